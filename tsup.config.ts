@@ -42,9 +42,9 @@ export default defineConfig([
     entry: {
       index: "src/index.ts",
       providers: "providers/index.ts",
-      mcp: "src/integrations/mcp.ts",
-      testing: "src/integrations/testing.ts",
-      "ai-sdk": "src/integrations/ai-sdk.ts",
+      mcp: "src/mcp/index.ts",
+      testing: "src/testing/index.ts",
+      "ai-sdk": "src/bridges/ai-sdk/index.ts",
     },
     format: ["esm", "cjs"],
     platform: "neutral",

@@ -4,11 +4,11 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { SdkError } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { clip, messageOf, oneLine } from "../src/text.js";
+import { clip, messageOf, oneLine } from "../src/base/text.js";
 import type { Terminal } from "./terminal.js";
 
 /** The SDK ends a connection at 10 MB, which one image in a result can pass. */
-const LONGEST_MESSAGE = 256 * 1024 * 1024;
+const MAX_MESSAGE_BYTES = 256 * 1024 * 1024;
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** Less than the two seconds after which an SDK host kills this process outright. */
@@ -30,7 +30,7 @@ export class ChildServer extends StdioClientTransport {
       args,
       env: process.env as Record<string, string>,
       stderr: "pipe",
-      maxBufferSize: LONGEST_MESSAGE,
+      maxBufferSize: MAX_MESSAGE_BYTES,
     });
     createInterface({ input: this.stderr as Readable, crlfDelay: Infinity }).on("line", (line) =>
       terminal.say(line.replaceAll("\t", "  ")),

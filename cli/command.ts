@@ -1,7 +1,8 @@
 import { type ParseArgsConfig, parseArgs } from "node:util";
-import { messageOf, oneLine, quote } from "../src/text.js";
+import { messageOf, oneLine, quote } from "../src/base/text.js";
 import type { Terminal } from "./terminal.js";
 
+/** One of the words after `toolwire`. */
 export interface Command {
   summary: string;
   /** Gives the exit code. A throw is exit code 2, with its message. */
@@ -10,8 +11,11 @@ export interface Command {
 
 type Flags = NonNullable<ParseArgsConfig["options"]>;
 
+/** Every command has it. */
 export const HELP_FLAG = { help: { type: "boolean", short: "h" } } as const;
+/** For the commands that apply the placeholder rules. */
 export const OVERRIDES_FLAG = { overrides: { type: "string" } } as const;
+/** Its line in a command's help. */
 export const OVERRIDES_HELP = "  --overrides FILE  overrides by tool name: JSON, or a module with a default export";
 
 /** All after the first `--` is a server's command line. */
@@ -40,6 +44,7 @@ export function parseCommandLine<Options extends Flags>(argv: string[], options:
   }
 }
 
+/** Prints it, and gives the exit code. */
 export function showHelp(terminal: Terminal, text: string): number {
   terminal.print(text);
   return 0;

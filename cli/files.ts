@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
-import { hasName } from "../src/entry.js";
-import { ToolwireError } from "../src/error.js";
-import { isObject } from "../src/json.js";
+import { ToolwireError } from "../src/base/errors.js";
+import { isObject } from "../src/base/json.js";
+import { messageOf } from "../src/base/text.js";
 import { type Overrides, validateOverrides } from "../src/policy/overrides.js";
-import { messageOf } from "../src/text.js";
+import { hasName } from "../src/tool/parse.js";
 import { warnOfRounding } from "./numbers.js";
 import type { Terminal } from "./terminal.js";
 
@@ -25,6 +25,7 @@ export async function reading<Result>(path: string, read: () => Promise<Result>)
   }
 }
 
+/** Throws with the line of the fault. */
 export function parseJson(text: string): unknown {
   if (text.trim() === "") throw new Error("it is empty.");
   try {
@@ -37,6 +38,7 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** The tools in a file, in any of the shapes that people save them in. */
 export function readToolsFile(path: string, terminal: Terminal): Promise<unknown[]> {
   return reading(path, async () => {
     const text = decodeText(await readFile(path));
@@ -75,6 +77,7 @@ export function readSettings(path: string): Promise<unknown> {
   });
 }
 
+/** No path gives no overrides. */
 export async function readOverrides(path: string | undefined): Promise<Overrides> {
   if (path === undefined) return {};
   const overrides = (await readSettings(path)) as Overrides;

@@ -1,6 +1,6 @@
 import { InsufficientScopeError, SdkHttpError, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { INTERNAL_ERROR } from "../src/integrations/guard/message.js";
-import { clip, messageOf, oneLine } from "../src/text.js";
+import { clip, messageOf, oneLine } from "../src/base/text.js";
+import { INTERNAL_ERROR } from "../src/mcp/guard/message.js";
 
 type Send = StreamableHTTPClientTransport["send"];
 

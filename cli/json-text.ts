@@ -1,4 +1,4 @@
-import { getOwn, isContainer, isObject } from "../src/json.js";
+import { getOwn, isContainer, isObject } from "../src/base/json.js";
 
 /** The text of each element or property of a valid JSON array or object, by index or key. */
 export function partsOf(json: string): Map<string, string> {

@@ -1,6 +1,6 @@
-import type { Change } from "../src/findings.js";
-import { isContainer } from "../src/json.js";
-import { clip } from "../src/text.js";
+import type { Change } from "../src/base/diagnostics.js";
+import { isContainer } from "../src/base/json.js";
+import { clip } from "../src/base/text.js";
 
 /** Fifteen digits always survive, unless the exponent is out of range. */
 const MAY_BE_ROUNDED = /[\d.]{16}|\d[eE][+-]?\d{3}/;

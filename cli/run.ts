@@ -1,6 +1,6 @@
 import manifest from "../package.json" with { type: "json" };
-import { getOwn } from "../src/json.js";
-import { messageOf, quote } from "../src/text.js";
+import { getOwn } from "../src/base/json.js";
+import { messageOf, quote } from "../src/base/text.js";
 import type { Command } from "./command.js";
 import { audit } from "./commands/audit.js";
 import { call } from "./commands/call.js";

@@ -1,26 +1,29 @@
 import { Client } from "@modelcontextprotocol/client";
 import manifest from "../package.json" with { type: "json" };
-import { toNote } from "../src/entry.js";
-import { callToolOn, listToolsOf } from "../src/integrations/client.js";
-import type { JsonObject } from "../src/json.js";
-import type { McpResult, McpTool } from "../src/mcp-types.js";
-import { quote } from "../src/text.js";
+import type { JsonObject } from "../src/base/json.js";
+import type { McpResult, McpTool } from "../src/base/mcp.js";
+import { toNote } from "../src/base/notes.js";
+import { quote } from "../src/base/text.js";
+import { callToolOn, listToolsOf } from "../src/mcp/client.js";
 import { ChildServer } from "./child.js";
 import { readToolsFile } from "./files.js";
 import { HttpServer } from "./http.js";
 import type { Terminal } from "./terminal.js";
 
+/** The flags that say where the tools come from. */
 export const SOURCE_FLAGS = {
   tools: { type: "string" },
   url: { type: "string" },
   header: { type: "string", multiple: true },
 } as const;
 
+/** Their paragraph in a command's help. */
 export const SOURCE_HELP = `SOURCE is one of:
   --tools FILE      a list of tools, a tools/list result, its JSON-RPC reply, or one tool
   --url URL         a Streamable HTTP server, with --header "Name: value" as often as needed
   -- COMMAND …      a stdio server`;
 
+/** The values of `SOURCE_FLAGS`, and the command after `--`. */
 export interface Source {
   tools?: string | undefined;
   url?: string | undefined;
@@ -72,6 +75,7 @@ export async function withTools<Result>(
   }
 }
 
+/** Gets the tools, and disconnects. */
 export function loadTools(source: Source, terminal: Terminal): Promise<unknown[]> {
   return withTools(source, terminal, async (tools) => tools);
 }

@@ -1,9 +1,9 @@
 import type { Readable, Writable } from "node:stream";
-import { wordNote } from "../src/integrations/report.js";
-import type { Note } from "../src/note.js";
+import { describeNote, type Note } from "../src/base/notes.js";
 
 type Output = Writable & { isTTY?: boolean };
 
+/** The process's own, or a test's. */
 export interface Streams {
   stdin: Readable;
   stdout: Output;
@@ -11,6 +11,7 @@ export interface Streams {
 }
 
 const COLOURS = { red: 31, yellow: 33 };
+/** Used only on a terminal. */
 export type Colour = keyof typeof COLOURS;
 
 /** Spells out what could move a terminal's cursor, end the line or turn the text around. JSON stays the same value. */
@@ -48,7 +49,7 @@ export class Terminal {
     write(this.streams.stderr, line, "red");
   }
 
-  readonly note = (note: Note): void => this.warn(`${wordNote(note)} [${note.code}]`);
+  readonly note = (note: Note): void => this.warn(`${describeNote(note)} [${note.code}]`);
 
   /** Waits for a slow reader, so that output does not pile up in memory. */
   async drained(): Promise<void> {
@@ -64,6 +65,7 @@ function write(stream: Output, line: string, colour?: Colour): void {
   stream.write(isColoured ? `\u001b[${COLOURS[colour]}m${text}\u001b[0m\n` : `${text}\n`);
 }
 
+/** "1 tool", "2 tools". */
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }

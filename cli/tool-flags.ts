@@ -1,25 +1,26 @@
 import { expectation } from "../src/arguments/expectation.js";
 import { AS_WRITTEN } from "../src/arguments/normalize.js";
 import { parseExactly } from "../src/arguments/repair.js";
-import { isBlank, type JsonObject, setOwn } from "../src/json.js";
+import { isBlank, type JsonObject, setOwn } from "../src/base/json.js";
+import { clip, oneLine, quote } from "../src/base/text.js";
 import type { Policy } from "../src/policy/policy.js";
 import { conditionalProperties, elementSchema, isRequired, propertySchema } from "../src/schema/children.js";
 import { allowsType, findWithin, type JsonType, type Schema, typeOf, valueTypes } from "../src/schema/schema.js";
 import { shapesOf } from "../src/schema/shapes.js";
-import { clip, oneLine, quote } from "../src/text.js";
+import type { Validator } from "../src/schema/validator.js";
 
 /** What a flag was given, each time. `undefined` stands for no value. */
 export type Given = (string | undefined)[];
 
 /** A tool's top-level properties as flags. They only give values a type: what a blank means is the policy's to say. */
 export class ToolFlags {
-  readonly #policy: Policy;
+  readonly #validator: Validator;
   readonly #shapes: Schema[];
   readonly #properties = new Map<string, Schema>();
   readonly #synonyms = new Map<string, Schema>();
 
   constructor(policy: Policy) {
-    this.#policy = policy;
+    this.#validator = policy.createValidator();
     this.#shapes = shapesOf(policy.document.root).filter((shape) => allowsType(shape, "object"));
     for (const shape of this.#shapes) {
       const conditional = conditionalProperties(shape);
@@ -75,8 +76,7 @@ export class ToolFlags {
     if (texts.length === 1) {
       const [text] = texts;
       const single = this.#typed(schema, text);
-      const isWhole =
-        isBlank(text) || Array.isArray(parseExactly(text)) || this.#policy.validator.accepts(schema, single);
+      const isWhole = isBlank(text) || Array.isArray(parseExactly(text)) || this.#validator.accepts(schema, single);
       if (isWhole || !array || !names(schema, "array")) return single;
     }
     if (!array) throw new Error(`--${name} is given ${texts.length} times, and takes one value.`);
@@ -92,9 +92,7 @@ export class ToolFlags {
     const isScalar =
       typeof value === "boolean" || (typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER);
     const isNamed = names(schema, typeOf(value)) || (typeof value === "number" && names(schema, "number"));
-    return isScalar && isNamed && String(value) === text && this.#policy.validator.accepts(schema, value)
-      ? value
-      : text;
+    return isScalar && isNamed && String(value) === text && this.#validator.accepts(schema, value) ? value : text;
   }
 }
 

@@ -1,15 +1,26 @@
 export type { ArgumentsResult } from "./arguments/normalize.js";
 export type { CallError, ErrorCode } from "./arguments/refusal.js";
-export type { Call, DispatchOptions, Execute, Outcome, RefusedCall, SearchCall, ToolCall } from "./call.js";
-export type { SearchOptions, ToolsetOptions } from "./catalog.js";
-export { ToolwireError, type ToolwireErrorCode } from "./error.js";
-export type { Change, ChangeCode } from "./findings.js";
-export type { Limits } from "./limits.js";
-export type { McpAnnotations, McpResult, McpTool } from "./mcp-types.js";
-export type { Note, NoteCode } from "./note.js";
+export type { Change, ChangeCode } from "./base/diagnostics.js";
+export { ToolwireError, type ToolwireErrorCode } from "./base/errors.js";
+export type { JsonObject } from "./base/json.js";
+export type { Limits } from "./base/limits.js";
+export type { McpAnnotations, McpResult, McpTool } from "./base/mcp.js";
+export type { Note, NoteCode } from "./base/notes.js";
 export type { Issue } from "./policy/issues.js";
+export type { ToolKind } from "./policy/kind.js";
 export type { Override, Overrides } from "./policy/overrides.js";
-export type { Profile } from "./profile.js";
+export type { Api, Profile } from "./profile/profile.js";
 export type { Card } from "./search/finder.js";
-export { type AdaptedTool, adaptTool, normalizeArguments } from "./tool.js";
-export { createToolset, type Toolset } from "./toolset.js";
+export { type AdaptedTool, adaptTool, normalizeArguments } from "./tool/adapt.js";
+export type {
+  Call,
+  DispatchOptions,
+  Execute,
+  Outcome,
+  RefusedCall,
+  RunContext,
+  SearchCall,
+  ToolCall,
+} from "./toolset/call.js";
+export type { SearchOptions, ToolsetOptions } from "./toolset/options.js";
+export { createToolset, type Toolset } from "./toolset/toolset.js";

@@ -3,64 +3,107 @@ import { posix } from "node:path";
 import ts from "typescript";
 import { expect, it } from "vitest";
 
-/** From the bottom up. A file may import from its own part and from lower layers, never from a neighbour. */
+/** From the bottom up. A file may import from its own folder and from lower layers, never from a neighbour. */
 const LAYERS = [
-  { basics: /^src\/(?:cache|error|findings|json|limits|mcp-types|note|text)\.ts$/ },
-  { schema: /^src\/schema\// },
-  { policy: /^src\/policy\// },
-  { wire: /^src\/wire\//, arguments: /^src\/arguments\// },
-  { tool: /^src\/(?:content|entry|form|profile|tool)\.ts$/, search: /^src\/search\// },
-  { toolset: /^src\/(?:call|catalog|decode|index|offer|run|toolset)\.ts$/ },
-  { providers: /^providers\//, integrations: /^src\/integrations\// },
-  { cli: /^cli\// },
+  ...["base", "schema", "policy", "wire", "arguments", "results", "profile", "tool", "search", "toolset"].map(
+    (folder) => [`src/${folder}/`],
+  ),
+  ["src/index.ts", "src/history/", "src/mcp/", "src/testing/", "src/bridges/"],
+  ["providers/"],
+  ["cli/"],
 ];
 
-/** The packages that the library may import, and where. */
+/** The packages that the library may import, and where. A bridge may import its framework. */
 const PACKAGES = {
-  "ajv/dist/2020.js": "schema",
-  "json-schema-traverse": "schema",
-  re2js: "schema",
-  minisearch: "search",
-  stemmer: "search",
-  ai: "integrations",
+  "ajv/dist/2020.js": "src/schema/",
+  "json-schema-traverse": "src/schema/",
+  re2js: "src/schema/",
+  "image-meta": "src/results/",
+  minisearch: "src/search/",
+  stemmer: "src/search/",
 };
 
+/** What lies behind a toolset. The entry points above it go through `internal.ts`. */
+const TOOLSET_INSIDES = /^src\/toolset\/(?:session|shared|strict-budget|decode|permissions)\.ts$/;
+
 const root = new URL("../", import.meta.url);
+const read = (file) => readFileSync(new URL(file, root), "utf8");
 const files = ["src", "providers", "cli"].flatMap((folder) =>
   readdirSync(new URL(folder, root), { recursive: true })
     .map((file) => `${folder}/${file.replaceAll("\\", "/")}`)
     .filter((file) => file.endsWith(".ts")),
 );
-const importsOf = (file) =>
-  ts.preProcessFile(readFileSync(new URL(file, root), "utf8")).importedFiles.map(({ fileName }) => fileName);
+const imports = new Map(
+  files.map((file) => [file, ts.preProcessFile(read(file)).importedFiles.map(({ fileName }) => fileName)]),
+);
+const targetOf = (file, specifier) => posix.join(posix.dirname(file), specifier).replace(/\.js$/, ".ts");
 
 function partOf(file) {
-  for (const [level, parts] of LAYERS.entries()) {
-    for (const [name, pattern] of Object.entries(parts)) if (pattern.test(file)) return { level, name };
+  for (const [level, folders] of LAYERS.entries()) {
+    const folder = folders.find((prefix) => file.startsWith(prefix));
+    if (folder) return { level, folder };
   }
   throw new Error(`${file} is in no layer`);
 }
 
 function isAllowed(file, specifier) {
   const from = partOf(file);
-  if (!specifier.startsWith(".")) return from.name === "cli" || PACKAGES[specifier] === from.name;
-  if (specifier.endsWith("package.json")) return from.name === "cli";
-  const to = partOf(posix.join(posix.dirname(file), specifier).replace(/\.js$/, ".ts"));
-  return to.level < from.level || to.name === from.name;
+  if (from.folder === "cli/" && !specifier.endsWith(".js")) return true;
+  if (specifier.startsWith("node:")) return false;
+  if (!specifier.startsWith(".")) return ["src/bridges/", "cli/", PACKAGES[specifier]].includes(from.folder);
+  const target = targetOf(file, specifier);
+  const to = partOf(target);
+  return to.folder === from.folder || (to.level < from.level && !TOOLSET_INSIDES.test(target));
+}
+
+/** One circle of imports, type imports included, or `undefined`. */
+function findCircle(graph) {
+  const cleared = new Set();
+  const visit = (file, path) => {
+    if (path.includes(file)) return [...path.slice(path.indexOf(file)), file];
+    if (cleared.has(file)) return undefined;
+    for (const specifier of graph.get(file) ?? []) {
+      const circle = specifier.startsWith(".") && visit(targetOf(file, specifier), [...path, file]);
+      if (circle) return circle;
+    }
+    cleared.add(file);
+  };
+  return [...graph.keys()].map((file) => visit(file, [])).find(Boolean);
+}
+
+function undocumentedExports(file, text) {
+  const { statements } = ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
+  return statements
+    .filter((node) => node.modifiers?.some(({ kind }) => kind === ts.SyntaxKind.ExportKeyword))
+    .map((node) => ({ name: (node.name ?? node.declarationList.declarations[0].name).text, docs: node.jsDoc }))
+    .filter(({ name }, _, all) => !all.some((other) => other.name === name && other.docs))
+    .map(({ name }) => `${file} ${name}`);
 }
 
 it("imports run one way, and the library needs neither Node nor a provider's SDK", () => {
-  const edges = files.flatMap((file) => importsOf(file).map((specifier) => [file, specifier]));
+  const edges = [...imports].flatMap(([file, specifiers]) => specifiers.map((specifier) => [file, specifier]));
   expect(edges.length).toBeGreaterThan(300);
   expect(edges.filter(([file, specifier]) => !isAllowed(file, specifier))).toEqual([]);
 });
 
 it.each([
   ["src/schema/read.ts", "../policy/kind.js"],
-  ["src/wire/lower.ts", "../arguments/intake.js"],
-  ["src/toolset.ts", "../providers/gemini.js"],
-  ["src/integrations/mcp.ts", "../../providers/index.js"],
+  ["src/wire/lower.ts", "../arguments/parse.js"],
+  ["src/toolset/toolset.ts", "../../providers/index.js"],
+  ["src/mcp/connect.ts", "../toolset/session.js"],
+  ["src/mcp/connect.ts", "../testing/audit.js"],
   ["src/policy/kind.ts", "ajv/dist/2020.js"],
-  ["providers/anthropic.ts", "@anthropic-ai/sdk"],
-  ["src/json.ts", "node:util"],
+  ["providers/anthropic/messages.ts", "@anthropic-ai/sdk"],
+  ["src/bridges/ai-sdk/index.ts", "node:util"],
 ])("%s may not import %s", (file, specifier) => expect(isAllowed(file, specifier)).toBe(false));
+
+it("imports form no circle", () => {
+  expect(findCircle(imports)).toBeUndefined();
+  const circular = new Map(Object.entries({ "a.ts": ["./b.js"], "b.ts": ["./c.js"], "c.ts": ["./b.js"] }));
+  expect(findCircle(circular)).toEqual(["b.ts", "c.ts", "b.ts"]);
+});
+
+it("every export has a doc comment", () => {
+  expect(files.flatMap((file) => undocumentedExports(file, read(file)))).toEqual([]);
+  expect(undocumentedExports("a.ts", "/** Why. */ export const a = 1; export const b = 2;")).toEqual(["a.ts b"]);
+});

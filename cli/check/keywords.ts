@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../src/json.js";
+import { isObject, type JsonObject } from "../../src/base/json.js";
 import { KEYWORDS, type Keyword } from "../../src/schema/keywords.js";
 import type { Violation } from "../../src/wire/violations.js";
 

@@ -1,17 +1,24 @@
-import { isObject, type JsonObject, pointerKeys } from "../../src/json.js";
+import { isObject, type JsonObject, pointerKeys } from "../../src/base/json.js";
+import { quote } from "../../src/base/text.js";
 import { createResolver } from "../../src/schema/references.js";
 import { eachSchema } from "../../src/schema/traverse.js";
-import { quote } from "../../src/text.js";
 import type { Dialect } from "../../src/wire/dialect.js";
-import type { Fault } from "./schema.js";
+import type { Violation } from "../../src/wire/violations.js";
 
 /** The walks recurse, and every stack holds this much. */
-const DEEPEST = 256;
+const MAX_DEPTH = 256;
 
+/** Ends a walk that would overflow the stack. */
 export class TooDeep extends Error {}
 
+/** Throws `TooDeep`. */
 export function requireShallow(depth: number): void {
-  if (depth > DEEPEST) throw new TooDeep(`the schema is more than ${DEEPEST} levels deep, and cannot be checked`);
+  if (depth > MAX_DEPTH) throw new TooDeep(`the schema is more than ${MAX_DEPTH} levels deep, and cannot be checked`);
+}
+
+/** A violation, with its JSON Pointer in the schema. */
+export interface Fault extends Violation {
+  path: string;
 }
 
 /** A subschema, and where a validator goes from it. A definition is reached by reference, not by being listed. */
@@ -22,7 +29,7 @@ interface Vertex {
 }
 
 /** The faults that show only when references are followed. */
-export function referenceFaults(root: JsonObject, { recursion, depth }: Dialect): Fault[] {
+export function referenceFaults(root: JsonObject, { recursion, maxDepth, referenceSiblings }: Dialect): Fault[] {
   const vertices = new Map<JsonObject, Vertex>();
   eachSchema(root, (node, path, _depth, parent) => {
     const vertex: Vertex = { path, isReference: typeof node.$ref === "string", steps: [] };
@@ -46,8 +53,7 @@ export function referenceFaults(root: JsonObject, { recursion, depth }: Dialect)
       const problem = `the $ref ${quote(node.$ref)} leads outside the schema or nowhere`;
       faults.push({ path, problem, fix: 'put its target in "$defs", or inline it' });
     }
-    // Gemini, the one provider with a rule on loops, is also the one that limits what stands beside a reference.
-    const sibling = recursion && Object.keys(node).find((keyword) => !/^(?:\$|description$|default$)/.test(keyword));
+    const sibling = Object.keys(node).find((keyword) => referenceSiblings?.some((rule) => !rule.test(keyword)));
     if (sibling)
       faults.push({ path, problem: `${quote(sibling)} is refused beside $ref`, fix: "inline the reference" });
   }
@@ -57,8 +63,8 @@ export function referenceFaults(root: JsonObject, { recursion, depth }: Dialect)
     const fix = "let it pass an optional property, or an array that may be empty";
     faults.push({ path: loop.path, problem: "a loop of references has no way out", fix });
   }
-  // `deepest` is the level of the last object, which may still hold a union of scalars.
-  const most = depth && depth.deepest + 2;
+  // `maxDepth` is the level of the last object, which may still hold a union of scalars.
+  const most = maxDepth && maxDepth + 2;
   if (most && levelsFrom(vertices.get(root) as Vertex, new Map(), 0) > most) {
     faults.push({ path: "", problem: `the schema is more than ${most} levels deep`, fix: "flatten it" });
   }

@@ -1,14 +1,10 @@
-import { isObject, type JsonObject } from "../../src/json.js";
+import { isObject, type JsonObject } from "../../src/base/json.js";
 import { readPattern } from "../../src/schema/pattern.js";
 import { eachSchema } from "../../src/schema/traverse.js";
 import type { Dialect } from "../../src/wire/dialect.js";
 import { refusesPattern, type Violation, violationsAt } from "../../src/wire/violations.js";
 import { invalidKeywords } from "./keywords.js";
-import { referenceFaults, requireShallow, TooDeep } from "./references.js";
-
-export interface Fault extends Violation {
-  path: string;
-}
+import { type Fault, referenceFaults, requireShallow, TooDeep } from "./references.js";
 
 /** What a provider with this dialect refuses in one `inputSchema`, taken as it stands. */
 export function schemaFaults(root: unknown, dialect: Dialect): Fault[] {
@@ -30,7 +26,7 @@ export function schemaFaults(root: unknown, dialect: Dialect): Fault[] {
   }
 }
 
-function* rootFaults(root: JsonObject, { refusedAtRoot, rootNeedsProperties }: Dialect): Generator<Violation> {
+function* rootFaults(root: JsonObject, { refusedAtRoot = [], rootNeedsProperties }: Dialect): Generator<Violation> {
   if (root.type !== "object") yield { problem: 'the root\'s type is not "object"', fix: 'write "type": "object"' };
   if (rootNeedsProperties && root.properties === undefined) {
     yield { problem: 'the root has no "properties"', fix: 'add "properties": {}' };

@@ -1,9 +1,10 @@
-import { hasName } from "../../src/entry.js";
-import { providerOf } from "../../src/profile.js";
+import { providerOf } from "../../src/profile/profile.js";
+import { hasName } from "../../src/tool/parse.js";
 import type { Violation } from "../../src/wire/violations.js";
 import { type ProviderName, profileFor } from "../providers.js";
 import { schemaFaults } from "./schema.js";
 
+/** One reason why one provider would refuse the request. */
 export interface Rejection extends Violation {
   provider: ProviderName;
   /** The tool's name, its position if it has none, or `"*"` for the list as a whole. */
@@ -12,25 +13,16 @@ export interface Rejection extends Violation {
   path: string;
 }
 
-/** Each provider's own rule. The library sends only names that all of them take, so its dialects hold none. */
-const NAMES: Record<ProviderName, { accepted: RegExp; reserved?: string }> = {
-  "openai-responses": { accepted: /^[a-zA-Z0-9_-]{1,128}$/, reserved: "python" },
-  "openai-chat": { accepted: /^[a-zA-Z0-9_-]{1,64}$/, reserved: "python" },
-  anthropic: { accepted: /^[a-zA-Z0-9_-]{1,128}$/ },
-  // The SDK says 128 characters, and Vertex 64.
-  gemini: { accepted: /^[a-zA-Z_][a-zA-Z0-9_.:-]{0,63}$/ },
-};
-
 /** Why a provider would refuse a request that holds these tools as they are written. */
 export function findRejections(tools: readonly unknown[], provider: ProviderName): Rejection[] {
-  const { dialect, tools: room } = providerOf(profileFor({ provider }));
-  const { accepted, reserved } = NAMES[provider];
+  const { dialect } = providerOf(profileFor({ provider }));
+  const { maxTools = Infinity, toolNames } = dialect;
   const rejections: Rejection[] = [];
   const reject = (tool: string, problem: string, fix: string, path = ""): void =>
     void rejections.push({ provider, tool, path, problem, fix });
 
-  if (room && tools.length > room.most) {
-    reject("*", `${tools.length} tools are more than the ${room.most} that a request takes`, "offer fewer at once");
+  if (tools.length > maxTools) {
+    reject("*", `${tools.length} tools are more than the ${maxTools} that a request takes`, "offer fewer at once");
   }
   const names = new Set<string>();
   for (const [index, tool] of tools.entries()) {
@@ -39,8 +31,9 @@ export function findRejections(tools: readonly unknown[], provider: ProviderName
       continue;
     }
     const { name, description, inputSchema } = tool;
-    if (!accepted.test(name)) reject(name, "the name is refused", `rename it to match ${accepted.source}`);
-    if (name === reserved) reject(name, "the name is reserved", "rename it");
+    const rule = toolNames?.findLast((accepted) => !accepted.test(name));
+    if (rule) reject(name, "the name is refused", `rename it to match ${rule.source}`);
+    if (dialect.reservedNames?.includes(name)) reject(name, "the name is reserved", "rename it");
     if (names.has(name)) reject(name, "an earlier tool has the same name", "rename or remove one of them");
     names.add(name);
     if (typeof (description ?? "") !== "string") reject(name, "the description is not a string", "make it one");

@@ -1,9 +1,9 @@
-import { type Audit, type AuditOptions, auditTools } from "../../src/integrations/audit/audit.js";
-import { mapValues } from "../../src/json.js";
-import type { McpTool } from "../../src/mcp-types.js";
-import { wordIssue } from "../../src/policy/issues.js";
+import { mapValues } from "../../src/base/json.js";
+import type { McpTool } from "../../src/base/mcp.js";
+import { clip } from "../../src/base/text.js";
+import { describeIssue } from "../../src/policy/issues.js";
 import { type Overrides, overrideFor } from "../../src/policy/overrides.js";
-import { clip } from "../../src/text.js";
+import { type Audit, type AuditOptions, auditTools } from "../../src/testing/audit.js";
 import { type Command, HELP_FLAG, OVERRIDES_FLAG, OVERRIDES_HELP, parseCommandLine, showHelp } from "../command.js";
 import { readOverrides, readSettings } from "../files.js";
 import { loadTools, SOURCE_FLAGS, SOURCE_HELP } from "../source.js";
@@ -31,6 +31,7 @@ const FLAGS = {
   json: { type: "boolean" },
 } as const;
 
+/** `toolwire audit`. */
 export const audit: Command = {
   summary: "show what becomes of a null or a blank on every optional property",
   async run(argv, terminal) {
@@ -76,7 +77,7 @@ function printAudit({ outcomes, disagreements, untested, notes }: Audit, termina
   if (rows.length > 0) printTable([["tool", "property", ...placeholders.map(spell)], ...rows], terminal);
 
   for (const { tool, path, placeholder, issues } of disagreements) {
-    const cause = issues.map(wordIssue).join("; ");
+    const cause = issues.map(describeIssue).join("; ");
     terminal.printLine(`${tool} ${path}: ${spell(placeholder)} is accepted, then refused (${cause})`, "red");
   }
   for (const { tool, path, reason } of untested) terminal.warn(`${tool}${path && ` ${path}`}: untested. ${reason}`);

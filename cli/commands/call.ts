@@ -1,6 +1,8 @@
-import type { Door } from "../../src/integrations/roster.js";
-import { isBlank, isObject, type JsonObject } from "../../src/json.js";
-import { clip, messageOf, oneLine, quote } from "../../src/text.js";
+import { isBlank, isObject, type JsonObject } from "../../src/base/json.js";
+import { clip, messageOf, oneLine, quote } from "../../src/base/text.js";
+import { decodeArguments } from "../../src/tool/decode.js";
+import type { ParsedTool } from "../../src/tool/parse.js";
+import { describeRefusal, openCatalog, requireTool } from "../catalog.js";
 import {
   type Command,
   HELP_FLAG,
@@ -10,7 +12,6 @@ import {
   showHelp,
   splitServer,
 } from "../command.js";
-import { openRoster, requireDoor, wordRefusal } from "../doors.js";
 import { parseJson, readOverrides } from "../files.js";
 import { holdsUnsafeInteger, parsedTexts, warnOfRounding } from "../numbers.js";
 import { faultOf, SOURCE_FLAGS, SOURCE_HELP, withTools } from "../source.js";
@@ -39,6 +40,7 @@ const FLAGS = {
   arguments: { type: "string" },
 } as const;
 
+/** `toolwire call`. */
 export const call: Command = {
   summary: "call one tool from the shell",
   async run(argv, terminal) {
@@ -57,23 +59,23 @@ export const call: Command = {
     const overrides = await readOverrides(values.overrides);
 
     return withTools(source, terminal, async (tools, callTool) => {
-      const roster = openRoster(tools, overrides, terminal);
-      if (!roster.has(name)) {
+      const catalog = openCatalog(tools, overrides, terminal);
+      if (!catalog.lists(undefined, name)) {
         throw new Error(
-          `There is no tool named ${quote(name)}. The tools are: ${clip(roster.names.join(", "), 1_000)}`,
+          `There is no tool named ${quote(name)}. The tools are: ${clip(catalog.tools.map((tool) => tool.name).join(", "), 1_000)}`,
         );
       }
-      const door = requireDoor(roster, name);
-      const toolFlags = new ToolFlags(door.policy);
-      if (values.help) return showToolHelp(door, toolFlags, terminal);
-      const args = normalized(door, merge(values.arguments, toolFlags.toArguments(flags)), values.arguments, terminal);
+      const tool = requireTool(catalog, name, terminal.note);
+      const toolFlags = new ToolFlags(tool.policy);
+      if (values.help) return showToolHelp(tool, toolFlags, terminal);
+      const args = normalized(tool, merge(values.arguments, toolFlags.toArguments(flags)), values.arguments, terminal);
       if (!args) return 1;
       if (!isSent || !callTool) {
         terminal.printLine(JSON.stringify({ name, arguments: args }));
         return 0;
       }
       try {
-        const result = await callTool(door.tool, args);
+        const result = await callTool(tool.source, args);
         if (holdsUnsafeInteger(result)) terminal.warn("The result holds a number beyond 2^53, which may be rounded.");
         terminal.print(JSON.stringify(result, null, 2));
         return "isError" in result && result.isError ? 1 : 0;
@@ -121,14 +123,14 @@ function merge(json: string | undefined, fromFlags: JsonObject): JsonObject {
 }
 
 function normalized(
-  door: Door,
+  tool: ParsedTool,
   sent: JsonObject,
   json: string | undefined,
   terminal: Terminal,
 ): JsonObject | undefined {
-  const result = door.decode(sent);
+  const result = decodeArguments(tool, sent);
   if (!result.ok) {
-    terminal.error(`${door.tool.name} was not run: ${wordRefusal(result.error)}`);
+    terminal.error(`${tool.name} was not run: ${describeRefusal(result.error)}`);
     return undefined;
   }
   warnOfRounding([json, ...parsedTexts(result.changes)], (message) => terminal.warn(message));
@@ -136,8 +138,8 @@ function normalized(
   return result.arguments;
 }
 
-function showToolHelp({ tool }: Door, flags: ToolFlags, terminal: Terminal): number {
-  const description = typeof tool.description === "string" ? [oneLine(tool.description), ""] : [];
+function showToolHelp(tool: ParsedTool, flags: ToolFlags, terminal: Terminal): number {
+  const description = tool.description !== undefined ? [oneLine(tool.description), ""] : [];
   const lines = flags.describe(Object.keys(FLAGS));
   const usage = `Usage: toolwire call [--dry-run] ${tool.name}${lines.length > 0 ? " [flags]" : ""} SOURCE`;
   for (const line of [usage, "", ...description, ...lines]) terminal.printLine(line);

@@ -1,4 +1,4 @@
-import { clip } from "../../src/text.js";
+import { clip } from "../../src/base/text.js";
 import { findRejections, type Rejection } from "../check/tools.js";
 import { type Command, HELP_FLAG, parseCommandLine, showHelp } from "../command.js";
 import { PROVIDER_HELP, PROVIDERS, requireProvider } from "../providers.js";
@@ -19,6 +19,7 @@ Example:
 
 const FLAGS = { ...HELP_FLAG, ...SOURCE_FLAGS, provider: { type: "string" }, json: { type: "boolean" } } as const;
 
+/** `toolwire check`. */
 export const check: Command = {
   summary: "list what providers would reject in the tools as written",
   async run(argv, terminal) {

@@ -1,5 +1,5 @@
-import type { McpTool } from "../../src/mcp-types.js";
-import { createToolset } from "../../src/toolset.js";
+import type { McpTool } from "../../src/base/mcp.js";
+import { createToolset } from "../../src/toolset/toolset.js";
 import { type Command, HELP_FLAG, OVERRIDES_FLAG, OVERRIDES_HELP, parseCommandLine, showHelp } from "../command.js";
 import { readOverrides } from "../files.js";
 import { DIALECT_HELP, PROVIDER_HELP, profileFor } from "../providers.js";
@@ -28,6 +28,7 @@ const FLAGS = {
   dialect: { type: "string" },
 } as const;
 
+/** `toolwire convert`. */
 export const convert: Command = {
   summary: "print the tools as a provider takes them",
   async run(argv, terminal) {

@@ -1,6 +1,9 @@
-import { reportOnce } from "../../src/integrations/report.js";
-import { DEFAULT_LIMITS } from "../../src/limits.js";
-import { providerOf } from "../../src/profile.js";
+import { DEFAULT_LIMITS } from "../../src/base/limits.js";
+import { reportOnce } from "../../src/base/notes.js";
+import { providerOf } from "../../src/profile/profile.js";
+import type { DecodableTool } from "../../src/tool/decode.js";
+import type { ParsedTool } from "../../src/tool/parse.js";
+import { convert } from "../../src/wire/convert.js";
 import { type Command, HELP_FLAG, OVERRIDES_FLAG, OVERRIDES_HELP, parseCommandLine, showHelp } from "../command.js";
 import { readOverrides } from "../files.js";
 import { DIALECT_HELP, PROVIDER_HELP, profileFor } from "../providers.js";
@@ -20,6 +23,7 @@ Example:
 
 const FLAGS = { ...HELP_FLAG, ...OVERRIDES_FLAG, provider: { type: "string" }, dialect: { type: "string" } } as const;
 
+/** `toolwire proxy`. */
 export const proxy: Command = {
   summary: "guard a stdio server, with no code",
   async run(argv, terminal) {
@@ -29,6 +33,15 @@ export const proxy: Command = {
     // Not widened: a host may show these schemas to any model, and may well validate against them.
     const dialect = isConverting ? { ...providerOf(profileFor(values)).dialect, optional: undefined } : undefined;
     const overrides = await readOverrides(values.overrides);
-    return relay(command, { overrides, limits: DEFAULT_LIMITS, dialect, report: reportOnce(terminal.note) }, terminal);
+    const prepare = (tool: ParsedTool): DecodableTool => ({
+      ...tool,
+      conversion: dialect && convert(tool.policy, dialect),
+    });
+    return relay(
+      command,
+      { overrides, limits: DEFAULT_LIMITS, prepare, report: reportOnce(terminal.note) },
+      isConverting,
+      terminal,
+    );
   },
 };

@@ -1,11 +1,14 @@
 import { open } from "node:fs/promises";
 import type { Readable } from "node:stream";
-import { ToolwireError } from "../../src/error.js";
-import type { Roster } from "../../src/integrations/roster.js";
-import { isBlank, isObject } from "../../src/json.js";
-import { messageOf, quote } from "../../src/text.js";
+import { ToolwireError } from "../../src/base/errors.js";
+import { isBlank, isObject } from "../../src/base/json.js";
+import { reportOnce } from "../../src/base/notes.js";
+import { messageOf, quote } from "../../src/base/text.js";
+import { decodeArguments } from "../../src/tool/decode.js";
+import type { ParsedTool } from "../../src/tool/parse.js";
+import type { Catalog } from "../../src/toolset/catalog.js";
+import { describeRefusal, openCatalog, requireTool } from "../catalog.js";
 import { type Command, HELP_FLAG, OVERRIDES_FLAG, OVERRIDES_HELP, parseCommandLine, showHelp } from "../command.js";
-import { openRoster, requireDoor, wordRefusal } from "../doors.js";
 import { decodeText, parseJson, reading, readOverrides } from "../files.js";
 import { partsOf } from "../json-text.js";
 import { readLines } from "../lines.js";
@@ -27,6 +30,7 @@ Example:
 
 const FLAGS = { ...HELP_FLAG, ...SOURCE_FLAGS, ...OVERRIDES_FLAG } as const;
 
+/** `toolwire replay`. */
 export const replay: Command = {
   summary: "normalize stored calls, and name the bad ones",
   async run(argv, terminal) {
@@ -35,15 +39,16 @@ export const replay: Command = {
     const [file] = positionals;
     if (file === undefined) throw new Error('Name the file of calls, or "-" for stdin.');
     const overrides = await readOverrides(values.overrides);
-    const roster = openRoster(await loadTools({ ...values, server }, terminal), overrides, terminal);
+    const catalog = openCatalog(await loadTools({ ...values, server }, terminal), overrides, terminal);
     const input = file === "-" ? terminal.streams.stdin : (await reading(file, () => open(file))).createReadStream();
-    const { good, bad } = await reading(file, () => replayLines(input, roster, terminal));
+    const { good, bad } = await reading(file, () => replayLines(input, catalog, terminal));
     terminal.say(summary(good, bad));
     return bad > 0 ? 1 : 0;
   },
 };
 
-async function replayLines(input: Readable, roster: Roster, terminal: Terminal) {
+async function replayLines(input: Readable, catalog: Catalog, terminal: Terminal) {
+  const report = reportOnce(terminal.note);
   let [number, good, bad] = [0, 0, 0];
   const warn = (message: string): void => terminal.warn(`line ${number}: ${message}`);
   for await (const bytes of readLines(input)) {
@@ -51,7 +56,7 @@ async function replayLines(input: Readable, roster: Roster, terminal: Terminal) 
     try {
       const line = decodeText(bytes);
       if (isBlank(line)) continue;
-      terminal.printLine(normalizeLine(line, roster, warn));
+      terminal.printLine(normalizeLine(line, (name) => requireTool(catalog, name, report), warn));
       good++;
     } catch (error) {
       if (error instanceof ToolwireError) throw error;
@@ -64,7 +69,7 @@ async function replayLines(input: Readable, roster: Roster, terminal: Terminal) 
 }
 
 /** Throws the reason if the line is bad. Fields other than `arguments` keep their text, and so all their digits. */
-function normalizeLine(line: string, roster: Roster, warn: (message: string) => void): string {
+function normalizeLine(line: string, find: (name: string) => ParsedTool, warn: (message: string) => void): string {
   if (/^\s*(?:\[|\{\s*$)/.test(line)) {
     throw new Error("expected one whole call on each line, not an array or indented JSON. jq -c writes such lines.");
   }
@@ -75,8 +80,8 @@ function normalizeLine(line: string, roster: Roster, warn: (message: string) => 
   const stray = sent === undefined && Object.keys(others).find((key) => key !== "id" && key !== "_meta");
   if (stray) throw new Error(`it has ${quote(stray)}, but no "arguments".`);
 
-  const result = requireDoor(roster, name).decode(sent);
-  if (!result.ok) throw new Error(`${name}: ${wordRefusal(result.error)}`);
+  const result = decodeArguments(find(name), sent);
+  if (!result.ok) throw new Error(`${name}: ${describeRefusal(result.error)}`);
   const fields = partsOf(line);
   warnOfRounding([fields.get("arguments"), sent, ...parsedTexts(result.changes)], warn);
   fields.set("arguments", JSON.stringify(result.arguments));

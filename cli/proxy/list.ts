@@ -1,29 +1,28 @@
-import { toNote } from "../../src/entry.js";
-import type { Message } from "../../src/integrations/guard/message.js";
-import { Roster, type RosterSettings } from "../../src/integrations/roster.js";
-import { isObject } from "../../src/json.js";
-import { remark } from "../../src/note.js";
-import { joinText } from "../../src/text.js";
+import { isObject } from "../../src/base/json.js";
+import { schemaNote, toNote } from "../../src/base/notes.js";
+import { joinText } from "../../src/base/text.js";
+import type { GuardSettings } from "../../src/mcp/guard/guard.js";
+import type { Message } from "../../src/mcp/guard/message.js";
+import { Catalog } from "../../src/toolset/catalog.js";
+import type { Conversion } from "../../src/wire/convert.js";
 
-const TOO_DEEP = remark("tool-too-large", "Left out: it is nested too deep to be passed on.");
+const TOO_DEEP = schemaNote("tool-too-large", "Left out: it is nested too deep to be passed on.");
 
 /**
- * Puts an answer to `tools/list` into the dialect of `settings`, if they name one. A conversion depends on its tool
- * alone, so the guard's own roster holds the inverse of each.
+ * Puts an answer to `tools/list` into the dialect that `settings` convert to. A conversion depends on its tool alone, so
+ * the guard's own catalog holds the inverse of each.
  */
-export function convertList(message: Message, settings: RosterSettings): Message {
+export function convertList(message: Message, settings: GuardSettings): Message {
   const { result } = message;
-  if (!settings.dialect || !isObject(result) || !Array.isArray(result.tools)) return message;
-  const roster = new Roster(settings, result.tools);
-  const tools = roster.names.flatMap((name) => {
-    const door = roster.door(name);
-    if (!door?.conversion) return [];
-    const { schema, addendum, remarks } = door.conversion;
-    const isWritable = canBeWritten(door.tool);
-    for (const found of isWritable ? remarks : [TOO_DEEP]) settings.report(toNote(undefined, name, found));
-    const { description } = door.tool;
-    const text = joinText(typeof description === "string" ? description : undefined, addendum);
-    return isWritable ? [{ ...door.tool, description: text, inputSchema: schema }] : [];
+  if (!isObject(result) || !Array.isArray(result.tools)) return message;
+  const catalog = new Catalog(result.tools, settings);
+  catalog.leftOut.forEach(settings.report);
+  const tools = catalog.tools.flatMap(({ source, name, description, readingNotes, conversion }) => {
+    const { schema, addendum, notes } = conversion as Conversion;
+    const isWritable = canBeWritten(source);
+    for (const found of isWritable ? [...readingNotes, ...notes] : [TOO_DEEP])
+      settings.report(toNote(undefined, name, found));
+    return isWritable ? [{ ...source, description: joinText(description, addendum), inputSchema: schema }] : [];
   });
   return { ...message, result: { ...result, tools } };
 }

@@ -1,4 +1,4 @@
-import { isResponse, type Message } from "../../src/integrations/guard/message.js";
+import { isResponse, type Message } from "../../src/mcp/guard/message.js";
 
 /** The client's requests that have no answer yet. Stopping the server under one could leave a write half done. */
 export class OpenRequests {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Message } from "../../src/integrations/guard/message.js";
-import { isObject } from "../../src/json.js";
+import { isObject } from "../../src/base/json.js";
+import type { Message } from "../../src/mcp/guard/message.js";
 import { partsOf, respell } from "../json-text.js";
 
 /** Writes one line. */

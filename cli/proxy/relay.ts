@@ -1,9 +1,8 @@
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
-import { Guard } from "../../src/integrations/guard/guard.js";
-import type { RosterSettings } from "../../src/integrations/roster.js";
-import { isBlank } from "../../src/json.js";
-import { clip, messageOf, oneLine, quote } from "../../src/text.js";
+import { isBlank } from "../../src/base/json.js";
+import { clip, messageOf, oneLine, quote } from "../../src/base/text.js";
+import { Guard, type GuardSettings } from "../../src/mcp/guard/guard.js";
 import { ChildServer } from "../child.js";
 import { readLines } from "../lines.js";
 import { count, type Terminal } from "../terminal.js";
@@ -17,7 +16,12 @@ const LAST_ANSWER_MILLISECONDS = 5_000;
 const NEWLINE = Buffer.from("\n");
 
 /** Stands between the terminal's streams and a server until either ends, and gives the exit code. */
-export async function relay(command: string[], settings: RosterSettings, terminal: Terminal): Promise<number> {
+export async function relay(
+  command: string[],
+  settings: GuardSettings,
+  convertsList: boolean,
+  terminal: Terminal,
+): Promise<number> {
   const name = quote(command[0] ?? "");
   const server = new ChildServer(command, terminal);
   const pipes = await server.startRaw().catch((error: unknown) => {
@@ -52,7 +56,7 @@ export async function relay(command: string[], settings: RosterSettings, termina
   const serverEnded = read("server", pipes.stdout, toClient, toServer, ({ message, pass, drop }) => {
     hasSpoken = true;
     if (guard.keepsFromClient(message)) drop();
-    else pass(requests.toClient(message) === "tools/list" ? convertList(message, settings) : message);
+    else pass(requests.toClient(message) === "tools/list" && convertsList ? convertList(message, settings) : message);
   });
   const clientEnded = read("client", terminal.streams.stdin, toServer, toClient, (parcel) => {
     requests.fromClient(parcel.message);

@@ -1,9 +1,9 @@
-import type { Locate } from "../findings.js";
-import { childPointer } from "../json.js";
+import type { Locate } from "../base/diagnostics.js";
+import { childPointer } from "../base/json.js";
+import { clip } from "../base/text.js";
 import { isAnnotation, KEYWORDS } from "../schema/keywords.js";
 import { type JsonType, membersOf, type Schema, typesOf } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
-import { clip } from "../text.js";
 
 const NOUNS: Record<JsonType, string> = {
   null: "null",
@@ -15,8 +15,8 @@ const NOUNS: Record<JsonType, string> = {
   object: "an object",
 };
 
-const MOST_CHOICES = 40;
-const LONGEST_EXPECTATION = 450;
+const MAX_CHOICES = 40;
+const MAX_EXPECTATION_LENGTH = 450;
 
 /** What a schema takes, in a phrase, spelled as the model must write it at `path`. */
 export function expectation(schema: Schema, path: string, locate: Locate): string {
@@ -29,16 +29,16 @@ export function expectation(schema: Schema, path: string, locate: Locate): strin
     return NOUNS[type] + scalarRules(shape, type);
   };
   const choices = new Set<string>();
-  for (const shape of shapesOf(schema).slice(0, MOST_CHOICES + 1)) {
-    const members = membersOf(shape)?.slice(0, MOST_CHOICES + 1);
+  for (const shape of shapesOf(schema).slice(0, MAX_CHOICES + 1)) {
+    const members = membersOf(shape)?.slice(0, MAX_CHOICES + 1);
     const types = typesOf(shape);
     const phrases = members?.map(show) ?? types?.map((type) => phrase(type, shape)) ?? [`a value${scalarRules(shape)}`];
     for (const choice of phrases) choices.add(choice);
   }
   const listed = [...choices];
-  if (listed.length <= 2) return clip(listed.join(" or ") || "no value at all", LONGEST_EXPECTATION);
-  const more = listed.length > MOST_CHOICES ? ", …" : "";
-  return clip(`one of ${listed.slice(0, MOST_CHOICES).join(", ")}${more}`, LONGEST_EXPECTATION);
+  if (listed.length <= 2) return clip(listed.join(" or ") || "no value at all", MAX_EXPECTATION_LENGTH);
+  const more = listed.length > MAX_CHOICES ? ", …" : "";
+  return clip(`one of ${listed.slice(0, MAX_CHOICES).join(", ")}${more}`, MAX_EXPECTATION_LENGTH);
 }
 
 function scalarRules(shape: Schema, type?: JsonType): string {
@@ -54,6 +54,7 @@ function scalarRules(shape: Schema, type?: JsonType): string {
   return rules.length > 0 ? ` (${rules.join("; ")})` : "";
 }
 
+/** What the model calls the property `key` of the object at `path`. */
 export function wireKey(path: string, key: string, locate: Locate): string {
   return locate(childPointer(path, key)).keys.at(-1) ?? key;
 }
@@ -69,5 +70,5 @@ export function describeRule(rule: Schema, path: string, locate: Locate): string
       Object.entries(rule.dependentRequired).map(([key, keys]) => [rename(key), keys.map(rename)]),
     );
   });
-  return `must satisfy ${clip(text, LONGEST_EXPECTATION)}`;
+  return `must satisfy ${clip(text, MAX_EXPECTATION_LENGTH)}`;
 }

@@ -1,21 +1,22 @@
-import type { Locate, Problem } from "../findings.js";
-import { childPointer, isContainer, isObject, type JsonObject } from "../json.js";
+import type { Locate, Problem } from "../base/diagnostics.js";
+import { childPointer, getOwn, isContainer, isObject, type JsonObject } from "../base/json.js";
+import { clip } from "../base/text.js";
 import { declares, elementSchema, propertySchema } from "../schema/children.js";
 import { closest } from "../schema/closest.js";
+import { pickKeywords } from "../schema/keywords.js";
 import { allowsType, isNothing, type Schema, typeOf } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import type { Validator } from "../schema/validator.js";
-import { clip } from "../text.js";
 import { describeRule, expectation, wireKey } from "./expectation.js";
-import { describeValue, MOST_ISSUES } from "./refusal.js";
+import { describeValue, MAX_ISSUES } from "./refusal.js";
 
 /**
- * Says why a value is invalid. Ajv's own list names every branch of every union and grows with the input, so this
+ * Says why a value is invalid. A validator's own list names every branch of every union and grows with the input, so this
  * follows the one branch that was most likely meant, and stops when there is enough to act on.
  */
 export function explain(root: Schema, args: unknown, validator: Validator): Problem[] {
   const problems: Problem[] = [];
-  const isFull = (): boolean => problems.length > MOST_ISSUES;
+  const isFull = (): boolean => problems.length > MAX_ISSUES;
 
   const visit = (schema: Schema, value: unknown, path: string): void => {
     if (validator.accepts(schema, value)) return;
@@ -23,16 +24,16 @@ export function explain(root: Schema, args: unknown, validator: Validator): Prob
     const fitting = shapes.filter((shape) => allowsType(shape, typeOf(value)));
     const valid = fitting.filter((shape) => validator.accepts(shape, value));
     if (valid.length > 0) {
-      const word = (locate: Locate): string =>
+      const describe = (locate: Locate): string =>
         valid.length > 1 ? describeOverlap(valid, path, locate) : describeRule(schema, path, locate);
-      problems.push({ path, word });
+      problems.push({ path, describe });
       return;
     }
     const shape = isContainer(value) ? closest(fitting, value, (candidate) => candidate) : undefined;
     if (!shape) {
       problems.push({
         path,
-        word: (locate) => `expected ${expectation(schema, path, locate)}, got ${describeValue(value)}`,
+        describe: (locate) => `expected ${expectation(schema, path, locate)}, got ${describeValue(value)}`,
       });
       return;
     }
@@ -61,7 +62,7 @@ export function explain(root: Schema, args: unknown, validator: Validator): Prob
       const at = childPointer(path, key);
       problems.push({
         path: at,
-        word: (locate) => `is required: expected ${expectation(propertySchema(shape, key), at, locate)}`,
+        describe: (locate) => `is required: expected ${expectation(propertySchema(shape, key), at, locate)}`,
       });
     }
     let hasListedKeys = false;
@@ -96,26 +97,41 @@ function describeOverlap(matched: Schema[], path: string, locate: Locate): strin
 }
 
 function unknownKey(shape: Schema, key: string, path: string, listsKeys: boolean): Problem {
-  const word = (locate: Locate): string => {
+  const describe = (locate: Locate): string => {
     const known = Object.keys(shape.properties ?? {}).filter((other) => other !== key);
     if (!listsKeys || known.length === 0) return "is not a property here";
     const names = known.slice(0, 100).map((other) => wireKey(path, other, locate));
     return `is not a property here. The properties are: ${clip(names.join(", "), 400)}`;
   };
-  return { path: childPointer(path, key), word };
+  return { path: childPointer(path, key), describe };
 }
+
+/** The rules about a whole object or array. Those in one group mean something only together. */
+const RULES = [
+  ...["not", "anyOf", "oneOf", "allOf", "if then else", "enum", "const", "maxItems", "minItems"],
+  ...["contains minContains maxContains", "uniqueItems", "maxProperties", "minProperties", "propertyNames"],
+  ...["dependentRequired", "dependentSchemas"],
+].map((group) => group.split(" "));
 
 /** The value's parts are all valid, so what it breaks is a rule about the whole. */
 function brokenRule(shape: Schema, value: unknown, path: string, validator: Validator): Problem {
-  const { keyword = "", missing } = validator.failure(shape, value) ?? {};
-  const keywords = ["if", "then", "else"].includes(keyword) ? ["if", "then", "else"] : [keyword];
-  const rule = Object.fromEntries(keywords.filter((name) => name in shape).map((name) => [name, shape[name]]));
-  const word = (locate: Locate): string => {
-    const described = describeRule(Object.keys(rule).length > 0 ? rule : shape, path, locate);
-    if (missing !== undefined && keyword !== "anyOf" && keyword !== "oneOf") {
-      return `needs ${JSON.stringify(wireKey(path, missing, locate))} too: it ${described}`;
-    }
+  const rules = RULES.map((group) => pickKeywords(shape, (keyword) => group.includes(keyword)));
+  const rule = rules.find((candidate) => !validator.accepts(candidate, value)) ?? shape;
+  const missing = isObject(value) ? missingKey(rule, value, validator) : undefined;
+  const describe = (locate: Locate): string => {
+    const described = describeRule(rule, path, locate);
+    if (missing !== undefined) return `needs ${JSON.stringify(wireKey(path, missing, locate))} too: it ${described}`;
     return Array.isArray(value) ? `${described}, got ${describeValue(value)}` : described;
   };
-  return { path, word };
+  return { path, describe };
+}
+
+/** A key that `rule` asks for, given the keys that are there. */
+function missingKey(rule: Schema, object: JsonObject, validator: Validator): string | undefined {
+  const keys = Object.keys(object);
+  const wanted = [...(rule.required ?? []), ...keys.flatMap((key) => getOwn(rule.dependentRequired, key) ?? [])];
+  const consequence = rule.if && (validator.accepts(rule.if, object) ? rule.then : rule.else);
+  const parts = [...(rule.allOf ?? []), consequence, ...keys.map((key) => getOwn(rule.dependentSchemas, key))];
+  const broken = parts.find((part) => part && !validator.accepts(part, object));
+  return wanted.find((key) => !Object.hasOwn(object, key)) ?? (broken && missingKey(broken, object, validator));
 }

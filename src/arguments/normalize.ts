@@ -1,5 +1,5 @@
-import type { Change, Findings, Locate, Problem } from "../findings.js";
-import { type JsonObject, pointerKeys } from "../json.js";
+import type { Change, Diagnostics, Locate, Problem } from "../base/diagnostics.js";
+import { type JsonObject, pointerKeys } from "../base/json.js";
 import { issuesFrom } from "../policy/issues.js";
 import type { Override } from "../policy/overrides.js";
 import type { Policy } from "../policy/policy.js";
@@ -17,26 +17,32 @@ export const AS_WRITTEN: Locate = (path) => ({ keys: pointerKeys(path), spell: (
 export function normalize(
   policy: Policy,
   given: { value: JsonObject; isPlain: boolean },
-  findings: Findings,
+  diagnostics: Diagnostics,
   locate: Locate,
   check: Override["check"],
 ): ArgumentsResult {
-  const { validator, document } = policy;
+  const { document } = policy;
+  const validator = policy.createValidator();
   let args = given.value;
-  let problems = findings.problems;
+  let problems = diagnostics.problems;
   const isFinal =
     given.isPlain && !document.hasSynonyms && problems.length === 0 && validator.accepts(document.root, args);
   if (!isFinal) {
-    args = new Normalizer(policy).value(document.root, args, { path: "", peers: [] }, findings) as JsonObject;
-    problems = withoutConsequences(findings.problems, explain(document.root, args, validator));
+    args = new Normalizer(policy, validator).value(
+      document.root,
+      args,
+      { path: "", peers: [] },
+      diagnostics,
+    ) as JsonObject;
+    problems = withoutConsequences(diagnostics.problems, explain(document.root, args, validator));
   }
   if (problems.length === 0 && check) problems = runCheck(check, args);
   return problems.length === 0
-    ? { ok: true, arguments: args, changes: findings.changes }
+    ? { ok: true, arguments: args, changes: diagnostics.changes }
     : { ok: false, error: refuse(problems, locate) };
 }
 
 function runCheck(check: NonNullable<Override["check"]>, args: JsonObject): Problem[] {
   const issues = issuesFrom(() => check(structuredClone(args)), "An override's check");
-  return issues.map(({ path, message }) => ({ path, word: () => message }));
+  return issues.map(({ path, message }) => ({ path, describe: () => message }));
 }

@@ -1,6 +1,6 @@
-import { cached } from "../cache.js";
-import type { Findings, Locate } from "../findings.js";
-import { childPointer, isBlank, isContainer, isObject, type JsonObject, setOwn } from "../json.js";
+import { cached } from "../base/cache.js";
+import type { Diagnostics, Locate } from "../base/diagnostics.js";
+import { childPointer, isBlank, isContainer, isObject, type JsonObject, setOwn } from "../base/json.js";
 import { excusesNull } from "../policy/null.js";
 import { ruleOn } from "../policy/overrides.js";
 import type { Policy } from "../policy/policy.js";
@@ -8,8 +8,9 @@ import { declares, elementSchema, isRequired, propertySchema } from "../schema/c
 import { closest } from "../schema/closest.js";
 import { findWithin, type Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
+import type { Validator } from "../schema/validator.js";
 import { expectation } from "./expectation.js";
-import { inspect } from "./intake.js";
+import { inspect } from "./parse.js";
 import {
   heldOnlyPlaceholders,
   isEmptyValue,
@@ -19,7 +20,7 @@ import {
   settlePlaceholder,
 } from "./placeholders.js";
 import { howToOmit } from "./refusal.js";
-import { isRounded, memberInOtherCase, parseExactly, wordRounded } from "./repair.js";
+import { describeRounded, isRounded, memberInOtherCase, parseExactly } from "./repair.js";
 import { shapesFor, Union } from "./union.js";
 
 const ONLY_PLACEHOLDERS = "holds only blanks or nulls. Give it real values";
@@ -32,7 +33,7 @@ interface Site {
 }
 
 /** One branch's reading of a value. */
-interface Reading extends Findings {
+interface Reading extends Diagnostics {
   shape: Schema;
   path: string;
   value: unknown;
@@ -41,36 +42,44 @@ interface Reading extends Findings {
 /** Drops placeholders and repairs values, children first, for one call. It changes nothing that it is given. */
 export class Normalizer {
   readonly #policy: Policy;
+  readonly #validator: Validator;
   /** Without these memories, each level of nested unions would read all below it once for every branch. */
   readonly #readings = new Map<readonly Schema[], Map<unknown, Reading>>();
   readonly #parsed = new Map<string, unknown>();
 
-  constructor(policy: Policy) {
+  constructor(policy: Policy, validator: Validator) {
+    this.#validator = validator;
     this.#policy = policy;
   }
 
-  value(schema: Schema, value: unknown, site: Site, findings: Findings): unknown {
+  value(schema: Schema, value: unknown, site: Site, diagnostics: Diagnostics): unknown {
     if (typeof value === "string")
-      return this.#accepts(schema, value) ? value : this.#repair(schema, value, site, findings);
+      return this.#accepts(schema, value) ? value : this.#repair(schema, value, site, diagnostics);
     if (typeof value === "number" && isRounded(schema, value)) {
-      findings.problems.push({ path: site.path, word: () => wordRounded(schema) });
+      diagnostics.problems.push({ path: site.path, describe: () => describeRounded(schema) });
     }
     if (!isContainer(value)) return value;
     const fitting = shapesFor(schema, value);
     if (fitting.length === 0) return value;
     if (fitting.length === 1) {
-      return this.#container(fitting[0] as Schema, new Union(fitting, site.peers, value), value, site.path, findings);
+      return this.#container(
+        fitting[0] as Schema,
+        new Union(fitting, site.peers, value),
+        value,
+        site.path,
+        diagnostics,
+      );
     }
     const reading = this.#bestReading(schema, fitting, value, site);
-    append(findings, reading);
+    append(diagnostics, reading);
     return reading.value;
   }
 
   #accepts(schema: Schema, value: unknown): boolean {
-    return this.#policy.validator.accepts(schema, value);
+    return this.#validator.accepts(schema, value);
   }
 
-  #repair(schema: Schema, text: string, site: Site, findings: Findings): unknown {
+  #repair(schema: Schema, text: string, site: Site, diagnostics: Diagnostics): unknown {
     const { path } = site;
     const parsed = this.#parsed.get(text) ?? parseExactly(text);
     // An object with a fault inside is parsed too: the call is refused either way, and now for the real reason.
@@ -79,12 +88,12 @@ export class Normalizer {
       : parsed !== undefined && this.#accepts(schema, parsed);
     if (fits) {
       if (isContainer(parsed)) this.#parsed.set(text, parsed);
-      findings.changes.push({ path, code: "json-parsed", from: text });
-      return this.value(schema, parsed, site, findings);
+      diagnostics.changes.push({ path, code: "json-parsed", from: text });
+      return this.value(schema, parsed, site, diagnostics);
     }
     const member = memberInOtherCase(schema, text);
     if (member === undefined || member === text) return text;
-    findings.changes.push({ path, code: "enum-case", from: text });
+    diagnostics.changes.push({ path, code: "enum-case", from: text });
     return member;
   }
 
@@ -118,14 +127,20 @@ export class Normalizer {
     return best;
   }
 
-  #container(shape: Schema, union: Union, value: JsonObject | unknown[], path: string, findings: Findings): unknown {
+  #container(
+    shape: Schema,
+    union: Union,
+    value: JsonObject | unknown[],
+    path: string,
+    diagnostics: Diagnostics,
+  ): unknown {
     const siteOf = (key: string | number): Site => ({ path: childPointer(path, key), peers: union.peersAt(key) });
     if (!isObject(value)) {
-      return value.map((element, at) => this.#member(elementSchema(shape, at), element, siteOf(at), findings));
+      return value.map((element, at) => this.#member(elementSchema(shape, at), element, siteOf(at), diagnostics));
     }
     const result: JsonObject = {};
     const put = (key: string, given: unknown): void => {
-      const settled = this.#entry(shape, union, key, given, siteOf(key), findings);
+      const settled = this.#entry(shape, union, key, given, siteOf(key), diagnostics);
       if (settled !== undefined) setOwn(result, key, settled);
     };
     const synonyms = this.#policy.document.hasSynonyms ? synonymsOf(shape) : undefined;
@@ -136,78 +151,81 @@ export class Normalizer {
     for (const key of synonyms ? keys.filter(isSynonym) : []) {
       const real = synonyms?.get(key) as string;
       const isMissing = !Object.hasOwn(result, real);
-      if (isMissing) findings.changes.push({ path: childPointer(path, real), code: "synonym-renamed", from: key });
+      if (isMissing) diagnostics.changes.push({ path: childPointer(path, real), code: "synonym-renamed", from: key });
       put(isMissing ? real : key, value[key]);
     }
     return result;
   }
 
   /** Gives `undefined` for a property that is absent. */
-  #entry(shape: Schema, union: Union, key: string, value: unknown, site: Site, findings: Findings): unknown {
+  #entry(shape: Schema, union: Union, key: string, value: unknown, site: Site, diagnostics: Diagnostics): unknown {
     const schema = propertySchema(shape, key);
-    if (isRequired(shape, key)) return this.#required(schema, value, site, findings);
-    if (declares(shape, key)) return this.#optional(ownProperty(schema, this.#policy), value, site, findings);
+    if (isRequired(shape, key)) return this.#required(schema, value, site, diagnostics);
+    if (declares(shape, key)) return this.#optional(ownProperty(schema, this.#policy), value, site, diagnostics);
     const borrowed = union.borrow(shape, key, this.#policy.kind);
-    if (!borrowed) return this.#member(schema, value, site, findings);
-    return this.#optional(borrowed, value, { ...site, peers: [borrowed.declaration, ...site.peers] }, findings);
+    if (!borrowed) return this.#member(schema, value, site, diagnostics);
+    return this.#optional(borrowed, value, { ...site, peers: [borrowed.declaration, ...site.peers] }, diagnostics);
   }
 
   /** An element or a map's entry. On a write tool, `filters: [{ age: "" }]` must not become `filters: [{}]`. */
-  #member(schema: Schema, value: unknown, site: Site, findings: Findings): unknown {
-    const earlier = findings.changes.length;
-    const settled = this.value(schema, value, site, findings);
-    if (this.#policy.kind !== "write" || findings.changes.length === earlier) return settled;
+  #member(schema: Schema, value: unknown, site: Site, diagnostics: Diagnostics): unknown {
+    const earlier = diagnostics.changes.length;
+    const settled = this.value(schema, value, site, diagnostics);
+    if (this.#policy.kind !== "write" || diagnostics.changes.length === earlier) return settled;
     // Nulls alone pass, since they are what GPT is asked to write for properties that it does not set.
-    const lostBlank = findings.changes.slice(earlier).some(({ code }) => code === "blank-dropped");
-    if (lostBlank && heldOnlyPlaceholders(schema, this.#asObject(value), settled, this.#policy)) {
-      findings.problems.push({ path: site.path, word: () => ONLY_PLACEHOLDERS });
+    const lostBlank = diagnostics.changes.slice(earlier).some(({ code }) => code === "blank-dropped");
+    if (lostBlank && heldOnlyPlaceholders(schema, this.#asObject(value), settled, this.#validator)) {
+      diagnostics.problems.push({ path: site.path, describe: () => ONLY_PLACEHOLDERS });
     }
     return settled;
   }
 
-  #required(schema: Schema, value: unknown, site: Site, findings: Findings): unknown {
+  #required(schema: Schema, value: unknown, site: Site, diagnostics: Diagnostics): unknown {
     const { path } = site;
     const { override, kind } = this.#policy;
-    const settled = this.value(schema, value, site, findings);
+    const settled = this.value(schema, value, site, diagnostics);
     if (override.rejectBlankRequired && isBlank(settled) && ruleOn(schema)?.blank !== "value") {
-      findings.problems.push({ path, word: () => "is required, and must not be blank" });
+      diagnostics.problems.push({ path, describe: () => "is required, and must not be blank" });
     } else if (settled === null && excusesNull(schema, kind)) {
       // The validator excuses it where `required` stands in another member of an `allOf`.
-      findings.problems.push({ path, word: (locate) => `expected ${expectation(schema, path, locate)}, got null` });
-    } else if (kind === "write" && heldOnlyPlaceholders(schema, this.#asObject(value), settled, this.#policy)) {
-      findings.problems.push({ path, word: () => ONLY_PLACEHOLDERS });
+      diagnostics.problems.push({
+        path,
+        describe: (locate) => `expected ${expectation(schema, path, locate)}, got null`,
+      });
+    } else if (kind === "write" && heldOnlyPlaceholders(schema, this.#asObject(value), settled, this.#validator)) {
+      diagnostics.problems.push({ path, describe: () => ONLY_PLACEHOLDERS });
     }
     return settled;
   }
 
-  #optional(property: Optional, value: unknown, site: Site, findings: Findings): unknown {
+  #optional(property: Optional, value: unknown, site: Site, diagnostics: Diagnostics): unknown {
     const { path } = site;
     const policy = this.#policy;
     const { schema } = property;
-    if (isPlaceholder(value)) return settlePlaceholder(property, value, path, findings, policy);
+    if (isPlaceholder(value)) return settlePlaceholder(property, value, path, diagnostics, policy, this.#validator);
     if (value === "null" && !this.#accepts(schema, value)) {
-      findings.changes.push({ path, code: "json-parsed", from: value });
-      return settlePlaceholder(property, null, path, findings, policy);
+      diagnostics.changes.push({ path, code: "json-parsed", from: value });
+      return settlePlaceholder(property, null, path, diagnostics, policy, this.#validator);
     }
     if (policy.kind !== "write" && isEmptyValue(value) && !this.#accepts(schema, value)) {
-      findings.changes.push({ path, code: "empty-dropped", from: value });
+      diagnostics.changes.push({ path, code: "empty-dropped", from: value });
       return undefined;
     }
-    const earlierChanges = findings.changes.length;
-    const earlierProblems = findings.problems.length;
-    const settled = this.value(schema, value, site, findings);
-    if (isPlaceholder(settled)) return settlePlaceholder(property, settled, path, findings, policy);
-    if (!heldOnlyPlaceholders(schema, this.#asObject(value), settled, policy)) return settled;
+    const earlierChanges = diagnostics.changes.length;
+    const earlierProblems = diagnostics.problems.length;
+    const settled = this.value(schema, value, site, diagnostics);
+    if (isPlaceholder(settled)) return settlePlaceholder(property, settled, path, diagnostics, policy, this.#validator);
+    if (!heldOnlyPlaceholders(schema, this.#asObject(value), settled, this.#validator)) return settled;
     if (policy.kind === "write") {
-      const word = (locate: Locate): string =>
+      const describe = (locate: Locate): string =>
         `${ONLY_PLACEHOLDERS}. Only if you mean to give none at all, ${howToOmit(path, locate)}`;
-      findings.problems.push({ path, word });
+      diagnostics.problems.push({ path, describe });
       return settled;
     }
     // The object goes as a whole, so what was found inside it no longer matters.
-    findings.changes.splice(earlierChanges);
-    findings.problems.splice(earlierProblems);
-    findings.changes.push({ path, code: "placeholders-dropped", from: value });
+    diagnostics.changes.splice(earlierChanges);
+    diagnostics.problems.splice(earlierProblems);
+    diagnostics.changes.push({ path, code: "placeholders-dropped", from: value });
     return undefined;
   }
 
@@ -217,9 +235,9 @@ export class Normalizer {
 }
 
 /** One by one, since a spread of a million changes would overflow the stack. */
-function append(findings: Findings, { changes, problems }: Findings): void {
-  for (const change of changes) findings.changes.push(change);
-  for (const problem of problems) findings.problems.push(problem);
+function append(diagnostics: Diagnostics, { changes, problems }: Diagnostics): void {
+  for (const change of changes) diagnostics.changes.push(change);
+  for (const problem of problems) diagnostics.problems.push(problem);
 }
 
 /** The real key for each synonym. */

@@ -1,11 +1,12 @@
-import type { Findings, Locate } from "../findings.js";
-import { getOwn, isBlank, isContainer, isEmpty, isObject } from "../json.js";
+import type { Diagnostics, Locate } from "../base/diagnostics.js";
+import { getOwn, isBlank, isContainer, isEmpty, isObject } from "../base/json.js";
 import { blankMeaning } from "../policy/blank.js";
 import { nullMeaning } from "../policy/null.js";
 import type { Policy } from "../policy/policy.js";
 import { declares, propertySchema } from "../schema/children.js";
 import { isNothing, type Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
+import type { Validator } from "../schema/validator.js";
 import { expectation } from "./expectation.js";
 import { howToOmit } from "./refusal.js";
 
@@ -19,6 +20,7 @@ export interface Optional {
   keepsNull(): boolean;
 }
 
+/** A property that the branch in hand declares itself. */
 export function ownProperty(schema: Schema, policy: Policy): Optional {
   return { schema, declaration: schema, keepsNull: () => nullMeaning(schema, policy.kind) !== "absent" };
 }
@@ -28,31 +30,33 @@ export function settlePlaceholder(
   property: Optional,
   value: string | null,
   path: string,
-  findings: Findings,
+  diagnostics: Diagnostics,
   policy: Policy,
+  validator: Validator,
 ): unknown {
   if (value === null) {
     if (property.keepsNull()) return null;
-    findings.changes.push({ path, code: "null-dropped", from: null });
+    diagnostics.changes.push({ path, code: "null-dropped", from: null });
     return undefined;
   }
   const { schema, declaration } = property;
-  const isValid = policy.validator.accepts(schema, value) && policy.validator.accepts(declaration, value);
+  const isValid = validator.accepts(schema, value) && validator.accepts(declaration, value);
   const meaning = blankMeaning(declaration, value, isValid, policy.kind);
   if (meaning === "absent") {
-    findings.changes.push({ path, code: "blank-dropped", from: value });
+    diagnostics.changes.push({ path, code: "blank-dropped", from: value });
     return undefined;
   }
   // A key that this branch does not take is refused as such. Advice on how to write its value would mislead.
   if (meaning === "value" || isNothing(schema)) return value;
-  const word = (locate: Locate): string =>
+  const describe = (locate: Locate): string =>
     meaning === "maybe-clear"
       ? `a blank is not a value here. To clear it, write ${JSON.stringify(locate(path).spell(null))}. To keep it as it is, ${howToOmit(path, locate)}`
       : `expected ${expectation(declaration, path, locate)}, got a blank. Only if you mean to give none at all, ${howToOmit(path, locate)}`;
-  findings.problems.push({ path, word });
+  diagnostics.problems.push({ path, describe });
   return value;
 }
 
+/** Null, or a blank: what a model writes for an argument that it does not need. */
 export function isPlaceholder(value: unknown): value is string | null {
   return value === null || isBlank(value);
 }
@@ -66,7 +70,7 @@ export function isEmptyValue(value: unknown): boolean {
  * Whether an object held placeholders and nothing else: each of its properties was dropped, is such an object itself,
  * or is a required null or blank in an object that is not valid.
  */
-export function heldOnlyPlaceholders(schema: Schema, before: unknown, after: unknown, policy: Policy): boolean {
+export function heldOnlyPlaceholders(schema: Schema, before: unknown, after: unknown, validator: Validator): boolean {
   if (!isObject(before) || !isObject(after) || isEmpty(before)) return false;
   let holdsPlaceholder = false;
   for (const key in after) {
@@ -75,7 +79,7 @@ export function heldOnlyPlaceholders(schema: Schema, before: unknown, after: unk
     const owner = shapesOf(schema).find((shape) => declares(shape, key));
     if (!owner) return false;
     if (isPlaceholder(value)) holdsPlaceholder = true;
-    else if (!heldOnlyPlaceholders(propertySchema(owner, key), getOwn(before, key), value, policy)) return false;
+    else if (!heldOnlyPlaceholders(propertySchema(owner, key), getOwn(before, key), value, validator)) return false;
   }
-  return !holdsPlaceholder || !policy.validator.accepts(schema, after);
+  return !holdsPlaceholder || !validator.accepts(schema, after);
 }

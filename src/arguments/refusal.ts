@@ -1,8 +1,9 @@
-import type { Locate, Problem } from "../findings.js";
-import { isContainer, toPointer } from "../json.js";
+import type { Locate, Problem } from "../base/diagnostics.js";
+import { isContainer, toPointer } from "../base/json.js";
+import { clip, quote } from "../base/text.js";
 import type { Issue } from "../policy/issues.js";
-import { clip, quote } from "../text.js";
 
+/** Why a call is refused. */
 export type ErrorCode = "unknown-tool" | "invalid-json" | "incomplete" | "invalid-arguments" | "too-large";
 
 /** Why a call is refused. `message` is written for the model, and `issues` use the wire's names too. */
@@ -12,20 +13,23 @@ export interface CallError {
   issues: Issue[];
 }
 
-export const MOST_ISSUES = 20;
-const LONGEST_ISSUE = 600;
-const LONGEST_PATH = 200;
+/** More than a model can act on in one retry. */
+export const MAX_ISSUES = 20;
+const MAX_ISSUE_LENGTH = 600;
+const MAX_PATH_LENGTH = 200;
 /** With the opening and the closing line, a refusal stays under 2,000 characters. */
-const LONGEST_LIST = 1_800;
+const MAX_LIST_LENGTH = 1_800;
 
+/** A refusal of the call as a whole, which no single path is to blame for. */
 export function callError(code: ErrorCode, message: string): CallError {
   return { code, message, issues: [] };
 }
 
+/** Words the problems for the model, briefly enough to act on. */
 export function refuse(problems: readonly Problem[], locate: Locate): CallError {
-  const issues = problems.slice(0, MOST_ISSUES).map(({ path, word }) => ({
-    path: clip(toPointer(locate(path).keys), LONGEST_PATH),
-    message: clip(word(locate), LONGEST_ISSUE),
+  const issues = problems.slice(0, MAX_ISSUES).map(({ path, describe }) => ({
+    path: clip(toPointer(locate(path).keys), MAX_PATH_LENGTH),
+    message: clip(describe(locate), MAX_ISSUE_LENGTH),
   }));
 
   let list = "";
@@ -33,7 +37,7 @@ export function refuse(problems: readonly Problem[], locate: Locate): CallError 
   for (const { path, message } of issues) {
     // A key is the model's own text, and must not start a line of its own.
     const line = `\n- ${path ? JSON.stringify(path).slice(1, -1) : "(arguments)"}: ${message}`;
-    if (list.length + line.length > LONGEST_LIST) break;
+    if (list.length + line.length > MAX_LIST_LENGTH) break;
     list += line;
     listed++;
   }
@@ -49,7 +53,7 @@ export function refuse(problems: readonly Problem[], locate: Locate): CallError 
 export function withoutConsequences(causes: readonly Problem[], others: readonly Problem[]): Problem[] {
   const kept: Problem[] = [];
   const isNew = ({ path }: Problem): boolean => !kept.some((cause) => `${path}/`.startsWith(`${cause.path}/`));
-  for (const cause of causes) if (kept.length <= MOST_ISSUES && isNew(cause)) kept.push(cause);
+  for (const cause of causes) if (kept.length <= MAX_ISSUES && isNew(cause)) kept.push(cause);
   return [...kept, ...others.filter(isNew)];
 }
 

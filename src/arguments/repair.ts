@@ -1,4 +1,4 @@
-import { isContainer } from "../json.js";
+import { isContainer } from "../base/json.js";
 import { allowsType, membersOf, namesType, type Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 
@@ -23,18 +23,19 @@ export function memberInOtherCase(schema: Schema, text: string): string | undefi
 }
 
 /** Identifiers are often typed as plain numbers, and they have 64 bits at most. Beyond that lie measurements. */
-const LARGEST_IDENTIFIER = 2 ** 64;
+const MAX_IDENTIFIER = 2 ** 64;
 
 /** Whether parsing may have rounded an integer, so that the tool would act on another record. */
 export function isRounded(schema: Schema, value: number): boolean {
   const size = Math.abs(value);
   if (size <= Number.MAX_SAFE_INTEGER) return false;
-  if (!Number.isFinite(size) || size <= LARGEST_IDENTIFIER) return true;
+  if (!Number.isFinite(size) || size <= MAX_IDENTIFIER) return true;
   const shapes = shapesOf(schema);
   return shapes.some((shape) => namesType(shape, "integer")) && !shapes.some((shape) => namesType(shape, "number"));
 }
 
-export function wordRounded(schema: Schema): string {
+/** What to tell a model whose number may have lost digits. */
+export function describeRounded(schema: Schema): string {
   const takesText = shapesOf(schema).some((shape) => allowsType(shape, "string"));
   const advice = takesText ? "Send it as a string" : "This tool cannot be given it, not even as a string";
   return `is too large a number to arrive exactly. ${advice}`;

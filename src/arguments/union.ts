@@ -1,4 +1,4 @@
-import { getOwn, isObject, type JsonObject } from "../json.js";
+import { getOwn, isObject, type JsonObject } from "../base/json.js";
 import type { ToolKind } from "../policy/kind.js";
 import { type NullMeaning, nullMeaning, nullMeaningAcross } from "../policy/null.js";
 import { conditionalProperties, declares, elementSchema, propertySchema } from "../schema/children.js";
@@ -9,7 +9,7 @@ import type { Optional } from "./placeholders.js";
 type Container = JsonObject | unknown[];
 
 /** Each child is shown to every rival in every reading, so their number is bounded. No real union has as many alike. */
-const MOST_RIVALS = 16;
+const MAX_RIVALS = 16;
 
 /** What the branches together say about one key. `nullMeans` is worked out when a null first asks for it. */
 interface Claim {
@@ -36,7 +36,7 @@ export class Union {
       this.#rivals = [];
     } else {
       const tagged = this.#branches.filter((branch) => fitsTags(branch, value));
-      this.#rivals = (tagged.length > 0 ? tagged : this.#branches).slice(0, MOST_RIVALS);
+      this.#rivals = (tagged.length > 0 ? tagged : this.#branches).slice(0, MAX_RIVALS);
       this.#claims = new Map();
     }
   }
@@ -74,6 +74,7 @@ export class Union {
   }
 }
 
+/** The shapes of `schema` that take an object, or an array, whichever `value` is. */
 export function shapesFor(schema: Schema, value: Container): Schema[] {
   return shapesOf(schema).filter((shape) => allowsType(shape, typeOf(value)));
 }

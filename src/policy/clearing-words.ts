@@ -13,16 +13,17 @@ const WITHDRAWN =
 /** Null as a word about something else is no value. */
 const NULL_AS_VALUE = /\bnull\b(?![- ](?:byte|char|terminat))/gi;
 /** Further apart than this, the two words are not about each other. */
-const FARTHEST = 80;
+const MAX_DISTANCE = 80;
 
+/** Whether one sentence says so, without negating it. */
 export function saysNullClears(description: string): boolean {
   if (!/null/i.test(description)) return false;
   // A quoted "null" is the string, which is how some tools spell "none".
   const sentences = description.replace(/(["'])null\1|\b(?:e\.g|i\.e)\./gi, "").split(/[.!?](?:\s|$)|[;\n]/);
   return sentences.some((sentence) =>
     [...sentence.matchAll(NULL_AS_VALUE)].some(({ index }) => {
-      const before = sentence.slice(Math.max(0, index - FARTHEST), index);
-      const after = sentence.slice(index + "null".length, index + FARTHEST);
+      const before = sentence.slice(Math.max(0, index - MAX_DISTANCE), index);
+      const after = sentence.slice(index + "null".length, index + MAX_DISTANCE);
       if (NEGATION.test(lastClause(before)) || WITHDRAWN.test(after)) return false;
       return verbFollows(before, after) || verbPrecedes(before, after);
     }),

@@ -1,7 +1,8 @@
-import { requireOption } from "../error.js";
-import { isObject, toPointer } from "../json.js";
-import { messageOf } from "../text.js";
+import { requireOption } from "../base/errors.js";
+import { isObject, toPointer } from "../base/json.js";
+import { messageOf } from "../base/text.js";
 
+/** One thing that is wrong with a call. */
 export interface Issue {
   /** A JSON Pointer into the arguments. */
   path: string;
@@ -36,6 +37,7 @@ function pointerFor(path: unknown): string {
   return text === "" || text.startsWith("/") ? text : `/${text}`;
 }
 
-export function wordIssue({ path, message }: Issue): string {
+/** One line, with the path in front. */
+export function describeIssue({ path, message }: Issue): string {
   return path ? `${path}: ${message}` : message;
 }

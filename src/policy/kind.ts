@@ -1,5 +1,6 @@
 import { verbsIn } from "./verbs.js";
 
+/** What a tool does to its server's data. It decides what a placeholder means. */
 export type ToolKind = "read" | "create" | "write";
 
 interface Hints {

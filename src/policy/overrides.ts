@@ -1,10 +1,11 @@
-import { requireKnownKeys, requireOption } from "../error.js";
-import { getOwn, isObject, type JsonObject, pointerKeys } from "../json.js";
+import { requireKnownKeys, requireOneOf, requireOption } from "../base/errors.js";
+import { getOwn, isObject, type JsonObject, pointerKeys } from "../base/json.js";
 import { KEYWORDS, mapSubschemas } from "../schema/keywords.js";
 import { findWithin, type Schema, TARGET } from "../schema/schema.js";
 import type { Complaint } from "./issues.js";
 import type { ToolKind } from "./kind.js";
 
+/** What each placeholder means on one property. */
 export interface PropertyOverride {
   null?: "value" | "absent";
   blank?: "value" | "absent";
@@ -26,27 +27,25 @@ export interface Override {
 /** By `"server/name"`, `"name"` or `"*"`. The more specific wins, field by field. */
 export type Overrides = Readonly<Record<string, Override>>;
 
+/** Throws `invalid-option` for a field that is unknown or wrong. `where` names the override in the message. */
 export function validateOverride(override: Override, where: string): void {
-  const requireOneOf = (value: unknown, field: string, allowed: unknown[]): void => {
-    const choices = allowed.map((choice) => JSON.stringify(choice)).join(" or ");
-    requireOption(value === undefined || allowed.includes(value), `${where}${field} must be ${choices}.`);
-  };
   requireKnownKeys(override, ["kind", "strict", "rejectBlankRequired", "properties", "check"], where);
   const { kind, strict, rejectBlankRequired, properties = {}, check } = override;
-  requireOneOf(kind, ".kind", ["read", "create", "write"]);
-  requireOneOf(strict, ".strict", [true, false]);
-  requireOneOf(rejectBlankRequired, ".rejectBlankRequired", [true, false]);
+  requireOneOf(kind, ["read", "create", "write"], `${where}.kind`);
+  requireOneOf(strict, [true, false], `${where}.strict`);
+  requireOneOf(rejectBlankRequired, [true, false], `${where}.rejectBlankRequired`);
   requireOption(check === undefined || typeof check === "function", `${where}.check must be a function.`);
   requireOption(isObject(properties), `${where}.properties must be an object.`);
   for (const [pointer, rule] of Object.entries<PropertyOverride>(properties)) {
     const field = `.properties["${pointer}"]`;
     requireOption(pointer.startsWith("/"), `${where}${field} must be a JSON Pointer, such as "/${pointer}".`);
     requireKnownKeys(rule, ["null", "blank"], where + field);
-    requireOneOf(rule.null, `${field}.null`, ["value", "absent"]);
-    requireOneOf(rule.blank, `${field}.blank`, ["value", "absent"]);
+    requireOneOf(rule.null, ["value", "absent"], `${where}${field}.null`);
+    requireOneOf(rule.blank, ["value", "absent"], `${where}${field}.blank`);
   }
 }
 
+/** The same for all of a toolset's overrides. */
 export function validateOverrides(overrides: Overrides): void {
   requireOption(isObject(overrides), "overrides must be an object.");
   for (const [key, override] of Object.entries<Override>(overrides)) validateOverride(override, `overrides["${key}"]`);
@@ -57,6 +56,7 @@ export function keysFor(server: string | undefined, name: string): string[] {
   return server === undefined ? ["*", name] : ["*", name, `${server}/${name}`];
 }
 
+/** All the overrides that name a tool, merged field by field. */
 export function overrideFor(overrides: Overrides, server: string | undefined, name: string): Override {
   let merged: Override = {};
   for (const key of keysFor(server, name)) {
@@ -78,6 +78,7 @@ function defined<Fields extends object>(fields: Fields): Partial<Fields> {
 const RULE = Symbol("rule");
 type Ruled = Schema & { [RULE]?: PropertyOverride };
 
+/** The override that `attachRule` put on a property. */
 export function ruleOn(property: Schema): PropertyOverride | undefined {
   return findWithin(property, ownRule);
 }

@@ -1,16 +1,17 @@
-import { childPointer } from "../json.js";
-import type { Limits } from "../limits.js";
-import { type Remark, type Report, remark, SchemaError } from "../note.js";
+import { childPointer } from "../base/json.js";
+import type { Limits } from "../base/limits.js";
+import { type OnNote, SchemaError, type SchemaNote, schemaNote } from "../base/notes.js";
 import { someOptionalProperty } from "../schema/properties.js";
-import { type Document, readSchema } from "../schema/read.js";
+import { type ParsedSchema, readSchema } from "../schema/read.js";
 import { allowsType, type Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
-import { Validator } from "../schema/validator.js";
-import { clip } from "../text.js";
+import type { Validator } from "../schema/validator.js";
+import { validatorFactory } from "../schema/validator-factory.js";
 import { type ToolKind, toolKind } from "./kind.js";
 import { excusesNull, nullMeaning } from "./null.js";
 import { attachRule, type Override } from "./overrides.js";
 
+/** What a policy needs of a tool's definition. */
 export interface PolicySource {
   name: string;
   inputSchema: unknown;
@@ -19,27 +20,25 @@ export interface PolicySource {
 
 /** One tool's schema, read, with what its placeholders mean. Both directions work from this and nothing else. */
 export class Policy {
-  readonly document: Document;
+  readonly document: ParsedSchema;
   readonly override: Override;
   readonly limits: Limits;
   /** The pointers in `override.properties` that lead to no property. */
   readonly unmatched: string[] = [];
-  #nullRemarks?: Remark[];
-  readonly #report: Report;
+  #nullNotes?: SchemaNote[];
   readonly #name: string;
   readonly #hints: PolicySource["annotations"];
   #kind?: ToolKind;
-  #validator?: Validator;
+  #createValidator?: () => Validator;
   #text?: string;
 
-  /** Throws `SchemaError` where the tool cannot be used. `report` may still be called on the tool's first call. */
-  constructor(tool: PolicySource, override: Override, limits: Limits, report: Report) {
+  /** Throws `SchemaError` where the tool cannot be used. */
+  constructor(tool: PolicySource, override: Override, limits: Limits, report: OnNote) {
     this.document = readSchema(tool.inputSchema, limits, report);
     this.#name = tool.name;
     this.#hints = { readOnlyHint: tool.annotations?.readOnlyHint, destructiveHint: tool.annotations?.destructiveHint };
     this.override = override;
     this.limits = limits;
-    this.#report = report;
     if (!shapesOf(this.document.root).some(allowsObjects)) {
       throw new SchemaError("tool-unreadable", "Left out: its inputSchema admits no object.");
     }
@@ -61,16 +60,10 @@ export class Policy {
     return this.document.mentionsNull || this.override.properties !== undefined;
   }
 
-  get validator(): Validator {
-    this.#validator ??= new Validator({
-      definitions: this.document.definitions,
-      excusesNull: (property) => excusesNull(property, this.kind),
-      onUnchecked: (reason) =>
-        this.#report(
-          remark("unchecked", `Calls pass unchecked: Ajv cannot compile the schema (${clip(reason, 200)}).`),
-        ),
-    });
-    return this.#validator;
+  /** A validator for one call. The first compiles the schema. */
+  createValidator(): Validator {
+    this.#createValidator ??= validatorFactory(this.document.root, (property) => excusesNull(property, this.kind));
+    return this.#createValidator();
   }
 
   /** `earlier` if it says the same. Reading a schema again costs a hundredth of compiling its validator again. */
@@ -89,9 +82,9 @@ export class Policy {
   }
 
   /** On the clearing nulls that the schema itself refuses. */
-  get nullRemarks(): readonly Remark[] {
-    this.#nullRemarks ??= this.hasClearingNull ? findExcusedNulls(this.document.root, this.kind) : [];
-    return this.#nullRemarks;
+  get nullNotes(): readonly SchemaNote[] {
+    this.#nullNotes ??= this.hasClearingNull ? findExcusedNulls(this.document.root, this.kind) : [];
+    return this.#nullNotes;
   }
 }
 
@@ -99,12 +92,12 @@ function allowsObjects(shape: Schema): boolean {
   return allowsType(shape, "object");
 }
 
-function findExcusedNulls(root: Schema, kind: ToolKind): Remark[] {
+function findExcusedNulls(root: Schema, kind: ToolKind): SchemaNote[] {
   const message = "Null is sent on as a value, as the description or an override says, though the schema refuses it.";
-  const remarks: Remark[] = [];
+  const notes: SchemaNote[] = [];
   someOptionalProperty(root, (property, parent, key) => {
-    if (excusesNull(property, kind)) remarks.push(remark("null-allowed", message, childPointer(parent, key)));
+    if (excusesNull(property, kind)) notes.push(schemaNote("null-allowed", message, childPointer(parent, key)));
     return false;
   });
-  return remarks;
+  return notes;
 }

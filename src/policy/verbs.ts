@@ -38,11 +38,12 @@ const CONJUNCTIONS = /* @__PURE__ */ setOf("and or then");
 /** What follows one of these names a filter, as in `list_issues_by_close_date`. */
 const PREPOSITIONS = /* @__PURE__ */ setOf("by for from in of since with");
 /** A product prefix such as `aws_s3` is short. After more unknown words, one of them is likely the verb. */
-const LONGEST_PREFIX = 3;
+const MAX_PREFIX_WORDS = 3;
 
 /** `sure` as in `get_or_create_issue` and `search_replace`, `maybe` as in `list_push_rules` and `fetch_and_process`. */
 type SecondWrite = "sure" | "maybe" | "no";
 
+/** What a tool's name says that it does. */
 export interface Verbs {
   /** What the name's verb does. `unknown` if there is none, or if it may be a word that is not listed here. */
   verb: "read" | "create" | "write" | "unknown";
@@ -62,6 +63,7 @@ function roleOf(word: string | undefined): Role | undefined {
   return word === undefined ? undefined : roles.get(word);
 }
 
+/** Splits a name on punctuation and camel case, and finds its verb behind any product prefix. */
 export function verbsIn(name: string): Verbs {
   const words = (name.match(/[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
   const at = words.findIndex(roleOf);
@@ -105,7 +107,7 @@ function verbAt(words: string[], at: number): Verbs["verb"] {
     return isSubject ? "unknown" : "write";
   }
   const followsUnknownVerb =
-    at > LONGEST_PREFIX ||
+    at > MAX_PREFIX_WORDS ||
     (at > 0 && words.slice(0, at).some((other) => CONJUNCTIONS.has(other))) ||
     (at > 0 && word === last && (word === "view" || word === "count"));
   return role === undefined || role === "neutral" || followsUnknownVerb ? "unknown" : role;

@@ -1,16 +1,18 @@
-import { cached } from "../cache.js";
-import { getOwn } from "../json.js";
+import { cached } from "../base/cache.js";
+import { getOwn } from "../base/json.js";
 import { inPlaceSubschemas } from "./keywords.js";
 import { compilePattern } from "./pattern.js";
-import { asSchema, NOTHING, type Schema } from "./schema.js";
+import { asSchema, COMPOSITION, NOTHING, type Schema } from "./schema.js";
 
 const requiredSet = cached((required: string[]) => new Set(required));
 
+/** By the shape's own `required`, whatever its conditions add. */
 export function isRequired({ required }: Schema, key: string): boolean {
   if (!required) return false;
   return required.length < 32 ? required.includes(key) : requiredSet(required).has(key);
 }
 
+/** By the shape's own `properties`. */
 export function declares(shape: Schema, key: string): boolean {
   return shape.properties !== undefined && Object.hasOwn(shape.properties, key);
 }
@@ -19,6 +21,7 @@ const matchersOf = cached((patterns: Record<string, Schema>) =>
   Object.keys(patterns).map((pattern) => ({ pattern, matcher: compilePattern(pattern) })),
 );
 
+/** The keys of `patternProperties` that apply to `key`. */
 export function patternsMatching({ patternProperties }: Schema, key: string): string[] {
   if (!patternProperties) return [];
   return matchersOf(patternProperties).flatMap(({ pattern, matcher }) => (matcher.test(key) ? [pattern] : []));
@@ -36,6 +39,7 @@ export function propertySchema(shape: Schema, key: string): Schema {
   return schema ?? asSchema(shape.additionalProperties);
 }
 
+/** What `shape` asks of an array's element, in a tuple or not. */
 export function elementSchema(shape: Schema, index: number): Schema {
   return shape.prefixItems?.[index] ?? asSchema(shape.items);
 }
@@ -62,16 +66,15 @@ const mentionedKeys = cached((shape: Schema) => {
   return found;
 });
 
-const conjuncts = new WeakMap<Schema, Schema[]>();
+function conjunctsOf(schema: Schema): Schema[] {
+  return schema[COMPOSITION] === "joined" ? (schema.allOf as Schema[]) : [schema];
+}
 
 const conjunction = cached((first: Schema) =>
   cached((second: Schema): Schema => {
-    const firsts = conjuncts.get(first) ?? [first];
-    const added = (conjuncts.get(second) ?? [second]).filter((part) => !firsts.includes(part));
-    if (added.length === 0) return first;
-    const joined = { allOf: [...firsts, ...added] };
-    conjuncts.set(joined, joined.allOf);
-    return joined;
+    const firsts = conjunctsOf(first);
+    const added = conjunctsOf(second).filter((part) => !firsts.includes(part));
+    return added.length === 0 ? first : { allOf: [...firsts, ...added], [COMPOSITION]: "joined" };
   }),
 );
 

@@ -1,4 +1,4 @@
-import { isContainer, isObject } from "../json.js";
+import { isContainer, isObject } from "../base/json.js";
 import { declares } from "./children.js";
 import { allowsType, membersOf, type Schema, typeOf } from "./schema.js";
 import { shapesOf } from "./shapes.js";

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, mapValues } from "../json.js";
+import { isObject, type JsonObject, mapValues } from "../base/json.js";
 import { KEYWORDS } from "./keywords.js";
 import { addNull } from "./null.js";
 import { isNothing, type Schema } from "./schema.js";
@@ -74,5 +74,12 @@ function isFirst<Name>(name: Name, at: number, names: Name[]): boolean {
 
 /** An unknown keyword that holds references, such as OpenAPI's `components` or `discriminator`. Left in, they would dangle. */
 export function isReferenceStore(keyword: string, value: unknown): boolean {
-  return !KEYWORDS.has(keyword) && typeof value === "object" && /"\$ref":|":"#\//.test(JSON.stringify(value));
+  return !KEYWORDS.has(keyword) && holdsReference(value);
+}
+
+function holdsReference(value: unknown): boolean {
+  if (!isObject(value)) return Array.isArray(value) && value.some(holdsReference);
+  return Object.entries(value).some(
+    ([key, child]) => key === "$ref" || (typeof child === "string" ? child.startsWith("#/") : holdsReference(child)),
+  );
 }

@@ -1,6 +1,7 @@
-import { isObject, mapValues } from "../json.js";
+import { isObject, mapValues } from "../base/json.js";
 import type { JsonType, Schema } from "./schema.js";
 
+/** What toolwire knows of one keyword. */
 export interface Keyword {
   /** How it holds subschemas, if it does. */
   holds?: "one" | "list" | "map";
@@ -20,6 +21,7 @@ const isBoolean = (value: unknown): boolean => typeof value === "boolean";
 const isCount = (value: unknown): boolean => Number.isInteger(value) && (value as number) >= 0;
 const isNames = (value: unknown): boolean => Array.isArray(value) && value.every(isString);
 const isList = (value: unknown): boolean => Array.isArray(value) && value.length > 0;
+/** One of JSON Schema's seven types. */
 export const isTypeName = (value: unknown): value is JsonType => TYPES.has(value);
 const isType = (value: unknown): boolean =>
   isTypeName(value) || (isList(value) && (value as unknown[]).every(isTypeName));
@@ -66,11 +68,13 @@ export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map([
   ...each("x-synonyms", { annotates: true, isValid: isNames }),
 ]);
 
+/** Whether a keyword never makes a value invalid. Unknown ones do not. */
 export function isAnnotation(keyword: string): boolean {
   const known = KEYWORDS.get(keyword);
   return !known || known.annotates === true;
 }
 
+/** A copy with some of the keywords, and with none of the symbols. */
 export function pickKeywords(schema: Schema, keep: (keyword: string) => boolean): Schema {
   const picked: Schema = {};
   for (const keyword in schema) if (keep(keyword)) picked[keyword] = schema[keyword];

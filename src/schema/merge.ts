@@ -1,8 +1,8 @@
-import { fingerprint, isEmpty, setOwn } from "../json.js";
-import { joinText } from "../text.js";
+import { fingerprint, isEmpty, setOwn } from "../base/json.js";
+import { joinText } from "../base/text.js";
 import { both, elementSchema, propertySchema } from "./children.js";
 import { isAnnotation } from "./keywords.js";
-import { allowsType, asSchema, isNothing, membersOf, type Schema, typeOf, typesOf } from "./schema.js";
+import { allowsType, asSchema, COMPOSITION, isNothing, membersOf, type Schema, typeOf, typesOf } from "./schema.js";
 
 const MERGED_APART = new Set([
   ...["type", "enum", "const", "description", "required", "allOf"],
@@ -35,7 +35,7 @@ export function mergeShapes(first: Schema, second: Schema): Schema | undefined {
     else clashing[keyword] = theirs;
   }
   if (!isEmpty(clashing)) leftovers.push(clashing);
-  if (leftovers.length > 0) merged.allOf = leftovers;
+  if (leftovers.length > 0) Object.assign(merged, { allOf: leftovers, [COMPOSITION]: "merged" });
   if (second.description) merged.description = joinText(first.description, second.description);
   if (!mergeTypes(merged, second) || !mergeMembers(merged, second)) return undefined;
   mergeProperties(merged, first, second);

@@ -1,5 +1,6 @@
 import { RE2JS } from "re2js";
 
+/** A compiled pattern. `isLinear` says that it cannot backtrack. */
 export interface Matcher {
   test(text: string): boolean;
   isLinear: boolean;
@@ -29,6 +30,7 @@ function compiles(source: string, flags: string): boolean {
   }
 }
 
+/** Whether it compiles with the `u` flag, as JSON Schema asks. */
 export function isUnicodePattern(source: string): boolean {
   return compiles(source, "u");
 }

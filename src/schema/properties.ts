@@ -1,4 +1,4 @@
-import { childPointer, isObject } from "../json.js";
+import { childPointer, isObject } from "../base/json.js";
 import { conditionalProperties, isRequired, propertySchema } from "./children.js";
 import { ANYTHING, allowsType, type Schema } from "./schema.js";
 import { isComposed, plainBranches, shapesOf } from "./shapes.js";
@@ -7,7 +7,7 @@ import { isComposed, plainBranches, shapesOf } from "./shapes.js";
 type Test = (property: Schema, parent: string, key: string) => boolean;
 
 /** Merged recursive schemas can combine in very many ways. No real schema comes near this. */
-const MOST_SHAPES = 20_000;
+const MAX_SHAPES = 20_000;
 
 /** Tries the optional, declared properties at any depth until one passes, and those of a recursive definition once. */
 export function someOptionalProperty(root: Schema, test: Test): boolean {
@@ -25,7 +25,7 @@ export function someOptionalProperty(root: Schema, test: Test): boolean {
     for (const shape of shapesOf(schema)) {
       if (mayRecur) {
         seen ??= new Set();
-        if (seen.has(shape) || seen.size > MOST_SHAPES) continue;
+        if (seen.has(shape) || seen.size > MAX_SHAPES) continue;
         seen.add(shape);
       }
       if (allowsType(shape, "array")) {

@@ -1,7 +1,7 @@
-import { isObject, type JsonObject, mapValues, setOwn, toPointer } from "../json.js";
-import type { Limits } from "../limits.js";
-import { type Report, remark, SchemaError } from "../note.js";
-import { freeName, joinText, mended, quote } from "../text.js";
+import { isObject, type JsonObject, mapValues, setOwn, toPointer } from "../base/json.js";
+import type { Limits } from "../base/limits.js";
+import { type OnNote, SchemaError, schemaNote } from "../base/notes.js";
+import { freeName, joinText, quote, wellFormed } from "../base/text.js";
 import { isReferenceStore, REFERENCE_KEYWORDS, SPENT_KEYWORDS, simplify, upgrade } from "./drafts.js";
 import { inPlaceSubschemas, isAnnotation, isTypeName, KEYWORDS, type Keyword } from "./keywords.js";
 import { readPattern } from "./pattern.js";
@@ -10,7 +10,8 @@ import { createResolver, type Resolve } from "./references.js";
 import { allowsType, asSchema, type Definition, type Schema, TARGET } from "./schema.js";
 import { SizeMeter, type Span } from "./size.js";
 
-export interface Document {
+/** A tool's `inputSchema`, read into the one form. */
+export interface ParsedSchema {
   root: Schema;
   /** The targets of the references that remain, which are the recursive ones. */
   definitions: Definition[];
@@ -29,14 +30,14 @@ interface Target extends Definition {
 const KEEPS_BOOLEAN = new Set(["additionalProperties", "unevaluatedProperties", "unevaluatedItems"]);
 
 /** Reads a schema of any draft into the one form, sharing nothing with it. Throws `SchemaError` if it cannot. */
-export function readSchema(written: unknown, limits: Limits, report: Report): Document {
+export function readSchema(written: unknown, limits: Limits, report: OnNote): ParsedSchema {
   if (!isObject(written)) throw new SchemaError("tool-unreadable", "Left out: its inputSchema is not an object.");
   return new Reader(written, limits, report).read();
 }
 
 class Reader {
   readonly #written: JsonObject;
-  readonly #report: Report;
+  readonly #report: OnNote;
   readonly #size: SizeMeter;
   readonly #path: string[] = [];
   readonly #definitions: Definition[] = [];
@@ -46,13 +47,13 @@ class Reader {
   #hasSynonyms = false;
   #mentionsNull = false;
 
-  constructor(written: JsonObject, limits: Limits, report: Report) {
+  constructor(written: JsonObject, limits: Limits, report: OnNote) {
     this.#written = written;
     this.#report = report;
     this.#size = new SizeMeter(limits);
   }
 
-  read(): Document {
+  read(): ParsedSchema {
     const root = this.#node(this.#written, 1);
     const { nodes } = this.#size;
     for (const reference of this.#references) this.#requireProgress(reference, []);
@@ -67,7 +68,7 @@ class Reader {
 
   #node(written: unknown, depth: number): Schema {
     this.#size.addNode(depth);
-    const plain = isObject(written) ? copyPlainScalar(written, mended) : undefined;
+    const plain = isObject(written) ? copyPlainScalar(written, wellFormed) : undefined;
     const schema = plain ? this.#size.addPlain(plain) : this.#keywords(written, depth);
     this.#mentionsNull ||= allowsType(schema, "null") || /null/i.test(schema.description ?? "");
     return schema;
@@ -86,7 +87,7 @@ class Reader {
       // Nearly every node has these two, and they are quicker to store by name.
       if (name === "type" && isTypeName(value)) schema.type = value;
       else if (name === "description" && typeof value === "string")
-        schema.description = mended(this.#size.addText(value));
+        schema.description = wellFormed(this.#size.addText(value));
       else if (!SPENT_KEYWORDS.has(name)) this.#keyword(schema, name, value, depth, source);
       else if (REFERENCE_KEYWORDS.includes(name)) reference ??= value;
     }
@@ -107,9 +108,9 @@ class Reader {
     } else if (keyword?.holds) {
       schema[name] = this.#subschemas(name, keyword, value, depth + 1);
     } else {
-      const data = this.#size.copyData(value, depth, !keyword || keyword.annotates ? mended : exact);
+      const data = this.#size.copyData(value, depth, !keyword || keyword.annotates ? wellFormed : exact);
       if (isReferenceStore(name, data)) this.#ignore(`${quote(name)} is left out: the references in it would dangle.`);
-      else schema[keyword ? name : mended(name)] = data;
+      else schema[keyword ? name : wellFormed(name)] = data;
       if (name === "x-synonyms") this.#hasSynonyms = true;
     }
   }
@@ -194,7 +195,7 @@ class Reader {
   }
 
   #ignore(message: string): void {
-    this.#report(remark("keyword-ignored", message, toPointer(this.#path)));
+    this.#report(schemaNote("keyword-ignored", message, toPointer(this.#path)));
   }
 
   #unreadable(reason: string): SchemaError {

@@ -1,4 +1,4 @@
-import { getOwn, isContainer, type JsonObject, pointerKeys } from "../json.js";
+import { getOwn, isContainer, type JsonObject, pointerKeys } from "../base/json.js";
 import { eachSchema } from "./traverse.js";
 
 /** Stands for the document's own address, so that relative `$id`s have something to resolve against. */

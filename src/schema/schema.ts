@@ -1,10 +1,18 @@
-import { isContainer, isEmpty } from "../json.js";
+import { isContainer, isEmpty } from "../base/json.js";
 
+/** The values of `type`. */
 export type JsonType = "null" | "boolean" | "integer" | "number" | "string" | "array" | "object";
 
 /** Where a `$ref` leads. A symbol survives a spread and stays out of JSON. */
 export const TARGET: unique symbol = Symbol("target");
 
+/**
+ * What an `allOf` that toolwire wrote holds. `joined`: the parts that `both` put together. `merged`: only what would not
+ * merge, so the schema is a shape as it stands.
+ */
+export const COMPOSITION: unique symbol = Symbol("composition");
+
+/** The target of a reference. */
 export interface Definition {
   name: string;
   schema: Schema;
@@ -25,10 +33,20 @@ export interface Schema {
   default?: unknown;
   format?: string;
   pattern?: string;
+  minLength?: number;
+  maxLength?: number;
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum?: number;
+  exclusiveMaximum?: number;
+  multipleOf?: number;
   properties?: Record<string, Schema>;
   patternProperties?: Record<string, Schema>;
   additionalProperties?: Schema | boolean;
   unevaluatedProperties?: Schema | boolean;
+  propertyNames?: Schema;
+  minProperties?: number;
+  maxProperties?: number;
   required?: string[];
   dependentRequired?: Record<string, string[]>;
   dependentSchemas?: Record<string, Schema>;
@@ -37,7 +55,11 @@ export interface Schema {
   unevaluatedItems?: Schema | boolean;
   minItems?: number;
   maxItems?: number;
+  contains?: Schema;
+  minContains?: number;
+  maxContains?: number;
   allOf?: Schema[];
+  [COMPOSITION]?: "joined" | "merged";
   anyOf?: Schema[];
   oneOf?: Schema[];
   not?: Schema;
@@ -48,17 +70,22 @@ export interface Schema {
   [keyword: string]: unknown;
 }
 
+/** The schema `true`. */
 export const ANYTHING: Schema = {};
+/** The schema `false`. */
 export const NOTHING: Schema = { not: {} };
 
+/** A keyword that is left out asks for nothing, as `true` does. */
 export function asSchema(schema: Schema | boolean | undefined): Schema {
   return typeof schema === "object" ? schema : schema === false ? NOTHING : ANYTHING;
 }
 
+/** Whether a schema plainly refuses every value. */
 export function isNothing(schema: Schema): boolean {
   return schema.not !== undefined && isEmpty(schema.not);
 }
 
+/** The narrowest type, so a whole number is an integer. */
 export function typeOf(value: unknown): JsonType {
   if (isContainer(value)) return Array.isArray(value) ? "array" : "object";
   if (typeof value === "number") return Number.isInteger(value) ? "integer" : "number";
@@ -70,10 +97,12 @@ export function typesOf(schema: Schema): JsonType[] | undefined {
   return typeof schema.type === "string" ? [schema.type] : schema.type;
 }
 
+/** Whether `type` lists it. A schema that is silent names none. */
 export function namesType({ type }: Schema, wanted: JsonType): boolean {
   return type === wanted || (Array.isArray(type) && type.includes(wanted));
 }
 
+/** Whether `type` lets it pass. A schema that is silent allows all. */
 export function allowsType(schema: Schema, type: JsonType): boolean {
   return schema.type === undefined || namesType(schema, type) || (type === "integer" && namesType(schema, "number"));
 }

@@ -1,13 +1,13 @@
-import { cached } from "../cache.js";
-import { isEmpty } from "../json.js";
+import { cached } from "../base/cache.js";
+import { isEmpty } from "../base/json.js";
 import { inPlaceSubschemas, isAnnotation, pickKeywords } from "./keywords.js";
 import { mergeShapes } from "./merge.js";
-import { asSchema, isNothing, type Schema, TARGET } from "./schema.js";
+import { asSchema, COMPOSITION, isNothing, type Schema, TARGET } from "./schema.js";
 
 // Unions side by side multiply, and each branch gets a copy of the properties beside it. Past these counts a union
 // stays a rule and is not spread.
-const MOST_COMBINATIONS = 64;
-const MOST_COPIES = 5_000;
+const MAX_COMBINATIONS = 64;
+const MAX_COPIES = 5_000;
 /** Up to this many, checking a union again is quicker than remembering it. */
 const FEW_BRANCHES = 4;
 
@@ -15,9 +15,6 @@ const SHAPING_KEYWORDS = [
   ...["properties", "patternProperties", "additionalProperties", "items", "prefixItems"],
   ...["enum", "const", "$ref", "allOf", "anyOf", "oneOf"],
 ];
-
-/** Results of merging. Their `allOf` holds what would not merge, so they are not expanded again. */
-const merged = new WeakSet<Schema>();
 
 /**
  * The shapes that a value may take. A shape says its type, properties and elements directly: references are followed,
@@ -29,11 +26,12 @@ export function shapesOf(schema: Schema): readonly Schema[] {
   return isNothing(schema) ? [] : [schema];
 }
 
+/** Whether `shapesOf` has anything to follow, merge or spread. */
 export function isComposed(schema: Schema): boolean {
   const { $ref, allOf, anyOf, oneOf, unevaluatedProperties, unevaluatedItems } = schema;
   const evaluates = unevaluatedProperties !== undefined || unevaluatedItems !== undefined;
   if (!$ref && !allOf && !anyOf && !oneOf && !evaluates) return false;
-  if (allOf) return !merged.has(schema);
+  if (allOf) return schema[COMPOSITION] !== "merged";
   return Boolean($ref || evaluates || spreads(schema, anyOf) || spreads(schema, oneOf));
 }
 
@@ -85,9 +83,9 @@ function multiply(factors: Factor[]): readonly Schema[] {
   if (factors.length === 1) return (factors[0] as Factor).shapes;
   const later = factors.slice(factors.length >> 1);
   const [firsts, seconds] = [multiply(factors.slice(0, factors.length >> 1)), multiply(later)];
-  const isFew = Math.min(firsts.length, seconds.length) <= 1 || firsts.length * seconds.length <= MOST_COMBINATIONS;
+  const isFew = Math.min(firsts.length, seconds.length) <= 1 || firsts.length * seconds.length <= MAX_COMBINATIONS;
   const copies = countProperties(firsts) * (seconds.length - 1) + countProperties(seconds) * (firsts.length - 1);
-  return combine(firsts, isFew && copies <= MOST_COPIES ? seconds : [{ allOf: later.map(({ schema }) => schema) }]);
+  return combine(firsts, isFew && copies <= MAX_COPIES ? seconds : [{ allOf: later.map(({ schema }) => schema) }]);
 }
 
 function countProperties(shapes: readonly Schema[]): number {
@@ -104,12 +102,7 @@ const annotatedShapes: (part: Schema) => readonly Schema[] = cached((part) => {
 
 function combine(firsts: readonly Schema[], seconds: readonly Schema[]): Schema[] {
   const pairs = firsts.flatMap((first) => seconds.map((second) => mergeShapes(first, second)));
-  return pairs.filter((shape) => shape !== undefined).map(markMerged);
-}
-
-export function markMerged(shape: Schema): Schema {
-  merged.add(shape);
-  return shape;
+  return pairs.filter((shape) => shape !== undefined);
 }
 
 /**
@@ -128,7 +121,7 @@ function settleUnevaluated(schema: Schema, shapes: readonly Schema[]): readonly 
       if (unevaluatedItems !== false) settled.items = asSchema(unevaluatedItems);
       else settled.maxItems = Math.min(shape.maxItems ?? Infinity, shape.prefixItems?.length ?? 0);
     }
-    return markMerged(settled);
+    return settled;
   });
 }
 

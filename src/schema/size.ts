@@ -1,6 +1,6 @@
-import { isObject, setOwn } from "../json.js";
-import type { Limits } from "../limits.js";
-import { SchemaError } from "../note.js";
+import { isObject, setOwn } from "../base/json.js";
+import type { Limits } from "../base/limits.js";
+import { SchemaError } from "../base/notes.js";
 import type { Schema } from "./schema.js";
 
 /** What one part of a schema adds each time it is inlined. */
@@ -105,6 +105,7 @@ export class SizeMeter {
   }
 }
 
+/** The error for a schema that is past a limit, which names the option that raises it. */
 export function tooLarge(reason: string, limit: "Depth" | "Nodes" | "Bytes"): SchemaError {
   return new SchemaError("tool-too-large", `Left out: its schema ${reason} (limits.schema${limit}).`);
 }

@@ -1,6 +1,7 @@
 import traverse from "json-schema-traverse";
-import { childPointer, isContainer, isObject, type JsonObject } from "../json.js";
+import { childPointer, isContainer, isObject, type JsonObject } from "../base/json.js";
 
+/** Is given each subschema, with its JSON Pointer in the document. */
 export type Visit = (schema: JsonObject, pointer: string, depth: number, parent: JsonObject | undefined) => void;
 
 // json-schema-traverse predates these. Ajv shares its keyword tables, so they are added here and not there.

@@ -1,6 +1,6 @@
-import type { Policy } from "../policy/policy.js";
+import { clip, oneLine, quote } from "../base/text.js";
 import { shapesOf } from "../schema/shapes.js";
-import { clip, oneLine, quote } from "../text.js";
+import type { ParsedTool } from "../tool/parse.js";
 import { createRanker } from "./rank.js";
 import { listNames } from "./search-tool.js";
 import { propertyNames, signatureOf } from "./signature.js";
@@ -14,31 +14,24 @@ export interface Card<Server = string | undefined> {
   text: string;
 }
 
-interface Findable {
-  server: string | undefined;
-  name: string;
-  wireName: string;
-  title: string | undefined;
-  description: string | undefined;
-  policy: Policy;
-}
-
+/** Finds tools by a few words. */
 export interface Finder {
   find(query: string, limit: number): Card[];
   /** What to tell a model whose query found nothing. */
   advice(query: string): string;
 }
 
-const LONGEST_OPENING = 200;
+const MAX_OPENING_LENGTH = 200;
 
-export function createFinder(tools: readonly Findable[], servers: readonly string[]): Finder {
+/** The index is built on the first search. */
+export function createFinder(tools: readonly ParsedTool[], servers: readonly string[]): Finder {
   let rank: ReturnType<typeof createRanker> | undefined;
   return {
     find(query, limit) {
       rank ??= createRanker(
         tools.map((tool) => ({ ...tool, properties: propertyNames(shapesOf(tool.policy.document.root)) })),
       );
-      return rank(query, limit).map((index) => cardOf(tools[index] as Findable));
+      return rank(query, limit).map((index) => cardOf(tools[index] as ParsedTool));
     },
     advice(query) {
       const opening = query.trim() ? `No tool matches ${quote(oneLine(query))}.` : "The query is empty.";
@@ -50,8 +43,8 @@ export function createFinder(tools: readonly Findable[], servers: readonly strin
 }
 
 /** Only a wire name ever starts a line, and a server's text never ends one, so no card can pass for another. */
-function cardOf({ server, name, wireName, title, description, policy }: Findable): Card {
-  const opening = clip(oneLine((description || title || "").slice(0, 50 * LONGEST_OPENING)), LONGEST_OPENING);
+function cardOf({ server, name, wireName, title, description, policy }: ParsedTool): Card {
+  const opening = clip(oneLine((description || title || "").slice(0, 50 * MAX_OPENING_LENGTH)), MAX_OPENING_LENGTH);
   const text = `${wireName}(${signatureOf(policy.document.root)})${opening && `\n  // ${opening}`}`;
   return server === undefined ? { name, wireName, text } : { server, name, wireName, text };
 }

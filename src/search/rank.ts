@@ -1,6 +1,7 @@
 import MiniSearch from "minisearch";
 import { openingOf, termsOf } from "./terms.js";
 
+/** What a tool is found by. */
 export interface Searchable {
   /** Unique among the tools. Ties break in its order. */
   wireName: string;

@@ -1,16 +1,26 @@
-import type { McpTool } from "../mcp-types.js";
-import { clip, oneLine } from "../text.js";
-import { SEARCH_TOOL_NAME } from "../wire/names.js";
+import { DEFAULT_LIMITS, type Limits } from "../base/limits.js";
+import type { McpTool } from "../base/mcp.js";
+import { clip, oneLine } from "../base/text.js";
+import { SEARCH_TOOL_NAME } from "../tool/names.js";
+import { type ParsedTool, parseTool } from "../tool/parse.js";
 
+/** How many tools a search gives unless it is asked for more. */
 export const DEFAULT_RESULTS = 5;
 /** Every hit is loaded for the rest of the conversation, so a model cannot ask for them all. */
-export const MOST_RESULTS = 20;
+export const MAX_RESULTS = 20;
 
+/** As many as fit in a short paragraph. */
 export function listNames(names: readonly string[]): string {
   return clip(oneLine(names.slice(0, 500).join(", ")), 1_500);
 }
 
-export function searchTool(servers: readonly string[]): McpTool {
+/** The tool that the model searches with. The limits on schemas are for other people's, so only that on size applies. */
+export function parseSearchTool(servers: readonly string[], { argumentBytes }: Limits): ParsedTool {
+  const tool = parseTool(searchTool(servers), { override: {}, limits: { ...DEFAULT_LIMITS, argumentBytes } });
+  return { ...tool, wireName: SEARCH_TOOL_NAME };
+}
+
+function searchTool(servers: readonly string[]): McpTool {
   const purpose =
     "Finds tools and loads them, so that you can call them. Most tools are not listed until a search finds them.";
   return {
@@ -23,7 +33,7 @@ export function searchTool(servers: readonly string[]): McpTool {
         limit: {
           type: "integer",
           minimum: 1,
-          description: `How many tools to load: ${DEFAULT_RESULTS} by default, ${MOST_RESULTS} at most.`,
+          description: `How many tools to load: ${DEFAULT_RESULTS} by default, ${MAX_RESULTS} at most.`,
         },
       },
       required: ["query"],
@@ -37,7 +47,7 @@ interface Hit {
 }
 
 /** The answer to a search. Hits that were not `loaded` met the provider's limit on tools. */
-export function wordFindings(hits: readonly Hit[], loaded: readonly Hit[]): string {
+export function describeHits(hits: readonly Hit[], loaded: readonly Hit[]): string {
   const section = (heading: string, cards: readonly Hit[]): string[] =>
     cards.length > 0 ? [heading, ...cards.map(({ text }) => text)] : [];
   const refused = hits.filter((hit) => !loaded.includes(hit));

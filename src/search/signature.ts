@@ -1,8 +1,8 @@
-import { isContainer } from "../json.js";
+import { isContainer } from "../base/json.js";
+import { clip, oneLine } from "../base/text.js";
 import { isRequired, propertySchema } from "../schema/children.js";
 import { type JsonType, membersOf, type Schema, typesOf } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
-import { clip, oneLine } from "../text.js";
 
 interface Detail {
   /** How many levels of nested objects show their properties. */
@@ -20,9 +20,9 @@ const STEPS: Detail[] = [
   { levels: 0, members: 0 },
 ];
 
-const LONGEST_TYPED = 600;
+const MAX_TYPED_LENGTH = 600;
 /** Only a bound on a hostile schema: the names of the widest real tools take a third of this. */
-const LONGEST_NAMES = 3_000;
+const MAX_NAMES_LENGTH = 3_000;
 
 interface Parameter {
   label: string;
@@ -34,11 +34,12 @@ export function signatureOf(root: Schema): string {
   const parameters = parametersOf(shapesOf(root));
   for (const detail of STEPS) {
     const signature = new Writer(detail).parameters(parameters, 0);
-    if (signature.length <= LONGEST_TYPED) return signature;
+    if (signature.length <= MAX_TYPED_LENGTH) return signature;
   }
-  return clip(parameters.map(({ label }) => label).join(", "), LONGEST_NAMES);
+  return clip(parameters.map(({ label }) => label).join(", "), MAX_NAMES_LENGTH);
 }
 
+/** The keys that any of the shapes declares or requires. */
 export function propertyNames(shapes: readonly Schema[]): string[] {
   return [...new Set(shapes.flatMap((shape) => [...Object.keys(shape.properties ?? {}), ...(shape.required ?? [])]))];
 }
@@ -65,7 +66,7 @@ function literal(value: unknown): string {
 class Writer {
   readonly #detail: Detail;
   /** Each type takes a character or more, so past this many the text is too long already, and the work can stop. */
-  #room = LONGEST_TYPED;
+  #room = MAX_TYPED_LENGTH;
 
   constructor(detail: Detail) {
     this.#detail = detail;
@@ -78,7 +79,7 @@ class Writer {
   }
 
   #choices(schemas: Schema[], level: number, arrays: number): string[] {
-    if (--this.#room < 0) return ["…".repeat(LONGEST_TYPED + 1)];
+    if (--this.#room < 0) return ["…".repeat(MAX_TYPED_LENGTH + 1)];
     const choices = schemas.flatMap(shapesOf).flatMap((shape) => {
       const members = membersOf(shape);
       const shown = this.#detail.members;

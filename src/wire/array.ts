@@ -1,26 +1,31 @@
-import { childPointer, isEmpty } from "../json.js";
+// Arrays: the elements are lowered, and one with no `items` gains them where the dialect needs that.
+//   { type: "array" }  →  { type: "array", items: {} }
+
+import { childPointer, isEmpty } from "../base/json.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
 import { below, type Codec, locate, UNCHANGED } from "./codec.js";
-import type { Draft } from "./describe.js";
+import { type Draft, lowerChild } from "./describe.js";
 import { childPlace, type Place, type Walk } from "./walk.js";
 
-export function lowerArray(shape: Schema, { wire }: Draft, place: Place, walk: Walk): Codec | undefined {
-  const { arraysNeedItems, subset } = walk.dialect;
-  const prefix = shape.prefixItems?.map((element) => walk.lower(element, childPlace(place, "*", false), walk));
+/** Writes `items` and `prefixItems` into the draft. */
+export function lowerArray(shape: Schema, draft: Draft, place: Place, walk: Walk): Codec | undefined {
+  const { arraysNeedItems, needsTypes } = walk.dialect;
+  const { wire } = draft;
+  const prefix = shape.prefixItems?.map((element) => lowerChild(element, draft, childPlace(place, "*", false), walk));
   if (prefix) wire.prefixItems = prefix.map(({ schema }) => schema);
 
-  // A subset has no schema for "anything", but one that lets `items` be left out needs none.
-  const given = subset && shape.items && isEmpty(shape.items) ? undefined : shape.items;
+  // A dialect that needs types has no schema for "anything", but may let `items` be left out.
+  const given = needsTypes && shape.items && isEmpty(shape.items) ? undefined : shape.items;
   const items = given ?? (arraysNeedItems ? ANYTHING : undefined);
-  const rest = items && walk.lower(items, childPlace(place, "*", !shape.minItems), walk);
+  const rest = items && lowerChild(items, draft, childPlace(place, "*", !shape.minItems), walk);
   if (rest) wire.items = rest.schema;
 
   if (!rest?.codec && !prefix?.some(({ codec }) => codec)) return undefined;
   const codecAt = (index: number): Codec => (prefix?.[index] ?? rest)?.codec ?? UNCHANGED;
   return {
-    decode: (given, path, findings) =>
+    decode: (given, path, diagnostics) =>
       Array.isArray(given)
-        ? given.map((element, at) => codecAt(at).decode(element, childPointer(path, at), findings))
+        ? given.map((element, at) => codecAt(at).decode(element, childPointer(path, at), diagnostics))
         : given,
     encode: (value) => (Array.isArray(value) ? value.map((element, at) => codecAt(at).encode(element)) : value),
     locate: ([key, ...deeper], given) =>

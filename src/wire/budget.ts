@@ -1,6 +1,9 @@
+// Sizes: counts a wire schema against a provider's limits. It rewrites nothing.
+//   { properties: { a: { type: ["string", "null"] } } }  →  1 property, 1 optional, 1 union
+
 import { isRequired } from "../schema/children.js";
 import type { Schema } from "../schema/schema.js";
-import type { Cost, Subset } from "./dialect.js";
+import type { Cost, SchemaLimits } from "./dialect.js";
 
 /** The counts that providers put limits on. */
 export interface Tally extends Cost {
@@ -9,7 +12,7 @@ export interface Tally extends Cost {
   enums: { members: number; characters: number }[];
 }
 
-/** Counts a schema that was lowered to a subset. */
+/** Counts a wire schema. */
 export function tally(root: Schema): Tally {
   const total: Tally = { tools: 1, optionals: 0, unions: 0, properties: 0, characters: 0, enums: [] };
   const count = (schema: Schema): void => {
@@ -37,15 +40,17 @@ export function tally(root: Schema): Tally {
   return total;
 }
 
-export function fitsSchemaLimits(
-  { properties, characters, enums }: Tally,
-  limits: NonNullable<Subset["perSchema"]>,
-): boolean {
+/** Whether a provider with these limits takes a schema of this size. */
+export function fitsSchemaLimits({ properties, characters, enums }: Tally, limits: SchemaLimits): boolean {
+  const fits = (count: number, limit = Infinity): boolean => count <= limit;
   const members = enums.reduce((sum, found) => sum + found.members, 0);
-  const { over, characters: longest } = limits.longEnum;
-  const hasLongEnum = enums.some((found) => found.members > over && found.characters > longest);
   return (
-    properties <= limits.properties && characters <= limits.characters && members <= limits.members && !hasLongEnum
+    fits(properties, limits.properties) &&
+    fits(characters, limits.characters) &&
+    fits(members, limits.members) &&
+    enums.every(
+      (found) => fits(found.members, limits.longEnumMembers) || fits(found.characters, limits.longEnumCharacters),
+    )
   );
 }
 

@@ -1,13 +1,16 @@
-import type { Findings, WireSpot } from "../findings.js";
+// What every rewrite gives back: the wire's schema, and a codec between the wire's values and the server's.
+//   encode({ a: 1 })  →  '{"a":1}',  decode('{"a":1}')  →  { a: 1 }
+
+import type { Diagnostics, WireLocation } from "../base/diagnostics.js";
 import type { Schema } from "../schema/schema.js";
 
 /** The inverse of a rewrite. Both directions hand back what they do not recognise, for validation to judge. */
 export interface Codec {
   /** `path` is in the server's names. `undefined` means that the property is not set. */
-  decode(wire: unknown, path: string, findings: Findings): unknown;
+  decode(wire: unknown, path: string, diagnostics: Diagnostics): unknown;
   encode(value: unknown): unknown;
   /** Finds a place below this one. It is given one key or more, and what the model wrote here. */
-  locate?(keys: [string, ...string[]], wire: unknown): WireSpot;
+  locate?(keys: [string, ...string[]], wire: unknown): WireLocation;
 }
 
 /** A schema as the provider gets it. With no codec, values travel as themselves. */
@@ -16,17 +19,22 @@ export interface Lowered {
   codec?: Codec | undefined;
   /** The value travels as a string of JSON. */
   isText?: boolean | undefined;
+  /** The rules, here and below, that only descriptions state. With any, the schema admits more than the original. */
+  described?: Schema[] | undefined;
 }
 
+/** For values that travel as themselves. */
 export const UNCHANGED: Codec = { decode: (wire) => wire, encode: (value) => value };
 
-export function locate(codec: Codec | undefined, keys: string[], wire: unknown): WireSpot {
+/** Where the server's `keys` lead on the wire, given what the model wrote. */
+export function locate(codec: Codec | undefined, keys: string[], wire: unknown): WireLocation {
   const [first, ...rest] = keys;
   if (first === undefined) return { keys, spell: (codec ?? UNCHANGED).encode };
   return codec?.locate?.([first, ...rest], wire) ?? { keys, spell: UNCHANGED.encode };
 }
 
-export function below(key: string, spot: WireSpot): WireSpot {
+/** The same place, as seen from the object or array above. */
+export function below(key: string, spot: WireLocation): WireLocation {
   return { ...spot, keys: [key, ...spot.keys] };
 }
 
@@ -36,7 +44,7 @@ export function switching(
   forValue: (value: unknown) => Codec | undefined = forWire,
 ): Codec {
   return {
-    decode: (wire, path, findings) => (forWire(wire) ?? UNCHANGED).decode(wire, path, findings),
+    decode: (wire, path, diagnostics) => (forWire(wire) ?? UNCHANGED).decode(wire, path, diagnostics),
     encode: (value) => (forValue(value) ?? UNCHANGED).encode(value),
     locate: (keys, wire) => locate(forWire(wire), keys, wire),
   };

@@ -1,17 +1,20 @@
-import { isEmpty } from "../json.js";
-import { type Remark, SchemaError } from "../note.js";
+// A whole tool: the root becomes one plain object, and the walk starts from there.
+//   { allOf: [{ properties: { a } }, { properties: { b } }] }  →  { type: "object", properties: { a, b } }
+
+import { isEmpty } from "../base/json.js";
+import { SchemaError, type SchemaNote } from "../base/notes.js";
+import { joinText } from "../base/text.js";
 import type { Policy } from "../policy/policy.js";
 import { isAnnotation, KEYWORDS, pickKeywords } from "../schema/keywords.js";
 import { allowsType, type Schema } from "../schema/schema.js";
 import { isComposed, shapesOf } from "../schema/shapes.js";
-import { joinText } from "../text.js";
 import { fitsSchemaLimits, tally } from "./budget.js";
 import type { Codec } from "./codec.js";
 import { type Draft, describeMoved, move } from "./describe.js";
-import type { Cost, Dialect, Subset } from "./dialect.js";
+import type { Cost, Dialect } from "./dialect.js";
 import { lower } from "./lower.js";
 import { mergeUnion, withStrayValues } from "./merge-union.js";
-import { definitionsUsedBy, Loops } from "./recursion.js";
+import { definitionsUsedBy, LoopTracker } from "./recursion.js";
 import { draftShape } from "./shape.js";
 import { note, ROOT, type Walk } from "./walk.js";
 
@@ -22,7 +25,7 @@ export interface Conversion {
   /** What the model must be told about the arguments as a whole, for the end of the tool's description. */
   addendum: string | undefined;
   codec: Codec | undefined;
-  remarks: Remark[];
+  notes: SchemaNote[];
   cost?: Cost;
 }
 
@@ -30,34 +33,30 @@ const OMIT_UNCHANGED = "Omit every argument that should stay as it is: null may 
 
 /** Throws `SchemaError` where the dialect cannot take the tool. */
 export function convert(policy: Policy, dialect: Dialect): Conversion {
-  if (dialect.subset) return convertWithinLimits(policy, dialect, dialect.subset);
-  const conversion = attempt(policy, dialect, { longestEnum: Infinity, loopsNeedCodecs: false });
-  const mayHaveCodecInLoop = conversion.codec && policy.document.definitions.length > 0;
-  return mayHaveCodecInLoop ? attempt(policy, dialect, { longestEnum: Infinity, loopsNeedCodecs: true }) : conversion;
-}
-
-/** The longest enums give way first, so that the tags which tell a union's branches apart are the last to go. */
-function convertWithinLimits(policy: Policy, dialect: Dialect, { perSchema, perRequest }: Subset): Conversion {
-  let longestEnum = Infinity;
-  while (true) {
-    const conversion = attempt(policy, dialect, { longestEnum, loopsNeedCodecs: true });
+  const { perSchema, perRequest } = dialect;
+  // The longest enums give way first, so that the tags which tell a union's branches apart are the last to go.
+  for (let maxEnumMembers = Infinity; ; ) {
+    const conversion = convertWith(policy, dialect, maxEnumMembers);
     if (!perSchema && !perRequest) return conversion;
     const total = tally(conversion.schema);
     conversion.cost = total;
     if (!perSchema || fitsSchemaLimits(total, perSchema)) return conversion;
     const longest = total.enums.reduce((most, { members }) => Math.max(most, members), 0);
-    if (longest === 0 || longestEnum === 0 || total.properties > perSchema.properties) {
+    if (longest === 0 || maxEnumMembers === 0 || total.properties > (perSchema.properties ?? Infinity)) {
       throw new SchemaError("not-strict", "Sent without strict: the schema is past the provider's limits on size.");
     }
-    longestEnum = Math.floor(longest * 0.75);
+    maxEnumMembers = Math.floor(longest * 0.75);
   }
 }
 
-function attempt(
-  policy: Policy,
-  dialect: Dialect,
-  { longestEnum, loopsNeedCodecs }: Pick<Walk, "longestEnum" | "loopsNeedCodecs">,
-): Conversion {
+/** Where every value needs a type, a loop is likely to hold JSON text. Elsewhere a first pass tells. */
+function convertWith(policy: Policy, dialect: Dialect, maxEnumMembers: number): Conversion {
+  const conversion = attempt(policy, dialect, maxEnumMembers, dialect.needsTypes === true);
+  const mayHaveCodecInLoop = !dialect.needsTypes && conversion.codec && policy.document.definitions.length > 0;
+  return mayHaveCodecInLoop ? attempt(policy, dialect, maxEnumMembers, true) : conversion;
+}
+
+function attempt(policy: Policy, dialect: Dialect, maxEnumMembers: number, loopsNeedCodecs: boolean): Conversion {
   const { root, definitions } = policy.document;
   // Offering null as padding would teach the model to write it beside a field where it erases.
   const withholdsNull = dialect.optional === "nullable" && policy.hasClearingNull;
@@ -65,11 +64,11 @@ function attempt(
     policy,
     dialect,
     optional: withholdsNull ? undefined : dialect.optional,
-    longestEnum,
+    maxEnumMembers,
     loopsNeedCodecs,
-    loops: definitions.length > 0 ? new Loops() : undefined,
+    loops: definitions.length > 0 ? new LoopTracker() : undefined,
     lower,
-    remarks: [],
+    notes: [],
     rewrites: 0,
     nodes: 0,
     characters: 0,
@@ -83,15 +82,13 @@ function attempt(
     addendum = joinText(addendum, OMIT_UNCHANGED);
   }
   if (walk.loops) {
-    const used = definitionsUsedBy(JSON.stringify(schema), walk.loops.definitions.values());
+    const used = definitionsUsedBy([schema], walk.loops.definitions.values());
     if (!isEmpty(used)) schema.$defs = used;
-    // Inside a description, a reference's quotes are escaped. Those are the ones that point into the original.
-    const described = JSON.stringify([schema, addendum]).replaceAll('"$ref":"', "").replaceAll('\\"', '"');
-    const mentioned = definitionsUsedBy(described, definitions);
+    const mentioned = definitionsUsedBy(draft.described ?? [], definitions);
     if (!isEmpty(mentioned))
       addendum = joinText(addendum, `Schemas in descriptions use these $defs: ${JSON.stringify(mentioned)}`);
   }
-  return { schema, addendum, codec, remarks: walk.remarks };
+  return { schema, addendum, codec, notes: walk.notes };
 }
 
 /** Every provider wants one plain object at the root. */

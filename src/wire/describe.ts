@@ -1,19 +1,39 @@
+// A keyword that the provider refuses moves into the description. Validation is the inverse.
+//   { type: "integer", minimum: 1 }  →  { type: "integer", description: "(minimum: 1)" }
+
+import { clip, joinText } from "../base/text.js";
 import type { Schema } from "../schema/schema.js";
-import { clip, joinText } from "../text.js";
+import type { Lowered } from "./codec.js";
 import { note, type Place, type Walk } from "./walk.js";
 
 /** A wire schema in the making, and the keywords that it cannot hold. Validation is this rewrite's inverse. */
 export interface Draft {
   wire: Schema;
   moved?: Schema;
+  described?: Schema[];
 }
 
+/** Lowers a subschema of `draft`. */
+export function lowerChild(schema: Schema, draft: Draft, place: Place, walk: Walk): Lowered {
+  const lowered = walk.lower(schema, place, walk);
+  if (lowered.described) addDescribed(draft, lowered.described);
+  return lowered;
+}
+
+/** Records rules that only descriptions state, in or below `draft`. */
+export function addDescribed(draft: Draft, rules: readonly Schema[]): void {
+  draft.described ??= [];
+  for (const rule of rules) draft.described.push(rule);
+}
+
+/** Takes a keyword off the wire, to be described. */
 export function move(draft: Draft, keyword: string, value: unknown): void {
   draft.moved ??= {};
   draft.moved[keyword] = value;
   if (keyword in draft.wire) delete draft.wire[keyword];
 }
 
+/** Adds to the end of a description. */
 export function addSentence(wire: Schema, sentence: string): Schema {
   wire.description = joinText(wire.description, sentence);
   return wire;
@@ -29,8 +49,10 @@ function listKeywords(schema: Schema): string {
 }
 
 /** The sentence that tells the model what was moved, if anything was. */
-export function describeMoved({ moved }: Draft, place: Place, walk: Walk): string | undefined {
+export function describeMoved(draft: Draft, place: Place, walk: Walk): string | undefined {
+  const { moved } = draft;
   if (!moved) return undefined;
+  addDescribed(draft, [moved]);
   const keywords = clip(Object.keys(moved).join(", "), 200);
   note(walk, "constraint-described", place, `Moved into the description: ${keywords}.`);
   const sentence = `(${listKeywords(moved)})`;
@@ -38,6 +60,7 @@ export function describeMoved({ moved }: Draft, place: Place, walk: Walk): strin
   return sentence;
 }
 
+/** The draft's schema, with what was moved in its description. */
 export function finish(draft: Draft, place: Place, walk: Walk): Schema {
   const sentence = describeMoved(draft, place, walk);
   return sentence ? addSentence(draft.wire, sentence) : draft.wire;

@@ -1,46 +1,89 @@
-/** What a provider's schemas may contain. A field that is left out means that the provider has no such rule. */
+// The rules that drive every rewrite, and how two sets of them combine.
+//   { maxDepth: 30 } and { maxDepth: 9, lacksConst: true }  →  { maxDepth: 9, lacksConst: true }
+
+import { mapValues } from "../base/json.js";
+
+/**
+ * What a provider's tools may contain. Each field is one rule, independent of the others, and a field that is left
+ * out means that the provider has no such rule.
+ */
 export interface Dialect {
   /**
    * What becomes of optional properties. `nullable`: they admit null wherever null is absent. `required`: they are
    * listed as required, and null means "not set".
    */
   optional?: "nullable" | "required" | undefined;
-  /** Keywords that the root may not have. */
-  refusedAtRoot: readonly string[];
-  rootNeedsProperties?: boolean;
+
+  /** The only keywords that it takes, besides `type`, `description`, `enum`, `format` and those that give a structure. */
+  keywords?: readonly string[];
+  /** The only formats that it takes. */
+  formats?: readonly string[];
+  /** The highest value that it takes for a keyword. */
+  highest?: Readonly<Record<string, number>>;
+  refusedAtRoot?: readonly string[];
+  /** Tested against a pattern in which every escaped punctuation mark has become `_`. */
+  refusedPatterns?: readonly RegExp[];
+
+  /** Every value has exactly one type, or is a union of such. */
+  needsTypes?: boolean;
+  /** Null is a mark on another type, and no type of its own. */
+  lacksNullType?: boolean;
   arraysNeedItems?: boolean;
+  rootNeedsProperties?: boolean;
+  /** An object below the root declares one property or more. */
+  objectsNeedProperties?: boolean;
+  /** An object holds only the keys that it declares. */
+  closesObjects?: boolean;
   /** `required` may name only properties that are declared beside it. */
   declaresRequired?: boolean;
-  /** Tested against a pattern in which every escaped punctuation mark has become `_`. */
-  refusedPatterns?: RegExp;
-  keys?: { accepted: RegExp; nested: boolean };
-  /** String members that an `enum` may not list. */
-  refusedMembers?: RegExp;
+  /** What every property key must match. */
+  keys?: readonly RegExp[];
+  /** What the root's keys must match as well. */
+  rootKeys?: readonly RegExp[];
+
   lacksConst?: boolean;
+  /** String members that an `enum` may not list. */
+  refusedMembers?: readonly RegExp[];
+  /** An `enum` lists strings only. */
+  stringEnums?: boolean;
+  /** No bound, pattern or format may stand beside an `enum`. */
+  bareEnums?: boolean;
+
   /** `escapable`: a loop must pass an optional property or an array that may be empty. */
   recursion?: "escapable" | "none";
+  /** What a keyword beside `$ref` must match. toolwire writes none there, so only `toolwire check` asks. */
+  referenceSiblings?: readonly RegExp[];
   /** The deepest level at which an object or an array may stand. The root is level 1. */
-  depth?: { deepest: number; countsUnions: boolean };
-  subset?: Subset;
+  maxDepth?: number;
+  /** A union and a reference are levels too. */
+  unionsAddDepth?: boolean;
+
+  /** A tool that would need JSON text is sent without `strict` instead. */
+  avoidsCarriers?: boolean;
+  /** Schemas are spelled as in OpenAPI, with upper-case types and `nullable`. */
+  openApiSpelling?: boolean;
+
+  perSchema?: SchemaLimits;
+  /** What all the strict tools of a request may use together. */
+  perRequest?: Cost;
+  /** A request with more tools is refused. */
+  maxTools?: number;
+  /** The lowest figure for `maxTools`, where sources disagree. */
+  safeTools?: number;
+  /** What a tool's name must match. Wire names suit every provider, so only `toolwire check` asks. */
+  toolNames?: readonly RegExp[];
+  reservedNames?: readonly string[];
 }
 
-/** A dialect with a fixed vocabulary, in which every value has a type and every object is closed. */
-export interface Subset {
-  /** Besides `type`, `description`, `enum` and those that give a structure. */
-  keywords: readonly string[];
-  formats: readonly string[];
-  highestMinItems?: number;
-  /** Whether what the dialect cannot say travels in a carrier. If not, such a tool is sent without `strict`. */
-  carries: boolean;
-  /** OpenAPI's spelling: upper-case types, `nullable`, and enums of strings only. */
-  openApi?: boolean;
-  perSchema?: {
-    properties: number;
-    characters: number;
-    members: number;
-    longEnum: { over: number; characters: number };
-  };
-  perRequest?: Cost;
+/** Counts over one tool's whole schema. A limit that is left out is not counted. */
+export interface SchemaLimits {
+  properties?: number;
+  /** Of property names, definition names and enum members. */
+  characters?: number;
+  members?: number;
+  /** An enum with more than `longEnumMembers` may have `longEnumCharacters` at most. */
+  longEnumMembers?: number;
+  longEnumCharacters?: number;
 }
 
 /** What strict tools use up of a request's budget. */
@@ -50,7 +93,67 @@ export interface Cost {
   unions: number;
 }
 
-/** A call that is marked pure lets a bundler drop an unused dialect. A spread at a module's top level would not. */
-export function extend(base: Dialect, changes: Partial<Dialect>): Dialect {
-  return { ...base, ...changes };
+const eitherRule = (first: boolean, second: boolean): boolean => first || second;
+const allOfBoth = <Item>(first: readonly Item[], second: readonly Item[]): Item[] => [
+  ...new Set([...first, ...second]),
+];
+const inBoth = (first: readonly string[], second: readonly string[]): string[] =>
+  first.filter((name) => second.includes(name));
+const lowerOfEach = <Counts extends { [Name in keyof Counts]?: number }>(first: Counts, second: Counts): Counts => {
+  const lower = (count: number, name: string): number => Math.min(count, first[name as keyof Counts] ?? Infinity);
+  return { ...first, ...mapValues(second as Record<string, number>, lower) };
+};
+
+type Rules = { [Field in keyof Dialect]-?: NonNullable<Dialect[Field]> };
+
+/** For each field, the stricter of two values. */
+const STRICTER: { [Field in keyof Rules]: (first: Rules[Field], second: Rules[Field]) => Rules[Field] } = {
+  optional: (first, second) => (first === "required" ? first : second),
+  keywords: inBoth,
+  formats: inBoth,
+  highest: lowerOfEach,
+  refusedAtRoot: allOfBoth,
+  refusedPatterns: allOfBoth,
+  needsTypes: eitherRule,
+  lacksNullType: eitherRule,
+  arraysNeedItems: eitherRule,
+  rootNeedsProperties: eitherRule,
+  objectsNeedProperties: eitherRule,
+  closesObjects: eitherRule,
+  declaresRequired: eitherRule,
+  keys: allOfBoth,
+  rootKeys: allOfBoth,
+  lacksConst: eitherRule,
+  refusedMembers: allOfBoth,
+  stringEnums: eitherRule,
+  bareEnums: eitherRule,
+  recursion: (first, second) => (first === "none" ? first : second),
+  referenceSiblings: allOfBoth,
+  maxDepth: Math.min,
+  unionsAddDepth: eitherRule,
+  avoidsCarriers: eitherRule,
+  openApiSpelling: eitherRule,
+  perSchema: lowerOfEach,
+  perRequest: lowerOfEach,
+  maxTools: Math.min,
+  safeTools: Math.min,
+  toolNames: allOfBoth,
+  reservedNames: allOfBoth,
+};
+
+/** The dialect of what all of `dialects` accept, such as an API's, a model's and its host's. Their order is of no account. */
+export function combineDialects(...dialects: Dialect[]): Dialect {
+  const combined: Partial<Rules> = {};
+  const add = <Field extends keyof Rules>(field: Field, rule: Rules[Field] | undefined): void => {
+    const earlier: Rules[Field] | undefined = combined[field];
+    if (rule !== undefined) combined[field] = earlier === undefined ? rule : STRICTER[field](earlier, rule);
+  };
+  for (const dialect of dialects)
+    for (const field of Object.keys(dialect) as (keyof Rules)[]) add(field, dialect[field]);
+  return combined;
+}
+
+/** Whether it takes a keyword at all. */
+export function takesKeyword({ keywords }: Dialect, keyword: string): boolean {
+  return keywords?.includes(keyword) ?? true;
 }

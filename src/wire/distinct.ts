@@ -1,21 +1,26 @@
-import { isContainer } from "../json.js";
+// Tells whether a union's branches can be told apart on the wire. It rewrites nothing.
+//   { op: "add" } and { op: "trim" }  →  distinct;  { a?: string } and { b?: string }  →  not
+
+import { isContainer } from "../base/json.js";
 import { declares, isRequired, propertySchema } from "../schema/children.js";
 import { type JsonType, membersOf, type Schema, valueTypes } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import { canList, needsSpelling, preferredSpelling } from "./enum.js";
 import { keysOf } from "./object.js";
+import { refusesKey } from "./violations.js";
 import type { Walk } from "./walk.js";
 
 const EVERY_TYPE: JsonType[] = ["null", "boolean", "number", "string", "array", "object"];
 
 /** Every pair is compared, so a larger union is taken to overlap. */
-const MOST_BRANCHES = 200;
+const MAX_BRANCHES = 200;
 
 /** How far below the value a comparison is. `closest` looks at elements, and at the surface of properties. */
 type Level = "value" | "element" | "property";
 
+/** False for a list too long to compare. */
 export function everyPair<Item>(items: readonly Item[], holds: (first: Item, second: Item) => boolean): boolean {
-  if (items.length > MOST_BRANCHES) return false;
+  if (items.length > MAX_BRANCHES) return false;
   return items.every((first, at) => items.slice(at + 1).every((second) => holds(first, second)));
 }
 
@@ -23,7 +28,7 @@ export function everyPair<Item>(items: readonly Item[], holds: (first: Item, sec
 export function areDistinct(first: Schema, second: Schema, walk: Walk, level: Level = "value"): boolean {
   const [mine, theirs] = [wireTypes(first, walk), wireTypes(second, walk)];
   const mayBeText = (types: JsonType[]): boolean => types.includes("object") || types.includes("array");
-  if (walk.dialect.subset && level !== "value") {
+  if (walk.dialect.needsTypes && level !== "value") {
     if ((mayBeText(mine) && theirs.includes("string")) || (mayBeText(theirs) && mine.includes("string"))) return false;
   }
   return mine
@@ -43,7 +48,7 @@ function wireTypes(shape: Schema, { dialect }: Walk): JsonType[] {
 
 function schemasDiffer(first: Schema, second: Schema, walk: Walk, level: Level): boolean {
   const [mine, theirs] = [shapesOf(first), shapesOf(second)];
-  if (mine.length * theirs.length > MOST_BRANCHES) return false;
+  if (mine.length * theirs.length > MAX_BRANCHES) return false;
   return mine.every((one) => theirs.every((other) => areDistinct(one, other, walk, level)));
 }
 
@@ -61,13 +66,9 @@ function objectsDiffer(first: Schema, second: Schema, walk: Walk): boolean {
       if (!allAreSent && !isRequired(one, key)) return false;
       if (!declares(other, key) && !isRequired(other, key)) {
         // Renamed keys from the two may meet in one spelling.
-        const isPlain =
-          !walk.dialect.keys ||
-          (walk.dialect.keys.accepted.test(key) &&
-            keysOf(other, walk).every((theirs) => walk.dialect.keys?.accepted.test(theirs)));
+        const isPlain = ![key, ...keysOf(other, walk)].some((name) => refusesKey(walk.dialect, name, true));
         return (
-          isPlain &&
-          (Boolean(walk.dialect.subset) || (other.additionalProperties === false && !other.patternProperties))
+          isPlain && (walk.dialect.closesObjects || (other.additionalProperties === false && !other.patternProperties))
         );
       }
       if (!isRequired(one, key) || (walk.optional && !isRequired(other, key))) return false;

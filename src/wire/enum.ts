@@ -1,7 +1,10 @@
-import { cached } from "../cache.js";
-import { isContainer } from "../json.js";
+// Enum members that the provider refuses travel under another spelling.
+//   { enum: ["", "open"] }  →  { enum: ["(empty)", "open"] }
+
+import { cached } from "../base/cache.js";
+import { isContainer } from "../base/json.js";
+import { clip, freeName } from "../base/text.js";
 import { allowsType, membersOf, type Schema } from "../schema/schema.js";
-import { clip, freeName } from "../text.js";
 import type { Codec } from "./codec.js";
 import { addSentence, type Draft, move } from "./describe.js";
 import type { Dialect } from "./dialect.js";
@@ -14,8 +17,9 @@ const MEMBER_RULES = [
   ...["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
 ];
 
+/** Whether the dialect refuses a member as it is. */
 export function needsSpelling(member: unknown, dialect: Dialect): boolean {
-  return refusesMember(dialect, member) || (typeof member === "number" && dialect.subset?.openApi === true);
+  return refusesMember(dialect, member) || (typeof member === "number" && dialect.stringEnums === true);
 }
 
 /** The spelling that a member gets unless another member already has it. */
@@ -28,8 +32,8 @@ export function preferredSpelling(member: unknown, dialect: Dialect): unknown {
 
 /** Whether the wire can list these members at all. A boolean is never respelled: it travels as itself. */
 export function canList(members: readonly unknown[], walk: Walk): boolean {
-  if (members.length > walk.longestEnum) return false;
-  return !(walk.dialect.subset?.openApi && members.some((member) => typeof member === "boolean"));
+  if (members.length > walk.maxEnumMembers) return false;
+  return !(walk.dialect.stringEnums && members.some((member) => typeof member === "boolean"));
 }
 
 /** `union` is all the shapes that the value may take, this one included. */
@@ -53,7 +57,7 @@ export function lowerEnum(
     move(draft, keyword, shape[keyword]);
     return undefined;
   }
-  if (dialect.subset || respelled.length > 0) {
+  if (dialect.bareEnums || respelled.length > 0) {
     for (const rule of MEMBER_RULES) if (rule in draft.wire) move(draft, rule, shape[rule]);
   }
   if (spellings) return respell(members, spellings, draft, place, walk);
@@ -70,7 +74,8 @@ function respell(members: unknown[], everySpelling: Spellings, draft: Draft, pla
   const encode = (value: unknown): unknown => spellings.get(value) ?? value;
 
   draft.wire.enum = members.map(encode);
-  if (walk.dialect.subset) draft.wire.type = "string";
+  if (walk.dialect.needsTypes || (draft.wire.type !== undefined && walk.dialect.stringEnums))
+    draft.wire.type = "string";
   const unclear = [...spellings].filter(([member, spelling]) => spelling !== String(member));
   const legend = unclear.map(
     ([member, spelling]) => `${JSON.stringify(spelling)} stands for ${JSON.stringify(member)}`,

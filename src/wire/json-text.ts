@@ -1,10 +1,13 @@
-import type { Findings } from "../findings.js";
-import { isBlank } from "../json.js";
-import { SchemaError } from "../note.js";
+// A part that the dialect cannot say travels as a string of JSON.
+//   { type: "object" }  →  { type: "string", description: "Write it as a string of JSON text…" }
+
+import type { Diagnostics } from "../base/diagnostics.js";
+import { isBlank } from "../base/json.js";
+import { SchemaError } from "../base/notes.js";
+import { clip, joinText, messageOf, quote } from "../base/text.js";
 import { pickKeywords } from "../schema/keywords.js";
 import { admitsNull } from "../schema/null.js";
 import type { Schema } from "../schema/schema.js";
-import { clip, joinText, messageOf, quote } from "../text.js";
 import type { Codec, Lowered } from "./codec.js";
 import { note, type Place, pointerOf, type Walk } from "./walk.js";
 
@@ -15,9 +18,12 @@ export function carry(schema: Schema, reason: string, place: Place, walk: Walk):
   );
   walk.nodes++;
   walk.characters += rules.length;
-  if (!walk.dialect.subset) {
+  if (!walk.dialect.needsTypes) {
     note(walk, "constraint-described", place, `Moved into the description: ${reason}.`);
-    return { schema: { description: joinText(schema.description, `Must match this schema: ${rules}`) } };
+    return {
+      schema: { description: joinText(schema.description, `Must match this schema: ${rules}`) },
+      described: [schema],
+    };
   }
   announceText(reason, place, walk);
   const sentence =
@@ -29,12 +35,13 @@ export function carry(schema: Schema, reason: string, place: Place, walk: Walk):
     schema: { type: isNullable ? ["string", "null"] : "string", description: joinText(schema.description, sentence) },
     codec: jsonText(isNullable),
     isText: true,
+    described: [schema],
   };
 }
 
-/** Throws `SchemaError` in a subset that has no carriers, so that the tool is sent without strict. */
+/** Throws `SchemaError` in a dialect that avoids carriers, so that the tool is sent without strict. */
 export function announceText(reason: string, place: Place, walk: Walk): void {
-  if (!walk.dialect.subset?.carries) {
+  if (walk.dialect.avoidsCarriers) {
     throw new SchemaError("not-strict", `Sent without strict, which cannot express ${reason}.`, pointerOf(place));
   }
   walk.rewrites++;
@@ -44,18 +51,19 @@ export function announceText(reason: string, place: Place, walk: Walk): void {
 function jsonText(isNullable: boolean): Codec {
   return {
     // A blank is left for the placeholder policy.
-    decode: (wire, path, findings) =>
-      typeof wire !== "string" || isBlank(wire) ? wire : parseText(wire, path, findings),
+    decode: (wire, path, diagnostics) =>
+      typeof wire !== "string" || isBlank(wire) ? wire : parseText(wire, path, diagnostics),
     encode: (value) => (value === null && isNullable ? null : JSON.stringify(value)),
   };
 }
 
-export function parseText(text: string, path: string, findings: Findings): unknown {
+/** Broken text is a problem, and is given back as it came. */
+export function parseText(text: string, path: string, diagnostics: Diagnostics): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const word = (): string => `expected valid JSON text, got ${quote(text)} (${clip(messageOf(error), 100)})`;
-    findings.problems.push({ path, word });
+    const describe = (): string => `expected valid JSON text, got ${quote(text)} (${clip(messageOf(error), 100)})`;
+    diagnostics.problems.push({ path, describe });
     return text;
   }
 }

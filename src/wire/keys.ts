@@ -1,15 +1,18 @@
-import { childPointer, isObject, type JsonObject, setOwn } from "../json.js";
-import { freeName, quote } from "../text.js";
+// Property keys that the provider refuses are renamed.
+//   { "page[size]": 5 }  →  { page_size: 5 }
+
+import { childPointer, isObject, type JsonObject, setOwn } from "../base/json.js";
+import { freeName, quote } from "../base/text.js";
 import { type Codec, locate } from "./codec.js";
 import { refusesKey } from "./violations.js";
 import { childPlace, note, type Place, type Walk } from "./walk.js";
 
 /** Leaves room in 64 characters for the number that settles a collision. */
-const LONGEST_STEM = 52;
+const MAX_STEM_LENGTH = 52;
 
 /** The wire's name for each key that the provider refuses, or `undefined` if it takes them all. */
 export function renameKeys(keys: readonly string[], place: Place, walk: Walk): Map<string, string> | undefined {
-  if (!walk.dialect.keys) return undefined;
+  if (!walk.dialect.keys && (place.parent || !walk.dialect.rootKeys)) return undefined;
   const refused = keys.filter((key) => refusesKey(walk.dialect, key, !place.parent));
   if (refused.length === 0) return undefined;
   const taken = new Set(keys);
@@ -17,7 +20,7 @@ export function renameKeys(keys: readonly string[], place: Place, walk: Walk): M
   const uses = new Map<string, number>();
   for (const key of refused) {
     const words = key.match(/[a-zA-Z0-9]+/g) ?? ["property"];
-    const stem = words.join("_").replace(/^\d/, "_$&").slice(0, LONGEST_STEM);
+    const stem = words.join("_").replace(/^\d/, "_$&").slice(0, MAX_STEM_LENGTH);
     const count = (uses.get(stem) ?? 0) + 1;
     uses.set(stem, count);
     const name = freeName(count > 1 ? `${stem}_${count}` : stem, (wanted) => taken.has(wanted));
@@ -39,13 +42,16 @@ export function withRenamedKeys(names: ReadonlyMap<string, string>, inner: Codec
   const toWire = (key: string): string => names.get(key) ?? (isShadowed(key) ? `${key}~` : key);
   const fromWire = (key: string): string => originals.get(key) ?? (isShadowed(key) ? key.slice(0, -1) : key);
   return {
-    decode(wire, path, findings) {
-      if (!isObject(wire)) return inner.decode(wire, path, findings);
+    decode(wire, path, diagnostics) {
+      if (!isObject(wire)) return inner.decode(wire, path, diagnostics);
       for (const [key, name] of names) {
         if (!Object.hasOwn(wire, key) || !Object.hasOwn(wire, name)) continue;
-        findings.problems.push({ path: childPointer(path, key), word: () => `given twice, also as ${quote(key)}` });
+        diagnostics.problems.push({
+          path: childPointer(path, key),
+          describe: () => `given twice, also as ${quote(key)}`,
+        });
       }
-      return inner.decode(mapKeys(wire, fromWire), path, findings);
+      return inner.decode(mapKeys(wire, fromWire), path, diagnostics);
     },
     encode(value) {
       const encoded = inner.encode(value);
@@ -58,12 +64,14 @@ export function withRenamedKeys(names: ReadonlyMap<string, string>, inner: Codec
   };
 }
 
+/** A key without the marks that keep it apart from a declared one. */
 export function withoutTildes(key: string): string {
   let end = key.length;
   while (key[end - 1] === "~") end--;
   return key.slice(0, end);
 }
 
+/** A copy with the same values, in the same order. */
 export function mapKeys(object: JsonObject, rename: (key: string) => string): JsonObject {
   const renamed: JsonObject = {};
   for (const key of Object.keys(object)) setOwn(renamed, rename(key), object[key]);

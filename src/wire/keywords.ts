@@ -1,9 +1,12 @@
-import { copyJson } from "../json.js";
+// Each plain keyword is kept, described, or dropped where it tells a model nothing.
+//   { type: "string", "x-mcp-header": "Region" }  →  { type: "string" }
+
+import { copyJson } from "../base/json.js";
 import { KEYWORDS } from "../schema/keywords.js";
-import { allowsType, namesType, type Schema } from "../schema/schema.js";
+import { allowsType, type Schema } from "../schema/schema.js";
 import { type Draft, move } from "./describe.js";
-import type { Dialect, Subset } from "./dialect.js";
-import { fitsAsWritten, refusesPattern } from "./violations.js";
+import type { Dialect } from "./dialect.js";
+import { fitsAsWritten, refusesKeyword } from "./violations.js";
 import type { Place, Walk } from "./walk.js";
 
 /**
@@ -24,17 +27,15 @@ const ROLES = new Map<string, Role>(
 
 /** Starts a draft from the keywords that need no rewrite of their own, and gives back the rules for `placeRules`. */
 export function copyKeywords(shape: Schema, draft: Draft, dialect: Dialect): Schema | undefined {
-  const { subset } = dialect;
   let rules: Schema | undefined;
   for (const keyword in shape) {
     const role = ROLES.get(keyword);
     const value = shape[keyword];
     if (keyword === "type") draft.wire.type = value as Schema["type"];
     else if (keyword === "description") draft.wire.description = value as string;
-    else if (role === "structure" || role === "private" || (subset && isIdle(shape, keyword))) continue;
+    else if (role === "structure" || role === "private" || (dialect.keywords && isIdle(shape, keyword))) continue;
     else if (role === "rule") rules = { ...rules, [keyword]: value };
-    else if (keyword === "pattern" && refusesPattern(dialect, value as string)) move(draft, keyword, value);
-    else if (subset && !hasKeyword(subset, shape, keyword)) move(draft, keyword, value);
+    else if (refusesKeyword(dialect, shape, keyword)) move(draft, keyword, value);
     else draft.wire[keyword] = value;
   }
   return rules;
@@ -51,16 +52,10 @@ function isIdle(shape: Schema, keyword: string): boolean {
   return about !== undefined && !allowsType(shape, about === "number" ? "integer" : about);
 }
 
-function hasKeyword(subset: Subset, shape: Schema, keyword: string): boolean {
-  if (keyword === "format") return namesType(shape, "string") && subset.formats.includes(shape.format as string);
-  if (keyword === "minItems" && (shape.minItems as number) > (subset.highestMinItems ?? Infinity)) return false;
-  return subset.keywords.includes(keyword);
-}
-
 /** Rules stay or move together, since some mean nothing apart, and a loosened rule under `not` would tighten. */
 export function placeRules(rules: Schema, draft: Draft, isRewritten: boolean, place: Place, walk: Walk): void {
   const { dialect } = walk;
-  const isRefused = !place.parent && dialect.refusedAtRoot.some((keyword) => keyword in rules);
+  const isRefused = !place.parent && dialect.refusedAtRoot?.some((keyword) => keyword in rules);
   if (!isRewritten && !isRefused && fitsAsWritten(rules, place.depth, dialect))
     Object.assign(draft.wire, copyJson(rules));
   else for (const keyword in rules) if (!isIdle(rules, keyword)) move(draft, keyword, rules[keyword]);

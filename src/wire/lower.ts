@@ -1,9 +1,12 @@
-import { copyJson, isEmpty } from "../json.js";
+// The one walk. It finds the shapes that a value may take, and hands each to the rewrites.
+//   { allOf: [{ type: "string" }, { maxLength: 9 }] }  →  { type: "string", maxLength: 9 }
+
+import { copyJson, isEmpty } from "../base/json.js";
+import { joinText } from "../base/text.js";
 import { hasReference, isAnnotation, pickKeywords } from "../schema/keywords.js";
 import { copyPlainScalar } from "../schema/plain.js";
 import { isNothing, type Schema } from "../schema/schema.js";
 import { isComposed, shapesOf } from "../schema/shapes.js";
-import { joinText } from "../text.js";
 import type { Lowered } from "./codec.js";
 import { type Draft, finish } from "./describe.js";
 import { carry } from "./json-text.js";
@@ -21,7 +24,7 @@ export function lower(schema: Schema, place: Place, walk: Walk): Lowered {
   const plain = lowerPlainScalar(schema, walk);
   if (plain) return plain;
   if (isComposed(schema)) return lowerComposed(schema, place, walk);
-  const isOneShape = !walk.dialect.subset || (hasOneType(schema) && schema.type !== "null");
+  const isOneShape = !walk.dialect.needsTypes || (hasOneType(schema) && schema.type !== "null");
   if (isOneShape && !isNothing(schema)) return lowerUnlessLooping(schema, [schema], place, walk);
   const rules = pickKeywords(schema, (keyword) => !isAnnotation(keyword));
   return annotate(lowerShapes(rules, place, walk), schema, place, walk);
@@ -41,9 +44,11 @@ function lowerComposed(schema: Schema, place: Place, walk: Walk): Lowered {
   return annotate(lowered, schema, place, walk);
 }
 
-/** Most of every real schema. No dialect has anything to rewrite in it, but a subset may lack `default`. */
+/** Most of every real schema. No dialect has anything to rewrite in it, except that some lack `default`, `title` or a type for null. */
 function lowerPlainScalar(schema: Schema, walk: Walk): Lowered | undefined {
-  if (walk.dialect.subset && (schema.default !== undefined || schema.type === "null")) return undefined;
+  const { keywords, needsTypes } = walk.dialect;
+  const mayLackKeyword = keywords && (schema.default !== undefined || !keywords.includes("title"));
+  if (mayLackKeyword || (needsTypes && schema.type === "null")) return undefined;
   const copy = copyPlainScalar(schema);
   if (copy) countNode(copy, walk);
   return copy && { schema: copy };
@@ -57,12 +62,12 @@ function needsMerging(schema: Schema): boolean {
 }
 
 function lowerShapes(schema: Schema, place: Place, walk: Walk): Lowered {
-  const { subset } = walk.dialect;
+  const { needsTypes, lacksNullType } = walk.dialect;
   const whole = shapesOf(schema);
-  const isSplit = !subset || whole.every(hasOneType);
+  const isSplit = !needsTypes || whole.every(hasOneType);
   const shapes = isSplit ? whole : whole.flatMap(splitByType);
-  if (shapes.length === 0 && !subset) return { schema: { not: {} } };
-  if (shapes.length === 0 || (subset?.openApi && shapes.every(({ type }) => type === "null"))) {
+  if (shapes.length === 0 && !needsTypes) return { schema: { not: {} } };
+  if (shapes.length === 0 || (lacksNullType && shapes.every(({ type }) => type === "null"))) {
     return carry(schema, "a value that can only be null, or nothing", place, walk);
   }
   if (shapes.length === 1) return lowerBranch(shapes[0] as Schema, shapes, place, walk);
@@ -80,7 +85,7 @@ function lowerUnlessLooping(shape: Schema, union: readonly Schema[], place: Plac
 
 /** Puts a composed schema's own annotations around what its shapes became. */
 function annotate(lowered: Lowered, schema: Schema, place: Place, walk: Walk): Lowered {
-  const draft: Draft = { wire: {} };
+  const draft: Draft = { wire: {}, described: lowered.described?.slice() };
   copyKeywords(pickKeywords(schema, isAnnotation), draft, walk.dialect);
   if (lowered.codec) moveDefault(draft);
   const outer = finish(draft, place, walk);
@@ -93,5 +98,5 @@ function annotate(lowered: Lowered, schema: Schema, place: Place, walk: Walk): L
   const description = joinText(outer.description, own);
   Object.assign(inner, outer);
   if (description !== undefined) inner.description = description;
-  return { schema: inner, codec: lowered.codec };
+  return { schema: inner, codec: lowered.codec, described: draft.described };
 }

@@ -1,6 +1,9 @@
-import { cached } from "../cache.js";
-import { isObject, setOwn } from "../json.js";
-import { SchemaError } from "../note.js";
+// A union of objects that cannot be sent as one becomes a single object.
+//   { a: string } | { b: number }  →  { a?: string, b?: number }
+
+import { cached } from "../base/cache.js";
+import { isObject, setOwn } from "../base/json.js";
+import { SchemaError } from "../base/notes.js";
 import { declares, isRequired, propertySchema } from "../schema/children.js";
 import { isAnnotation, pickKeywords } from "../schema/keywords.js";
 import { isNothing, membersOf, type Schema } from "../schema/schema.js";
@@ -10,7 +13,7 @@ import { allowsOthers } from "./rest.js";
 import { note, type Place, type Walk } from "./walk.js";
 
 /** Of a merged key and a branch that must be asked about it. No real union comes near this. */
-const MOST_PAIRS = 100_000;
+const MAX_PAIRS = 100_000;
 
 /** Every branch that has a key is compared with that key's merged schema. */
 const textOf = cached((schema: Schema) => JSON.stringify(schema));
@@ -27,12 +30,12 @@ export function mergeUnion(branches: readonly Schema[], place: Place, walk: Walk
   const open = branches.filter(allowsOthers);
   // A closed wire must say what each open branch takes under each key, and one that requires all, what null means there.
   const asked = walk.optional === "required" ? branches : open;
-  if (walk.dialect.subset && options.size * asked.length > MOST_PAIRS) {
+  if (walk.dialect.closesObjects && options.size * asked.length > MAX_PAIRS) {
     throw new SchemaError("tool-too-large", "Left out: its union has too many branches and keys for this dialect.");
   }
   const properties: Record<string, Schema> = {};
   for (const [key, schemas] of options) {
-    for (const branch of walk.dialect.subset ? open : []) schemas.add(propertySchema(branch, key));
+    for (const branch of walk.dialect.closesObjects ? open : []) schemas.add(propertySchema(branch, key));
     setOwn(properties, key, either([...schemas]));
   }
   const required = [...options.keys()].filter((key) => branches.every((branch) => isRequired(branch, key)));
@@ -80,14 +83,14 @@ export function withStrayValues(
   walk: Walk,
 ): Codec | undefined {
   const open = branches.filter((branch) => branch.additionalProperties !== false || branch.patternProperties);
-  if (walk.dialect.subset || open.length === 0) return given;
+  if (walk.dialect.closesObjects || open.length === 0) return given;
   const { policy } = walk;
   const inner = given ?? UNCHANGED;
   const isEscaped = (key: string): boolean =>
     key.endsWith("~") && !declares(merged, key) && declares(merged, withoutTildes(key));
   return {
-    decode(wire, path, findings) {
-      const value = inner.decode(wire, path, findings);
+    decode(wire, path, diagnostics) {
+      const value = inner.decode(wire, path, diagnostics);
       if (!isObject(value)) return value;
       return mapKeys(value, (key) =>
         isEscaped(key) && (key.endsWith("~~") || !Object.hasOwn(value, key.slice(0, -1))) ? key.slice(0, -1) : key,
@@ -95,8 +98,8 @@ export function withStrayValues(
     },
     encode(value) {
       if (!isObject(value)) return inner.encode(value);
-      const takes = (shape: Schema, key: string): boolean =>
-        policy.validator.accepts(propertySchema(shape, key), value[key]);
+      const validator = policy.createValidator();
+      const takes = (shape: Schema, key: string): boolean => validator.accepts(propertySchema(shape, key), value[key]);
       const isStray = (key: string): boolean =>
         value[key] !== null &&
         !takes(merged, key) &&

@@ -1,8 +1,11 @@
-import { childPointer, getOwn, isObject, type JsonObject, mapValues, setOwn } from "../json.js";
+// Objects: the properties are lowered, and the object is closed where the dialect needs that.
+//   { properties: { a } }  →  { properties: { a }, additionalProperties: false }
+
+import { childPointer, getOwn, isObject, type JsonObject, mapValues, setOwn } from "../base/json.js";
 import { declares, isRequired, patternsMatching, propertySchema } from "../schema/children.js";
 import { isNothing, type Schema } from "../schema/schema.js";
 import { below, type Codec, locate, UNCHANGED } from "./codec.js";
-import { addSentence, type Draft, move } from "./describe.js";
+import { addSentence, type Draft, lowerChild, move } from "./describe.js";
 import { renameKeys, withRenamedKeys } from "./keys.js";
 import { lowerOptional } from "./optional.js";
 import { addRest, allowsOthers } from "./rest.js";
@@ -19,51 +22,49 @@ export function lowerObject(
   place: Place,
   walk: Walk,
 ): Codec | undefined {
-  const { subset } = walk.dialect;
+  const { closesObjects } = walk.dialect;
   const { wire } = draft;
   const keys = keysOf(shape, walk);
   const names = renameKeys(keys, place, walk);
   // Starting from the declared keys is much quicker than adding each one.
-  const isSame = !names && !subset;
+  const isSame = !names && !closesObjects;
   const properties: Record<string, Schema> = isSame ? { ...shape.properties } : {};
   let codecs: Map<string, Codec> | undefined;
 
   for (const key of keys) {
     const isOptional = !isRequired(shape, key);
-    let lowered = walk.lower(propertySchema(shape, key), childPlace(place, key, isOptional), walk);
+    let lowered = lowerChild(propertySchema(shape, key), draft, childPlace(place, key, isOptional), walk);
     if (isOptional) lowered = lowerOptional(lowered, owners, key, walk);
     const name = names?.get(key);
     setOwn(properties, name ?? key, name ? mentionKey(lowered.schema, key) : lowered.schema);
     if (lowered.codec) codecs = (codecs ?? new Map<string, Codec>()).set(key, lowered.codec);
   }
-  if (keys.length > 0 || shape.properties || subset || (!place.parent && walk.dialect.rootNeedsProperties)) {
+  if (keys.length > 0 || shape.properties || closesObjects || (!place.parent && walk.dialect.rootNeedsProperties)) {
     wire.properties = properties;
   }
   if (shape.required) wire.required = shape.required.map((key) => names?.get(key) ?? key);
 
-  const forOthers = subset
+  const forOthers = closesObjects
     ? undefined
     : lowerOthers(shape, names ? [...keys, ...names.values()] : keys, draft, place, walk);
   let codec =
     codecs || forOthers
       ? fields(codecs ?? new Map(), (key) => (declares(shape, key) ? undefined : forOthers?.(key)))
       : undefined;
-  if (subset) {
-    if (allowsOthers(shape)) codec = addRest(shape, keys, wire, codec ?? UNCHANGED, place, walk);
-    if (walk.optional === "required") wire.required = Object.keys(properties);
-    wire.additionalProperties = false;
-  }
+  if (closesObjects && allowsOthers(shape)) codec = addRest(shape, keys, draft, codec ?? UNCHANGED, place, walk);
+  if (walk.optional === "required") wire.required = Object.keys(properties);
+  if (closesObjects) wire.additionalProperties = false;
   return names ? withRenamedKeys(names, codec ?? UNCHANGED) : codec;
 }
 
 /** The keys that the wire declares. */
 export function keysOf(shape: Schema, { dialect }: Walk): string[] {
   const keys = Object.keys(shape.properties ?? {});
-  if (!dialect.subset && !dialect.declaresRequired) return keys;
+  if (!dialect.closesObjects && !dialect.declaresRequired) return keys;
   for (const key of shape.required ?? []) if (!declares(shape, key)) keys.push(key);
   // In a closed object, leaving a property out is how to say that it is forbidden.
-  const isSayable = (key: string): boolean => !isNothing(propertySchema(shape, key)) || isRequired(shape, key);
-  return dialect.subset ? keys.filter(isSayable) : keys;
+  const isAllowed = (key: string): boolean => !isNothing(propertySchema(shape, key)) || isRequired(shape, key);
+  return dialect.closesObjects ? keys.filter(isAllowed) : keys;
 }
 
 /** Descriptions and the server's own errors still use the real name. */
@@ -80,7 +81,7 @@ function lowerOthers(shape: Schema, keys: string[], draft: Draft, place: Place, 
   }
   const entry = childPlace(place, "*", false);
   const rewrites = walk.rewrites;
-  const patterned = mapValues(patternProperties ?? {}, (schema) => walk.lower(schema, entry, walk));
+  const patterned = mapValues(patternProperties ?? {}, (schema) => lowerChild(schema, draft, entry, walk));
   const patterns = Object.keys(patterned);
   // A value that two schemas judge could be rewritten by one and then refused by the other.
   const overlaps =
@@ -91,7 +92,7 @@ function lowerOthers(shape: Schema, keys: string[], draft: Draft, place: Place, 
     if (additionalProperties !== undefined) move(draft, "additionalProperties", additionalProperties);
     return undefined;
   }
-  const others = isObject(additionalProperties) ? walk.lower(additionalProperties, entry, walk) : undefined;
+  const others = isObject(additionalProperties) ? lowerChild(additionalProperties, draft, entry, walk) : undefined;
   if (patternProperties) draft.wire.patternProperties = mapValues(patterned, ({ schema }) => schema);
   if (additionalProperties !== undefined) draft.wire.additionalProperties = others?.schema ?? additionalProperties;
   if (!others?.codec && !Object.values(patterned).some(({ codec }) => codec)) return undefined;
@@ -117,9 +118,11 @@ function fields(codecs: ReadonlyMap<string, Codec>, forOthers: FindCodec): Codec
     return converted;
   };
   return {
-    decode: (wire, path, findings) =>
+    decode: (wire, path, diagnostics) =>
       isObject(wire)
-        ? convert(wire, Object.keys(wire), (codec, key) => codec.decode(wire[key], childPointer(path, key), findings))
+        ? convert(wire, Object.keys(wire), (codec, key) =>
+            codec.decode(wire[key], childPointer(path, key), diagnostics),
+          )
         : wire,
     // A property that is not set may still have to be written.
     encode: (value) =>

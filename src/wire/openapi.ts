@@ -1,6 +1,9 @@
-import { mapValues } from "../json.js";
+// The last step for Gemini's `parameters`: another spelling of the same schema.
+//   { type: ["string", "null"] }  →  { type: "STRING", nullable: true }
+
+import { mapValues } from "../base/json.js";
+import { joinText } from "../base/text.js";
 import { type Schema, typesOf } from "../schema/schema.js";
-import { joinText } from "../text.js";
 
 /** Spells a lowered schema as Gemini's OpenAPI subset does. Values are not affected, so there is nothing to undo. */
 export function toOpenApi(schema: Schema): Schema {

@@ -1,10 +1,13 @@
-import { isObject } from "../json.js";
+// An optional property gains null, which is dropped again. Where null is forced, a marker stands for a meant one.
+//   { type: "string" }  →  { type: ["string", "null"] };  a clearing null  →  { set_null: true }
+
+import { isObject } from "../base/json.js";
+import { freeName } from "../base/text.js";
 import { nullMeaningAcross } from "../policy/null.js";
 import { declares, propertySchema } from "../schema/children.js";
 import { addNull, admitsNull, withBranch } from "../schema/null.js";
 import type { Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
-import { freeName } from "../text.js";
 import { type Codec, type Lowered, locate, UNCHANGED } from "./codec.js";
 import { addSentence } from "./describe.js";
 import type { Walk } from "./walk.js";
@@ -39,9 +42,9 @@ function nullIsUnset(inner: Codec, marker?: string): Codec {
   const isMarker = (wire: unknown): boolean =>
     marker !== undefined && isObject(wire) && wire[marker] === true && Object.keys(wire).length === 1;
   return {
-    decode(wire, path, findings) {
-      if (wire !== null) return isMarker(wire) ? null : inner.decode(wire, path, findings);
-      findings.changes.push({ path, code: "null-dropped", from: null });
+    decode(wire, path, diagnostics) {
+      if (wire !== null) return isMarker(wire) ? null : inner.decode(wire, path, diagnostics);
+      diagnostics.changes.push({ path, code: "null-dropped", from: null });
       return undefined;
     },
     encode(value) {

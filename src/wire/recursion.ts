@@ -1,9 +1,13 @@
+// A schema that contains itself gets a definition, or is carried where the dialect has no such loop.
+//   { child: { $ref: "#" } }  →  { child: { $ref: "#/$defs/Root" } }
+
+import { freeName } from "../base/text.js";
+import { mapSubschemas } from "../schema/keywords.js";
 import { type Definition, findWithin, NOTHING, type Schema, TARGET } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
-import { freeName } from "../text.js";
 import { type Lowered, switching } from "./codec.js";
 import { carry } from "./json-text.js";
-import type { Place, Walk } from "./walk.js";
+import type { Loops, Place, Walk } from "./walk.js";
 
 /** A part that is being lowered, or one that turned out to be recursive. */
 interface Visit {
@@ -16,10 +20,10 @@ interface Visit {
 }
 
 /** Definitions that use each other can be unrolled in very many orders. Inside one, growth past this much is carried. */
-const MOST_GROWTH = 2;
+const MAX_GROWTH = 2;
 
 /** Notices when the walk comes back to a part that it is still inside, and closes the loop with a `$ref`. */
-export class Loops {
+export class LoopTracker implements Loops {
   readonly definitions = new Map<string, Definition>();
   readonly #visits = new Map<Schema | string, Visit>();
   readonly #numbers = new Map<Schema, number>();
@@ -27,14 +31,14 @@ export class Loops {
   readonly #entered: string[] = [];
   #deepest = 0;
 
-  /** Lowers a schema that holds a reference. Unions of the same shapes are one part, wherever each is written. */
+  /** Unions of the same shapes are one part, wherever each is written. */
   enter(schema: Schema, place: Place, walk: Walk, produce: (inside: Place) => Lowered): Lowered {
     const key = shapesOf(schema)
       .map((shape) => this.#numberOf(shape))
       .join();
-    const hasGrown = this.#entered.length > 0 && walk.nodes > MOST_GROWTH * walk.policy.document.nodes;
+    const hasGrown = this.#entered.length > 0 && walk.nodes > MAX_GROWTH * walk.policy.document.nodes;
     // A reference and the union that wraps it are levels too, where the provider counts every node.
-    const inside = walk.dialect.depth?.countsUnions ? { ...place, depth: place.depth + 2 } : place;
+    const inside = walk.dialect.unionsAddDepth ? { ...place, depth: place.depth + 2 } : place;
     this.#entered.push(findWithin(schema, (part) => part[TARGET]?.name) ?? "Part");
     const lowered = this.visit(key, schema, inside, walk, () =>
       hasGrown ? carry(schema, "a recursion", inside, walk) : produce(inside),
@@ -43,9 +47,8 @@ export class Loops {
     return lowered;
   }
 
-  /** `key` identifies the part. `schema` is what to carry where the dialect has no such loop. */
   visit(key: Schema | string, schema: Schema, place: Place, walk: Walk, produce: () => Lowered): Lowered {
-    const { recursion, depth } = walk.dialect;
+    const { recursion, maxDepth = Infinity } = walk.dialect;
     const known = this.#visits.get(key);
     if (known && !known.lowered) {
       const isAllowed = recursion === undefined || (recursion === "escapable" && place.escapes > known.place.escapes);
@@ -53,8 +56,7 @@ export class Loops {
     }
     // A finished definition may lead back to an open one, which closes a new loop through this very step.
     const isSafeStep = recursion !== "escapable" || place.escapes > (place.parent?.escapes ?? 0);
-    const hasRoom =
-      known && (!depth || place.depth <= known.place.depth || place.depth + known.height <= depth.deepest);
+    const hasRoom = known && (place.depth <= known.place.depth || place.depth + known.height <= maxDepth);
     if (hasRoom && isSafeStep) {
       this.#deepest = Math.max(this.#deepest, place.depth + known.height);
       return this.#link(known, walk);
@@ -85,24 +87,28 @@ export class Loops {
     if (walk.optional || walk.loopsNeedCodecs) walk.rewrites++;
     // Not enumerable: this object goes to the caller.
     const schema = Object.defineProperty({ $ref: `#/$defs/${name}` }, TARGET, { value: visit.definition });
-    if (visit.lowered) return { schema, codec: visit.lowered.codec };
+    if (visit.lowered) return { schema, codec: visit.lowered.codec, described: visit.lowered.described };
     return { schema, codec: walk.loopsNeedCodecs ? switching(() => visit.lowered?.codec) : undefined };
   }
 }
 
-/** Those of `definitions` that `text` refers to, directly or through others, by name. */
-export function definitionsUsedBy(text: string, definitions: Iterable<Definition>): Record<string, Schema> {
-  const byName = new Map([...definitions].map(({ name, schema }) => [name, schema]));
+/** Those of `definitions` that `schemas` refer to, directly or through others, by name. */
+export function definitionsUsedBy(
+  schemas: readonly Schema[],
+  definitions: Iterable<Definition>,
+): Record<string, Schema> {
+  const unused = new Map([...definitions].map((definition) => [`#/$defs/${definition.name}`, definition]));
   const used: Record<string, Schema> = {};
-  const texts = [text];
-  for (const current of texts) {
-    for (const [, name = ""] of current.matchAll(/"\$ref":"#\/\$defs\/(\w+)"/g)) {
-      const schema = byName.get(name);
-      if (!schema) continue;
-      byName.delete(name);
-      used[name] = schema;
-      texts.push(JSON.stringify(schema));
+  const pending = [...schemas];
+  const collect = (schema: Schema): Schema => {
+    const definition = unused.get(schema.$ref ?? "");
+    if (definition) {
+      unused.delete(schema.$ref as string);
+      used[definition.name] = definition.schema;
+      pending.push(definition.schema);
     }
-  }
+    return mapSubschemas(schema, collect);
+  };
+  for (const schema of pending) collect(schema);
   return used;
 }

@@ -1,10 +1,14 @@
-import type { Findings } from "../findings.js";
-import { childPointer, isBlank, isEmpty, isObject, type JsonObject, setOwn } from "../json.js";
+// Where objects are closed, an open one gains a property for its undeclared keys.
+//   { id: 1, x: 2 }  →  { id: 1, other_properties: '{"x":2}' }
+
+import type { Diagnostics } from "../base/diagnostics.js";
+import { childPointer, isBlank, isEmpty, isObject, type JsonObject, setOwn } from "../base/json.js";
+import { freeName, quote } from "../base/text.js";
 import { conditionalProperties } from "../schema/children.js";
 import { pickKeywords } from "../schema/keywords.js";
 import type { Schema } from "../schema/schema.js";
-import { freeName, quote } from "../text.js";
 import { type Codec, locate, UNCHANGED } from "./codec.js";
+import { addDescribed, type Draft } from "./describe.js";
 import { announceText, parseText } from "./json-text.js";
 import type { Place, Walk } from "./walk.js";
 
@@ -16,17 +20,16 @@ export function allowsOthers(shape: Schema): boolean {
 }
 
 /** Adds to a closed object one property that holds all its undeclared keys as JSON text. */
-export function addRest(shape: Schema, keys: string[], wire: Schema, inner: Codec, place: Place, walk: Walk): Codec {
+export function addRest(shape: Schema, keys: string[], draft: Draft, inner: Codec, place: Place, walk: Walk): Codec {
   announceText("an object's undeclared properties", place, walk);
-  const properties = wire.properties as Record<string, Schema>;
+  const properties = draft.wire.properties as Record<string, Schema>;
   const declared = new Set(keys);
   const name = freeName("other_properties", (wanted) => declared.has(wanted) || wanted in properties);
-  const rules = JSON.stringify(
-    pickKeywords(
-      shape,
-      (keyword) => keyword === "patternProperties" || (keyword === "additionalProperties" && shape[keyword] !== true),
-    ),
-  );
+  const isRule = (keyword: string): boolean =>
+    keyword === "patternProperties" || (keyword === "additionalProperties" && shape[keyword] !== true);
+  const described = pickKeywords(shape, isRule);
+  addDescribed(draft, [described]);
+  const rules = JSON.stringify(described);
   walk.characters += rules.length;
   const sentence = "Any properties that are not listed here, as one JSON object written as a string of JSON text.";
   const isForced = walk.optional === "required";
@@ -36,34 +39,34 @@ export function addRest(shape: Schema, keys: string[], wire: Schema, inner: Code
   };
   const nothing = isForced ? null : undefined;
 
-  const read = (text: unknown, path: string, findings: Findings): JsonObject => {
+  const read = (text: unknown, path: string, diagnostics: Diagnostics): JsonObject => {
     if (text === null || text === undefined) return {};
     if (isBlank(text) && walk.policy.kind !== "write") {
-      findings.changes.push({ path, code: "blank-dropped", from: text });
+      diagnostics.changes.push({ path, code: "blank-dropped", from: text });
       return {};
     }
-    const others = typeof text === "string" && !isBlank(text) ? parseText(text, path, findings) : text;
+    const others = typeof text === "string" && !isBlank(text) ? parseText(text, path, diagnostics) : text;
     if (isObject(others)) return others;
     const otherwise = isForced ? "write null" : "leave it out";
-    findings.problems.push({
+    diagnostics.problems.push({
       path,
-      word: () => `expected the JSON text of an object. If there is nothing to add, ${otherwise}`,
+      describe: () => `expected the JSON text of an object. If there is nothing to add, ${otherwise}`,
     });
     return {};
   };
 
   return {
-    decode(given, path, findings) {
+    decode(given, path, diagnostics) {
       if (!isObject(given)) return given;
       const { [name]: text, ...own } = given;
-      const value = inner.decode(own, path, findings) as JsonObject;
+      const value = inner.decode(own, path, diagnostics) as JsonObject;
       const restPath = childPointer(path, name);
-      for (const [key, other] of Object.entries(read(text, restPath, findings))) {
+      for (const [key, other] of Object.entries(read(text, restPath, diagnostics))) {
         if (!declared.has(key) && !Object.hasOwn(value, key)) setOwn(value, key, other);
         else
-          findings.problems.push({
+          diagnostics.problems.push({
             path: restPath,
-            word: () => `must not hold ${quote(key)}, which has a place of its own`,
+            describe: () => `must not hold ${quote(key)}, which has a place of its own`,
           });
       }
       return value;

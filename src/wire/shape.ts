@@ -1,11 +1,24 @@
-import { isContainer, isEmpty, isObject } from "../json.js";
+// One shape: its keywords, properties, elements and members. Where values need one type, it is split first.
+//   { type: ["string", "number"] }  →  { anyOf: [{ type: "string" }, { type: "number" }] }
+
+import { isContainer, isEmpty, isObject } from "../base/json.js";
+import { declares } from "../schema/children.js";
 import { isAnnotation, pickKeywords } from "../schema/keywords.js";
-import { allowsType, type JsonType, membersOf, namesType, type Schema, typeOf, valueTypes } from "../schema/schema.js";
-import { markMerged } from "../schema/shapes.js";
+import {
+  allowsType,
+  COMPOSITION,
+  type JsonType,
+  membersOf,
+  namesType,
+  type Schema,
+  typeOf,
+  valueTypes,
+} from "../schema/schema.js";
 import { tooLarge } from "../schema/size.js";
 import { lowerArray } from "./array.js";
 import { type Codec, type Lowered, switching } from "./codec.js";
 import { type Draft, finish, move } from "./describe.js";
+import { takesKeyword } from "./dialect.js";
 import { lowerEnum } from "./enum.js";
 import { carry } from "./json-text.js";
 import { copyKeywords, placeRules } from "./keywords.js";
@@ -24,13 +37,15 @@ export function lowerShape(
   walk: Walk,
   owners?: readonly Schema[],
 ): Lowered {
-  const reason = whyUnsayable(shape, place, walk);
+  const reason = whyInexpressible(shape, place, walk);
   if (reason) return carry(shape, reason, place, walk);
   const draft: Draft = { wire: {} };
   const codec = draftShape(shape, union, draft, place, walk, owners);
-  return { schema: finish(draft, place, walk), codec };
+  const schema = finish(draft, place, walk);
+  return { schema, codec, described: draft.described };
 }
 
+/** Fills the draft from a shape that the dialect can express, and gives the codec for its values. */
 export function draftShape(
   shape: Schema,
   union: readonly Schema[],
@@ -65,19 +80,19 @@ function hasPart(shape: Schema, type: "object" | "array"): boolean {
   return Boolean(properties || patternProperties || required) || additionalProperties !== undefined;
 }
 
-function whyUnsayable(shape: Schema, place: Place, walk: Walk): string | undefined {
-  const { subset, depth } = walk.dialect;
-  if (depth && place.depth > depth.deepest && (hasPart(shape, "object") || hasPart(shape, "array"))) {
+function whyInexpressible(shape: Schema, place: Place, walk: Walk): string | undefined {
+  const { dialect } = walk;
+  if (dialect.maxDepth && place.depth > dialect.maxDepth && (hasPart(shape, "object") || hasPart(shape, "array"))) {
     return "a part that is nested too deep";
   }
-  if (!subset) return undefined;
-  if (shape.type === undefined) return "an untyped value";
+  if (dialect.needsTypes && shape.type === undefined) return "an untyped value";
   if (shape.type !== "object" && shape.type !== "array") return undefined;
-  if (membersOf(shape)?.some(isContainer)) return "an enum of objects or arrays";
-  if (shape.type === "array") return shape.prefixItems && "a tuple";
-  if (keysOf(shape, walk).some((key) => shape.properties && Object.hasOwn(shape.properties, key))) return undefined;
+  if (dialect.needsTypes && membersOf(shape)?.some(isContainer)) return "an enum of objects or arrays";
+  if (shape.type === "array") return shape.prefixItems && !takesKeyword(dialect, "prefixItems") ? "a tuple" : undefined;
+  if (!dialect.closesObjects && !dialect.objectsNeedProperties) return undefined;
+  if (keysOf(shape, walk).some((key) => declares(shape, key))) return undefined;
   const takesNothing = shape.additionalProperties === false && !allowsOthers(shape);
-  return takesNothing && !subset.openApi ? undefined : "a free-form object";
+  return takesNothing && !dialect.objectsNeedProperties ? undefined : "a free-form object";
 }
 
 /** Throws `SchemaError` once the wire schema has grown far past the limits. */
@@ -88,13 +103,14 @@ export function countNode(shape: Schema, walk: Walk): void {
   if (walk.characters > GROWTH * schemaBytes) throw tooLarge("grows too much in this provider's dialect", "Bytes");
 }
 
+/** Whether `type` is one name, and every listed member has it. */
 export function hasOneType(shape: Schema): boolean {
   return (
     typeof shape.type === "string" && membersOf(shape)?.every((member) => allowsType(shape, typeOf(member))) !== false
   );
 }
 
-/** In a subset every shape has one type. The first keeps the annotations. A shape that names none stays as it is. */
+/** One shape for each type. The first keeps the annotations. A shape that names none stays as it is. */
 export function splitByType(shape: Schema): Schema[] {
   const members = membersOf(shape);
   if (hasOneType(shape)) return [shape];
@@ -109,6 +125,6 @@ export function splitByType(shape: Schema): Schema[] {
     const split: Schema = { ...pickKeywords(shape, keep), type };
     if (members && type !== "null")
       split.enum = [...new Set(members.filter((member) => allowsType(split, typeOf(member))))];
-    return split.allOf ? markMerged(split) : split;
+    return split.allOf ? { ...split, [COMPOSITION]: "merged" } : split;
   });
 }

@@ -1,9 +1,13 @@
-import { isContainer } from "../json.js";
+// Unions: each branch is lowered, and `oneOf` gives way once a value could match two of them.
+//   { oneOf: [{ a?: string }, { b?: string }] }  →  { anyOf: [{ a?: string | null }, { b?: string | null }] }
+
+import { isContainer } from "../base/json.js";
 import { closest } from "../schema/closest.js";
 import { addNull } from "../schema/null.js";
 import { allowsType, namesType, type Schema } from "../schema/schema.js";
 import { type Codec, type Lowered, switching } from "./codec.js";
 import { addSentence } from "./describe.js";
+import { takesKeyword } from "./dialect.js";
 import { areDistinct, everyPair } from "./distinct.js";
 import { carry } from "./json-text.js";
 import { mergeUnion, withStrayValues } from "./merge-union.js";
@@ -22,44 +26,50 @@ export function lowerUnion(
   walk: Walk,
   lowerBranch: (shape: Schema, place: Place) => Lowered,
 ): Lowered {
-  const { subset, depth } = walk.dialect;
-  const remarks = walk.remarks.length;
-  const { rewrites } = walk;
-  const inside = depth?.countsUnions ? { ...place, depth: place.depth + 1 } : place;
+  const { dialect, rewrites } = walk;
+  const earlierNotes = walk.notes.length;
+  const inside = dialect.unionsAddDepth ? { ...place, depth: place.depth + 1 } : place;
   const branches = shapes.map((shape): Branch => {
-    const { schema: wire, codec, isText } = lowerBranch(shape, inside);
-    return { shape, schema: wire, codec, isText };
+    const { schema: wire, codec, isText, described } = lowerBranch(shape, inside);
+    return { shape, schema: wire, codec, isText, described };
   });
-
   if (isMistakable(branches, walk)) {
-    walk.remarks.length = remarks;
-    if (subset || !shapes.every((shape) => shape.type === "object")) {
-      return carry(schema, "a union whose branches could be mistaken for each other", place, walk);
-    }
-    const merged = mergeUnion(shapes, place, walk);
-    const lowered = lowerShape(merged, [merged], place, walk, shapes);
-    return { schema: lowered.schema, codec: withStrayValues(merged, shapes, lowered.codec, walk) };
+    // These branches are not sent, and so neither is what was noted about them.
+    walk.notes.length = earlierNotes;
+    return lowerAsOne(schema, shapes, place, walk);
   }
 
   const codec = branches.some((branch) => branch.codec) ? pickingBranch(branches, walk) : undefined;
+  const described = branches.some((branch) => branch.described)
+    ? branches.flatMap((branch) => branch.described ?? [])
+    : undefined;
   const wires = branches.map((branch) => branch.schema);
-  const values = subset && wires.filter((wire) => wire.type !== "null" || wire.description);
-  if (values?.length === 1) return { schema: addNull(values[0] as Schema), codec };
-  if (!schema.oneOf) return { schema: { anyOf: wires }, codec };
+  const values = dialect.needsTypes ? wires.filter((wire) => wire.type !== "null" || wire.description) : wires;
+  if (values.length === 1) return { schema: addNull(values[0] as Schema), codec, described };
+  const { oneOf } = schema;
+  if (!oneOf) return { schema: { anyOf: wires }, codec, described };
 
   // Once a branch admits more, or is spread further, a value could match two where it matched one.
-  const isUntouched = walk.remarks.length === remarks && walk.rewrites === rewrites && !subset;
-  if (
-    isUntouched &&
-    shapes.length === schema.oneOf.length &&
-    shapes.every((shape, at) => shape === schema.oneOf?.[at])
-  ) {
+  const isAsWritten = shapes.length === oneOf.length && shapes.every((shape, at) => shape === oneOf[at]);
+  if (isAsWritten && !described && walk.rewrites === rewrites && takesKeyword(dialect, "oneOf")) {
     return { schema: { oneOf: wires }, codec };
   }
-  if (everyPair(shapes, (first, second) => areDistinct(first, second, walk)))
-    return { schema: { anyOf: wires }, codec };
+  if (everyPair(shapes, (first, second) => areDistinct(first, second, walk))) {
+    return { schema: { anyOf: wires }, codec, described };
+  }
   note(walk, "constraint-described", place, "Moved into the description: oneOf.");
-  return { schema: addSentence({ anyOf: wires }, "(oneOf: it must match exactly one alternative)"), codec };
+  const wire = addSentence({ anyOf: wires }, "(oneOf: it must match exactly one alternative)");
+  return { schema: wire, codec, described: described ?? [] };
+}
+
+/** For branches that could be mistaken for each other: one merged object where they are all objects, or else a carrier. */
+function lowerAsOne(schema: Schema, shapes: readonly Schema[], place: Place, walk: Walk): Lowered {
+  if (walk.dialect.closesObjects || !shapes.every((shape) => shape.type === "object")) {
+    return carry(schema, "a union whose branches could be mistaken for each other", place, walk);
+  }
+  const merged = mergeUnion(shapes, place, walk);
+  const { schema: wire, codec, described = [] } = lowerShape(merged, [merged], place, walk, shapes);
+  return { schema: wire, codec: withStrayValues(merged, shapes, codec, walk), described };
 }
 
 /** Whether one value on the wire could be read in two ways. */
@@ -82,7 +92,8 @@ function pickingBranch(branches: Branch[], { policy }: Walk): Codec {
     (wire) => closest(branches, wire, (branch) => branch.schema)?.codec,
     (value) => {
       if (value === undefined) return undefined;
-      const valid = branches.filter(({ shape }) => policy.validator.accepts(shape, value));
+      const validator = policy.createValidator();
+      const valid = branches.filter(({ shape }) => validator.accepts(shape, value));
       // A closed branch may pass a value only because the original is silent on its keys. Text can hold them all.
       const asText = isContainer(value) ? valid.find((branch) => branch.isText) : undefined;
       return (asText ?? closest(valid.length > 0 ? valid : branches, value, (branch) => branch.shape))?.codec;

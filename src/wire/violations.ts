@@ -1,29 +1,56 @@
-import { isObject, type JsonObject } from "../json.js";
+// Asks a dialect what it refuses, for the rewrites and for `toolwire check`. It rewrites nothing.
+//   { type: "array" }  →  'an array has no "items"'
+
+import { getOwn, isObject, type JsonObject } from "../base/json.js";
+import { quote } from "../base/text.js";
 import { isUnicodePattern } from "../schema/pattern.js";
 import { namesType, type Schema } from "../schema/schema.js";
 import { eachSchema } from "../schema/traverse.js";
-import { quote } from "../text.js";
-import type { Dialect } from "./dialect.js";
+import { type Dialect, takesKeyword } from "./dialect.js";
 
+/** A rule that a schema breaks, for its author. */
 export interface Violation {
   problem: string;
   fix: string;
 }
 
+/** Whether a pattern has syntax that the provider's engine lacks. */
 export function refusesPattern({ refusedPatterns }: Dialect, pattern: string): boolean {
   if (!refusedPatterns) return false;
-  return refusedPatterns.test(pattern.replace(/\\[^a-zA-Z0-9]/g, "_")) || !isUnicodePattern(pattern);
+  const masked = pattern.replace(/\\[^a-zA-Z0-9]/g, "_");
+  return refusedPatterns.some((refused) => refused.test(masked)) || !isUnicodePattern(pattern);
 }
 
-export function refusesKey({ keys }: Dialect, key: string, isRoot: boolean): boolean {
-  return keys !== undefined && (isRoot || keys.nested) && !keys.accepted.test(key);
+/** Whether a keyword that needs no rewrite of its own is refused, as such or with the value that `shape` gives it. */
+export function refusesKeyword(dialect: Dialect, shape: Schema, keyword: string): boolean {
+  const value = shape[keyword];
+  if (keyword === "format" && dialect.formats) {
+    return !namesType(shape, "string") || !dialect.formats.includes(value as string);
+  }
+  if (keyword === "pattern" && refusesPattern(dialect, value as string)) return true;
+  return (
+    !takesKeyword(dialect, keyword) ||
+    (typeof value === "number" && value > (getOwn(dialect.highest, keyword) ?? Infinity))
+  );
 }
 
+/** The rule that a property key breaks, if it breaks one. */
+function brokenKeyRule({ keys, rootKeys }: Dialect, key: string, isRoot: boolean): RegExp | undefined {
+  const isBroken = (rule: RegExp): boolean => !rule.test(key);
+  return keys?.find(isBroken) ?? (isRoot ? rootKeys?.find(isBroken) : undefined);
+}
+
+/** Whether a property key must be renamed. */
+export function refusesKey(dialect: Dialect, key: string, isRoot: boolean): boolean {
+  return brokenKeyRule(dialect, key, isRoot) !== undefined;
+}
+
+/** Whether a string in an `enum` must be respelled. */
 export function refusesMember({ refusedMembers }: Dialect, member: unknown): boolean {
-  return typeof member === "string" && refusedMembers !== undefined && refusedMembers.test(member);
+  return typeof member === "string" && refusedMembers?.some((refused) => refused.test(member)) === true;
 }
 
-/** The rules of an open dialect that one node of any draft breaks as it stands. The root is at depth 1. */
+/** The rules that one node of any draft breaks as it stands. The root is at depth 1. */
 export function* violationsAt(node: JsonObject, depth: number, dialect: Dialect): Generator<Violation> {
   const properties = isObject(node.properties) ? node.properties : {};
   const listed = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
@@ -40,10 +67,11 @@ export function* violationsAt(node: JsonObject, depth: number, dialect: Dialect)
     yield { problem: `the pattern ${quote(pattern)} uses syntax that the provider refuses`, fix };
   }
   for (const key of Object.keys(properties)) {
-    if (!refusesKey(dialect, key, depth === 1)) continue;
+    const rule = brokenKeyRule(dialect, key, depth === 1);
+    if (!rule) continue;
     yield {
       problem: `the property key ${quote(key)} is refused`,
-      fix: `rename it to match ${dialect.keys?.accepted.source}`,
+      fix: `rename it to match ${rule.source}`,
     };
   }
   for (const key of dialect.declaresRequired ? listed(node.required) : []) {
@@ -61,10 +89,11 @@ export function* violationsAt(node: JsonObject, depth: number, dialect: Dialect)
 
 /** Whether part of a read schema can go out untouched. */
 export function fitsAsWritten(part: Schema, depth: number, dialect: Dialect): boolean {
-  let fits = !dialect.subset;
-  if (!fits) return false;
+  // These rules reshape nearly every node.
+  if (dialect.keywords || dialect.needsTypes || dialect.closesObjects) return false;
+  let fits = true;
   eachSchema(part, (node, _pointer, below) => {
-    const isTooDeep = depth + below > (dialect.depth?.deepest ?? Infinity);
+    const isTooDeep = depth + below > (dialect.maxDepth ?? Infinity);
     const needsWork = "$ref" in node || "x-mcp-header" in node || refusesMember(dialect, node.const);
     fits &&= !isTooDeep && !needsWork && violationsAt(node, depth + below, dialect).next().done === true;
   });

@@ -1,10 +1,12 @@
-import { childPointer } from "../json.js";
-import { type NoteCode, type Remark, remark } from "../note.js";
+// The state of one conversion, and the place that it has reached. It rewrites nothing.
+//   properties.tags.items  →  "/tags/*"
+
+import { childPointer } from "../base/json.js";
+import { type NoteCode, type SchemaNote, schemaNote } from "../base/notes.js";
 import type { Policy } from "../policy/policy.js";
-import type { Schema } from "../schema/schema.js";
+import type { Definition, Schema } from "../schema/schema.js";
 import type { Lowered } from "./codec.js";
 import type { Dialect } from "./dialect.js";
-import type { Loops } from "./recursion.js";
 
 /** Where in the arguments a schema applies. */
 export interface Place {
@@ -15,14 +17,27 @@ export interface Place {
   escapes: number;
 }
 
+/** The arguments as a whole. */
 export const ROOT: Place = { parent: undefined, key: "", depth: 1, escapes: 0 };
 
+/** `canBeAbsent` marks an optional property, or an element of an array that may be empty. */
 export function childPlace(parent: Place, key: string, canBeAbsent: boolean): Place {
   return { parent, key, depth: parent.depth + 1, escapes: parent.escapes + Number(canBeAbsent) };
 }
 
+/** The path that notes give. */
 export function pointerOf({ parent, key }: Place): string {
   return parent ? childPointer(pointerOf(parent), key) : "";
+}
+
+/** What the walk asks about recursion. */
+export interface Loops {
+  /** The wire's own definitions, by name. */
+  readonly definitions: ReadonlyMap<string, Definition>;
+  /** Lowers a schema that holds a reference. */
+  enter(schema: Schema, place: Place, walk: Walk, produce: (inside: Place) => Lowered): Lowered;
+  /** Lowers the part that `key` identifies. `schema` is what to carry where the dialect has no such loop. */
+  visit(key: Schema | string, schema: Schema, place: Place, walk: Walk, produce: () => Lowered): Lowered;
 }
 
 /** One conversion of one tool: its settings, and what the rewrites share. */
@@ -32,14 +47,14 @@ export interface Walk {
   /** The dialect's rule, unless this tool is an exception to it. */
   readonly optional: Dialect["optional"];
   /** An enum with more members moves into the description. */
-  readonly longestEnum: number;
+  readonly maxEnumMembers: number;
   /** Whether values inside a recursion may need decoding. That is unknown while the loop is still open. */
   readonly loopsNeedCodecs: boolean;
   /** Only where the schema is recursive. */
   readonly loops: Loops | undefined;
   /** The way back into the one walk, for rewrites that have subschemas. */
   lower(schema: Schema, place: Place, walk: Walk): Lowered;
-  readonly remarks: Remark[];
+  readonly notes: SchemaNote[];
   /** Counts the rewrites after which a value on the wire may differ from the server's. */
   rewrites: number;
   /** What has been written so far. */
@@ -47,6 +62,7 @@ export interface Walk {
   characters: number;
 }
 
+/** Records what was done at a place. */
 export function note(walk: Walk, code: NoteCode, place: Place, message: string): void {
-  walk.remarks.push(remark(code, message, pointerOf(place)));
+  walk.notes.push(schemaNote(code, message, pointerOf(place)));
 }

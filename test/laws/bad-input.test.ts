@@ -166,14 +166,13 @@ it.each([1n, () => 1, Symbol("x"), new Date(0)])("refuses a value that JSON cann
   ]);
 });
 
-it("keeps a tool usable, with a note, where Ajv cannot compile its schema", () => {
+it("still checks calls where Ajv cannot compile its schema", () => {
   const compile = vi.spyOn(Ajv2020.prototype, "compile").mockImplementation(() => {
     throw new RangeError("Maximum call stack size exceeded");
   });
   onTestFinished(() => compile.mockRestore());
   const toolset = createToolset([toolOf("write", { a: { ...text, minLength: 2 } })], anthropic());
-  const codes = () => toolset.notes.map(({ code }) => code);
-  expect(codes()).not.toContain("unchecked");
-  expect(toolset.decode({ name: "update_thing", arguments: { a: "x" } }).arguments).toEqual({ a: "x" });
-  expect(codes()).toContain("unchecked");
+  expect(toolset.decode({ name: "update_thing", arguments: { a: "x" } }).error.code).toBe("invalid-arguments");
+  expect(toolset.decode({ name: "update_thing", arguments: { a: "xy" } }).arguments).toEqual({ a: "xy" });
+  expect([compile.mock.calls.length, toolset.notes]).toEqual([1, []]);
 });

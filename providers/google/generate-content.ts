@@ -1,0 +1,112 @@
+import { requireKnownKeys, requireOneOf } from "../../src/base/errors.js";
+import { asString, copyJson, isEmpty, isObject, type JsonObject } from "../../src/base/json.js";
+import { joinText } from "../../src/base/text.js";
+import {
+  type Answer,
+  type Envelope,
+  type Profile,
+  toProfile,
+  type WireCall,
+  type WireTool,
+} from "../../src/profile/profile.js";
+import { keepMedia, mediaOf, textOf } from "../../src/results/content.js";
+import { cutOff, failed, objectsIn, requireResponse } from "../envelope.js";
+import { GEMINI, GEMINI_OPENAPI } from "./dialects.js";
+
+interface Declaration {
+  name: string;
+  description?: string;
+  parametersJsonSchema?: JsonObject;
+  /** Its `type` is left untyped: the SDK declares an enum there, which no structural type can match. */
+  parameters?: { description?: string; properties?: Record<string, object>; required?: string[] };
+}
+
+interface FunctionResponse {
+  id?: string;
+  name: string;
+  response: { output: string } | { error: string };
+  parts?: { inlineData: { mimeType: string; data: string } }[];
+}
+
+/** The types of Gemini's `generateContent`, as in `Toolset<GeminiGenerateContent>`. */
+export interface GeminiGenerateContent {
+  definition: Declaration;
+  tool: { functionDeclarations: Declaration[] };
+  response: { candidates?: readonly object[] | undefined; promptFeedback?: object | undefined };
+  reply: { role: "user"; parts: { functionResponse: FunctionResponse }[] };
+  nativeTool: never;
+  nativeReply: never;
+}
+
+const FINISHED = ["STOP", "FINISH_REASON_UNSPECIFIED"];
+/** Any other reason, of the many for length and safety, means that the response was cut off. */
+const FAILED = [
+  "MALFORMED_FUNCTION_CALL",
+  "MALFORMED_RESPONSE",
+  "UNEXPECTED_TOOL_CALL",
+  "TOO_MANY_TOOL_CALLS",
+  "MISSING_THOUGHT_SIGNATURE",
+];
+
+const envelope: Omit<Envelope<GeminiGenerateContent>, "define"> = {
+  // A copy, since `@google/genai` edits the declarations that it is given.
+  list: (definitions) => (definitions.length > 0 ? [{ functionDeclarations: copyJson([...definitions]) }] : []),
+  calls(response: unknown) {
+    // A blocked prompt has no candidates, only feedback.
+    const isResponse =
+      isObject(response) && ["candidates", "promptFeedback", "usageMetadata"].some((key) => key in response);
+    requireResponse(isResponse, "a Gemini response, with candidates");
+    const [candidate = {}] = objectsIn(response.candidates);
+    const calls = objectsIn(isObject(candidate.content) && candidate.content.parts).flatMap(readCall);
+    const reason = asString(candidate.finishReason) ?? "STOP";
+    return FINISHED.includes(reason) ? calls : FAILED.includes(reason) ? failed(calls, reason) : cutOff(calls, reason);
+  },
+  mediaTypes: ["image/png", "image/jpeg", "image/webp", "application/pdf"],
+  reply: (answers) => [{ role: "user", parts: answers.map((answer) => ({ functionResponse: toResponse(answer) })) }],
+};
+
+function readCall({ functionCall: called }: JsonObject): WireCall[] {
+  if (!isObject(called)) return [];
+  const call = { id: asString(called.id), name: asString(called.name) ?? "", arguments: called.args };
+  const isFragment = called.willContinue === true || (called.partialArgs !== undefined && called.args === undefined);
+  return isFragment ? cutOff([call], "partial arguments") : [call];
+}
+
+function toResponse({ id, wireName, content, isError }: Answer): FunctionResponse {
+  const kept = keepMedia(content, envelope.mediaTypes);
+  const parts = mediaOf(kept).map(({ mimeType, data }) => ({ inlineData: { mimeType, data } }));
+  // Always a string: in an object, a `$ref` key would be read as a reference to media.
+  const response = isError ? { error: textOf(kept) } : { output: textOf(kept) };
+  return { ...(id !== undefined && { id }), name: wireName, response, ...(parts.length > 0 && { parts }) };
+}
+
+function defineJsonSchema({ name, description, parameters }: WireTool): Declaration {
+  return { name, ...(description && { description }), parametersJsonSchema: parameters };
+}
+
+function defineOpenApi({ name, description, parameters }: WireTool): Declaration {
+  // "properties: should be non-empty for OBJECT type"
+  const takesArguments = isObject(parameters.properties) && !isEmpty(parameters.properties);
+  const text = takesArguments ? description : joinText(description, asString(parameters.description));
+  return { name, ...(text && { description: text }), ...(takesArguments && { parameters: parameters as object }) };
+}
+
+/** The options of `gemini`. */
+export type GeminiOptions = NonNullable<Parameters<typeof gemini>[0]>;
+
+/**
+ * Gemini's `generateContent`, on the Gemini API and on Vertex. The `"openapi"` dialect fills `parameters`,
+ * for where `parametersJsonSchema` is not taken.
+ *
+ * @example
+ * createToolset(tools, gemini());
+ */
+export function gemini(
+  options: { dialect?: "json-schema" | "openapi" | undefined } = {},
+): Profile<GeminiGenerateContent> {
+  requireKnownKeys(options, ["dialect"], "gemini's options");
+  const { dialect = "json-schema" } = options;
+  requireOneOf(dialect, ["json-schema", "openapi"], "dialect");
+  const [rules, define] = dialect === "openapi" ? [GEMINI_OPENAPI, defineOpenApi] : [GEMINI, defineJsonSchema];
+  return toProfile({ name: "Gemini", envelope: { ...envelope, define }, dialect: rules });
+}

@@ -1,0 +1,104 @@
+import { childPointer, isBlank, isContainer, type JsonObject, setOwn } from "../base/json.js";
+import type { Limits } from "../base/limits.js";
+import { clip, messageOf } from "../base/text.js";
+import { type CallError, callError, describeValue } from "./refusal.js";
+
+/** A copy of the arguments that is within the limits, or why there is none. */
+export type ParsedArguments = { ok: true; value: JsonObject; isPlain: boolean } | { ok: false; error: CallError };
+
+/** A survey counts a number as one byte, and with its comma it may take this many. An escaped character takes six. */
+const MAX_UNDERCOUNT = 25;
+
+/** Turns what a model sent, an object or JSON text, into arguments that are within the limits and ours to keep. */
+export function parseArguments(sent: unknown, limits: Limits): ParsedArguments {
+  if (typeof sent === "string" && isLarger(sent, limits.argumentBytes)) return { ok: false, error: tooMany(limits) };
+  let value: unknown;
+  try {
+    value =
+      sent === undefined || sent === null || isBlank(sent) ? {} : typeof sent === "string" ? JSON.parse(sent) : sent;
+  } catch (error) {
+    const message = `The arguments are not valid JSON (${clip(messageOf(error), 160)}). Send the whole call again.`;
+    return { ok: false, error: callError("invalid-json", message) };
+  }
+  value ??= {};
+  const taken = inspect(value, limits, typeof sent !== "string");
+  return taken.ok && typeof sent !== "string" ? { ...taken, value: copy(taken.value) as JsonObject } : taken;
+}
+
+interface Survey {
+  /** How many more bytes may follow. They are undercounted, but this stops an endless walk over shared parts. */
+  room: number;
+  isPlain: boolean;
+  error?: CallError;
+}
+
+/** Checks the limits. `isPlain` says that there is no null, blank or huge number, so valid arguments are final. */
+export function inspect(value: unknown, limits: Limits, measuresSize = false): ParsedArguments {
+  if (!isContainer(value) || Array.isArray(value)) {
+    const message = `The arguments must be one JSON object, not ${describeValue(value)}.`;
+    return { ok: false, error: callError("invalid-arguments", message) };
+  }
+  const survey: Survey = { room: measuresSize ? limits.argumentBytes : Infinity, isPlain: true };
+  const path = visit(value, 1, survey, limits);
+  if (survey.error) return { ok: false, error: survey.error };
+  if (path !== undefined) {
+    const message = `The value at ${clip(path, 200)} is not something that JSON can hold.`;
+    return { ok: false, error: { code: "invalid-arguments", message, issues: [{ path, message: "is not JSON" }] } };
+  }
+  const mayBeLarger = measuresSize && (limits.argumentBytes - survey.room) * MAX_UNDERCOUNT > limits.argumentBytes;
+  if (mayBeLarger && isLarger(JSON.stringify(value), limits.argumentBytes))
+    return { ok: false, error: tooMany(limits) };
+  return { ok: true, value, isPlain: survey.isPlain };
+}
+
+/** Gives the pointer of the value at which it stopped, or `undefined` if all is well. */
+function visit(value: unknown, depth: number, survey: Survey, limits: Limits): string | undefined {
+  if (typeof value === "string") {
+    survey.room -= value.length + 2;
+    if (isBlank(value)) survey.isPlain = false;
+  } else if (typeof value === "number") {
+    survey.room -= 1;
+    if (!(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) survey.isPlain = false;
+  } else if (!isContainer(value)) {
+    survey.room -= 4;
+    if (value === null || value === undefined) survey.isPlain = false;
+    else if (typeof value !== "boolean") return "";
+  } else if (depth > limits.argumentDepth) {
+    survey.error = callError("too-large", `The arguments are nested more than ${limits.argumentDepth} levels deep.`);
+    return "";
+  } else if (Array.isArray(value)) {
+    survey.room -= 2;
+    for (let index = 0; index < value.length; index++) {
+      const stop = visit(value[index], depth + 1, survey, limits);
+      if (stop !== undefined) return childPointer("", index) + stop;
+    }
+  } else {
+    survey.room -= 2;
+    if (typeof value.toJSON === "function") return "";
+    for (const key in value) {
+      survey.room -= key.length + 3;
+      const stop = visit(value[key], depth + 1, survey, limits);
+      if (stop !== undefined) return childPointer("", key) + stop;
+    }
+  }
+  if (survey.room >= 0) return undefined;
+  survey.error = tooMany(limits);
+  return "";
+}
+
+/** The caller's object stays in the conversation's history, so nothing downstream may reach it. */
+function copy(value: unknown): unknown {
+  if (!isContainer(value)) return value ?? null;
+  if (Array.isArray(value)) return Array.from(value, copy);
+  const copied: JsonObject = {};
+  for (const key of Object.keys(value)) if (value[key] !== undefined) setOwn(copied, key, copy(value[key]));
+  return copied;
+}
+
+function isLarger(text: string, bytes: number): boolean {
+  return text.length * 3 > bytes && (text.length > bytes || new TextEncoder().encode(text).length > bytes);
+}
+
+function tooMany({ argumentBytes }: Limits): CallError {
+  return callError("too-large", `The arguments are larger than ${argumentBytes} bytes. Send less in one call.`);
+}

@@ -1,0 +1,48 @@
+/** `code-generation-banned` no longer occurs: where that is banned, an interpreter validates calls. */
+export type ToolwireErrorCode =
+  "invalid-option" | "invalid-response" | "too-many-tools" | "unknown-tool" | "code-generation-banned";
+
+const MARK = Symbol.for("toolwire.error");
+
+/**
+ * A mistake in the calling program. Bad tools and bad model output never throw: they become notes and refusals.
+ *
+ * @example
+ * if (ToolwireError.isInstance(error) && error.code === "too-many-tools") options.search = {};
+ */
+export class ToolwireError extends Error {
+  override readonly name = "ToolwireError";
+  readonly code: ToolwireErrorCode;
+
+  constructor(code: ToolwireErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+    Object.defineProperty(this, MARK, { value: true });
+  }
+
+  /** Like `instanceof`, and also true for an error from another copy of toolwire, such as its CommonJS build. */
+  static isInstance(error: unknown): error is ToolwireError {
+    return typeof error === "object" && error !== null && MARK in error;
+  }
+}
+
+/** Throws `invalid-option` unless `condition` holds. */
+export function requireOption(condition: unknown, message: string): asserts condition {
+  if (!condition) throw new ToolwireError("invalid-option", message);
+}
+
+/** A misspelled option would otherwise do nothing, silently. */
+export function requireKnownKeys(options: unknown, known: readonly string[], where: string): void {
+  requireOption(typeof options === "object" && options && !Array.isArray(options), `${where} must be an object.`);
+  for (const key of Object.keys(options)) {
+    requireOption(known.includes(key), `${where} has no field "${key}". Its fields are ${known.join(", ")}.`);
+  }
+}
+
+/** Throws `invalid-option` unless `value` is left out or is one of `allowed`. */
+export function requireOneOf(value: unknown, allowed: readonly unknown[], where: string): void {
+  if (value === undefined || allowed.includes(value)) return;
+  const choices = allowed.map((choice) => JSON.stringify(choice));
+  const list = [choices.slice(0, -1).join(", "), choices.at(-1)].filter(Boolean).join(" or ");
+  throw new ToolwireError("invalid-option", `${where} must be ${list}.`);
+}

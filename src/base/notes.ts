@@ -1,0 +1,87 @@
+import { clip } from "./text.js";
+
+/** `unchecked` no longer occurs: what Ajv cannot compile is validated by an interpreter. */
+export type NoteCode =
+  | "tool-unreadable"
+  | "tool-too-large"
+  | "tool-duplicate"
+  | "tool-renamed"
+  | "keyword-ignored"
+  | "constraint-described"
+  | "union-merged"
+  | "key-renamed"
+  | "enum-respelled"
+  | "json-text"
+  | "not-widened"
+  | "not-strict"
+  | "null-allowed"
+  | "unchecked"
+  | "option-unmatched"
+  | "tool-limit"
+  | "model-unknown"
+  | "list-failed"
+  | "cursor-loop";
+
+/** Something that was relaxed, renamed or left out. */
+export interface Note {
+  server?: string;
+  /** The tool's own name, or `"*"` where the note is about no single tool. */
+  tool: string;
+  code: NoteCode;
+  /** A JSON Pointer into the arguments, with `*` for any element or map entry. */
+  path?: string;
+  message: string;
+}
+
+/** A note from a layer that does not know which tool it works on. */
+export type SchemaNote = Omit<Note, "server" | "tool">;
+
+/** Takes a note from a layer that goes on with its work. */
+export type OnNote = (found: SchemaNote) => void;
+
+/** Ends the work on one schema from deep inside a walk. It is caught as a note, and never reaches the caller. */
+export class SchemaError extends Error {
+  readonly note: SchemaNote;
+
+  constructor(code: NoteCode, message: string, path?: string) {
+    super(message);
+    this.note = schemaNote(code, message, path);
+  }
+}
+
+/** The root's empty path is left out. */
+export function schemaNote(code: NoteCode, message: string, path?: string): SchemaNote {
+  return path ? { code, path, message } : { code, message };
+}
+
+/** Runs `work`, and gives its `SchemaError` as a value. */
+export function orSchemaError<Result>(work: () => Result): Result | SchemaError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof SchemaError) return error;
+    throw error;
+  }
+}
+
+/** One line for a log, with the tool and the path in front. */
+export function describeNote({ tool, path, message }: Note): string {
+  const place = [tool === "*" ? "" : clip(tool, 130), clip(path ?? "", 200)].filter(Boolean).join(" ");
+  return place ? `${place}: ${message}` : message;
+}
+
+/** A server's tools are read again whenever they may have changed, and would say the same things each time. */
+export function reportOnce(report: (note: Note) => void): (note: Note) => void {
+  const said = new Set<string>();
+  return (note) => {
+    const text = describeNote(note);
+    if (said.has(text)) return;
+    said.add(text);
+    report(note);
+  };
+}
+
+/** Says which tool a note is about. */
+export function toNote(server: string | undefined, tool: string, found: SchemaNote): Note {
+  return server === undefined ? { tool, ...found } : { server, tool, ...found };
+}

@@ -1,1 +1,0 @@
-export { type Audit, type AuditOptions, auditTools } from "./audit/audit.js";

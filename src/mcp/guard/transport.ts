@@ -1,0 +1,90 @@
+import { requireKnownKeys, requireOption } from "../../base/errors.js";
+import { type Limits, resolveLimits } from "../../base/limits.js";
+import { describeNote, reportOnce } from "../../base/notes.js";
+import { messageOf } from "../../base/text.js";
+import { type Overrides, validateOverrides } from "../../policy/overrides.js";
+import { Guard, type SendOptions } from "./guard.js";
+import type { Message } from "./message.js";
+
+/** A server transport of MCP SDK v1 or v2. */
+export interface McpTransport {
+  start(): Promise<void>;
+  send(message: never, options?: never): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** The options of `guardTransport`. */
+export interface GuardOptions {
+  /** By tool name, or `"*"`. */
+  overrides?: Overrides | undefined;
+  limits?: Partial<Limits> | undefined;
+}
+
+/** The members that the guard stands in for. */
+interface Hooks {
+  send(message: Message, options?: SendOptions): Promise<void>;
+  onmessage?: ((message: Message, extra?: unknown) => void) | undefined;
+  start(): Promise<void>;
+}
+
+/**
+ * Normalizes each `tools/call` before the server's own validation sees it. A refusal is an `isError` result, so the
+ * model can retry. What cannot be guarded passes untouched, and is reported to the server's `onerror`.
+ *
+ * @example
+ * await server.connect(guardTransport(new StdioServerTransport()));
+ */
+export function guardTransport<Transport extends McpTransport>(
+  transport: Transport,
+  options: GuardOptions = {},
+): Transport {
+  requireOption(typeof transport?.send === "function", "guardTransport takes an MCP server's transport.");
+  requireKnownKeys(options, ["overrides", "limits"], "guardTransport's options");
+  const { overrides = {} } = options;
+  validateOverrides(overrides);
+
+  const inner = transport as unknown as Hooks & { onclose?: () => void; onerror?: (error: Error) => void };
+  const onError = (error: unknown): void =>
+    inner.onerror?.(error instanceof Error ? error : new Error(messageOf(error)));
+  const toServer = (message: Message, extra: unknown): void => hooks.onmessage?.(message, extra);
+  const guard = new Guard(
+    { pass: toServer, ask: toServer, answer: (reply) => void inner.send(reply).catch(onError), onError },
+    {
+      overrides,
+      limits: resolveLimits(options.limits),
+      prepare: (tool) => tool,
+      report: reportOnce((note) => onError(new Error(`toolwire: ${describeNote(note)}`, { cause: note }))),
+    },
+  );
+  const hooks: Hooks = {
+    async send(message, sendOptions) {
+      if (!guard.keepsFromClient(message)) await inner.send(message, guard.reroute(sendOptions));
+    },
+    onmessage: inner.onmessage,
+    // Not before: the server has set its handlers by now, and an in-memory transport keeps what comes until then.
+    start() {
+      const { onclose } = inner;
+      inner.onclose = () => {
+        guard.close();
+        onclose?.();
+      };
+      inner.onmessage = (message, extra) => guard.fromClient(message, extra);
+      return inner.start();
+    },
+  };
+  return overlay(transport, hooks);
+}
+
+/** The SDKs look for more than the `Transport` interface names, such as the hook for OAuth scopes, so all of it shows. */
+function overlay<Target extends object>(target: Target, hooks: object): Target {
+  const ownerOf = (key: PropertyKey): object => (Object.hasOwn(hooks, key) ? hooks : target);
+  return new Proxy(target, {
+    get(_, key) {
+      const value: unknown = Reflect.get(ownerOf(key), key);
+      // A method must run on the transport itself, to reach its private fields and the guard's `onmessage`.
+      const isMethod = typeof value === "function" && key !== "constructor" && !String(key).startsWith("on");
+      return isMethod ? value.bind(ownerOf(key)) : value;
+    },
+    set: (_, key, value) => Reflect.set(ownerOf(key), key, value),
+  });
+}

@@ -1,0 +1,151 @@
+import { requireKnownKeys, requireOption } from "../base/errors.js";
+import { copyJson, getOwn, isContainer, isObject, type JsonObject, setOwn } from "../base/json.js";
+import type { McpTool } from "../base/mcp.js";
+import { type Note, toNote } from "../base/notes.js";
+import { quote } from "../base/text.js";
+import { type Complaint, describeIssue, type Issue, issuesFrom } from "../policy/issues.js";
+import { type Overrides, validateOverrides } from "../policy/overrides.js";
+import { decodeArguments } from "../tool/decode.js";
+import { hasName, type ParsedTool } from "../tool/parse.js";
+import { type Catalog, catalogOf } from "../toolset/catalog.js";
+import { Samples } from "./samples.js";
+import { type Site, sitesIn } from "./sites.js";
+
+/** The options of `auditTools`. */
+export interface AuditOptions {
+  /** The same as the guard's. */
+  overrides?: Overrides | undefined;
+  /** What a call meets after the door. It gets normalized arguments; `[]` passes, and a throw refuses. */
+  validate?: ((call: { name: string; arguments: JsonObject }) => readonly Complaint[]) | undefined;
+  /** Valid arguments by tool name, for where the made-up values will not do. */
+  examples?: Readonly<Record<string, JsonObject>> | undefined;
+}
+
+interface Probe {
+  tool: string;
+  /** A JSON Pointer with `*` for any element or map entry, as in an override's `properties`. */
+  path: string;
+  placeholder: string | null;
+}
+
+/** What `auditTools` found. */
+export interface Audit {
+  /** What the door does with each placeholder on each optional property. */
+  outcomes: (Probe & { outcome: "absent" | "kept" | "refused" })[];
+  /** Accepted at the door as `arguments`, and then refused by `validate`. */
+  disagreements: (Probe & { arguments: JsonObject; issues: Issue[] })[];
+  /** What could not be tried, and why. An empty `path` stands for the whole tool. */
+  untested: { tool: string; path: string; reason: string }[];
+  notes: Note[];
+}
+
+const PLACEHOLDERS = [null, "", " "];
+const REMEDY = "Give the tool valid arguments in examples.";
+
+/**
+ * Sends null, an empty string and a space to every optional property, and tells what the guard makes of each.
+ *
+ * @example
+ * const audit = auditTools(tools, { overrides, validate: (call) => validateStoredCall(call) });
+ * expect(audit.disagreements).toEqual([]);
+ * expect(audit.untested).toEqual([]);
+ */
+export function auditTools(tools: readonly McpTool[], options: AuditOptions = {}): Audit {
+  requireOption(Array.isArray(tools), "The tools must be an array, such as (await client.listTools()).tools.");
+  requireKnownKeys(options, ["overrides", "validate", "examples"], "auditTools's options");
+  const { overrides = {}, examples = {}, validate = () => [] } = options;
+  validateOverrides(overrides);
+  requireOption(typeof validate === "function", "validate must be a function.");
+
+  const catalog = catalogOf(tools, overrides);
+  requireExamples(examples, catalog);
+  const audit: Audit = {
+    outcomes: [],
+    disagreements: [],
+    untested: [],
+    notes: [...catalog.leftOut, ...catalog.unmatchedOverrides],
+  };
+  for (const tool of new Set(tools.filter(hasName).map(({ name }) => name))) {
+    const parsed = catalog.find(undefined, tool);
+    if (!parsed) {
+      audit.untested.push({ tool, path: "", reason: "Its schema cannot be read: see the notes." });
+      continue;
+    }
+    const { policy, readingNotes } = parsed;
+    audit.notes.push(...readingNotes.map((found) => toNote(undefined, tool, found)));
+    const samples = new Samples(policy.createValidator());
+    const { sites, isAll } = sitesIn(policy.document.root, samples, getOwn(examples, tool) ?? {});
+    if (!isAll) {
+      audit.untested.push({ tool, path: "", reason: `Only its first ${sites.length} optional properties were tried.` });
+    }
+    for (const site of sites) {
+      const reason = trySite(site, parsed, validate, audit);
+      if (reason) audit.untested.push({ tool, path: site.path, reason });
+    }
+  }
+  // The branches of a union may declare the same property.
+  const { outcomes, disagreements, untested, notes } = audit;
+  return {
+    outcomes: distinct(outcomes),
+    disagreements: distinct(disagreements),
+    untested: distinct(untested),
+    notes: distinct(notes),
+  };
+}
+
+function requireExamples(examples: unknown, catalog: Catalog): void {
+  requireOption(isObject(examples), "examples must be an object with arguments for each tool.");
+  for (const [name, args] of Object.entries(examples)) {
+    requireOption(catalog.lists(undefined, name), `${quote(name)} in examples matches no tool.`);
+    requireOption(isObject(args), `examples[${quote(name)}] must be an object of arguments.`);
+    const policy = catalog.find(undefined, name)?.policy;
+    const isValid = policy?.createValidator().accepts(policy.document.root, args) ?? true;
+    requireOption(isValid, `examples[${quote(name)}] is not valid under the tool's schema.`);
+  }
+}
+
+type Validate = NonNullable<AuditOptions["validate"]>;
+
+/** Adds what it finds to `audit`, and gives the reason if it could not tell all. */
+function trySite(
+  { path, keys, build }: Site,
+  parsed: ParsedTool,
+  validate: Validate,
+  audit: Audit,
+): string | undefined {
+  const tool = parsed.name;
+  const plain = build();
+  if (!plain) return `No valid values could be made up for what must stand beside it. ${REMEDY}`;
+  const baseline = decodeArguments(parsed, plain);
+  if (!baseline.ok) {
+    const cause = describeIssue(baseline.error.issues[0] ?? { path: "", message: baseline.error.message });
+    return `The call is refused at the door even without it (${cause}). ${REMEDY}`;
+  }
+  const standing = issuesOf(validate, tool, baseline.arguments);
+
+  for (const placeholder of PLACEHOLDERS) {
+    const sent = copyJson(plain);
+    setOwn(valueAt(sent, keys.slice(0, -1)) as JsonObject, keys.at(-1) as string, placeholder);
+    const result = decodeArguments(parsed, sent);
+    const outcome = !result.ok ? "refused" : valueAt(result.arguments, keys) === undefined ? "absent" : "kept";
+    audit.outcomes.push({ tool, path, placeholder, outcome });
+    if (!result.ok) continue;
+    const isNew = (issue: Issue): boolean => !standing.some((known) => describeIssue(known) === describeIssue(issue));
+    const issues = issuesOf(validate, tool, result.arguments).filter(isNew);
+    if (issues.length > 0) audit.disagreements.push({ tool, path, placeholder, arguments: result.arguments, issues });
+  }
+  // A validator that stops at its first complaint may never have looked at the placeholder.
+  return standing[0] && `The call is refused downstream even without it (${describeIssue(standing[0])}). ${REMEDY}`;
+}
+
+function issuesOf(validate: Validate, name: string, args: JsonObject): Issue[] {
+  return issuesFrom(() => validate({ name, arguments: copyJson(args) }), "validate");
+}
+
+function valueAt(root: unknown, keys: readonly string[]): unknown {
+  return keys.reduce((node, key) => (isContainer(node) ? getOwn(node as JsonObject, key) : undefined), root);
+}
+
+function distinct<Row>(rows: Row[]): Row[] {
+  return [...new Map(rows.map((row) => [JSON.stringify(row), row])).values()];
+}

@@ -1,0 +1,1 @@
+export { type Audit, type AuditOptions, auditTools } from "./audit.js";

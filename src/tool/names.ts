@@ -1,0 +1,36 @@
+/** The search tool's name, which no other tool's wire name can equal. */
+export const SEARCH_TOOL_NAME = "tool_search";
+
+const ACCEPTED = /^[a-zA-Z][a-zA-Z0-9_-]{0,63}$/;
+const MAX_STEM_LENGTH = 64 - "_12345678".length;
+const MIN_SERVER_LENGTH = 12;
+
+/**
+ * The name that a model calls a tool by. Users store it in conversations, so it depends on the server and the name
+ * alone, and what this gives for a pair must never change.
+ */
+export function wireNameOf(server: string | undefined, name: string): string {
+  const joined = joinNames(server, name);
+  // OpenAI reserves `python` for its own tool.
+  const isReserved = joined === SEARCH_TOOL_NAME || joined === "python";
+  const isAmbiguous = server !== undefined && (server.includes("__") || server.endsWith("_"));
+  if (ACCEPTED.test(joined) && !isReserved && !isAmbiguous) return joined;
+
+  // The tool's own name tells the model more, so a long server name gives way first.
+  const room = Math.max(MIN_SERVER_LENGTH, MAX_STEM_LENGTH - "__".length - name.length);
+  const stem = joinNames(server?.slice(0, room), name.slice(0, MAX_STEM_LENGTH)).replace(/[^a-zA-Z0-9_-]+/g, "_");
+  const lettered = /^[a-zA-Z]/.test(stem) ? stem : `tool_${stem}`;
+  return `${lettered.slice(0, MAX_STEM_LENGTH)}_${hash(JSON.stringify([server ?? null, name]))}`;
+}
+
+/** A tool's wire name, unless it must change. */
+export function joinNames(server: string | undefined, name: string): string {
+  return server === undefined ? name : `${server}__${name}`;
+}
+
+/** FNV-1a over UTF-16 code units. Web Crypto is asynchronous, and nothing here needs a secure hash. */
+function hash(text: string): string {
+  let value = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 0x01000193);
+  return (value >>> 0).toString(16).padStart(8, "0");
+}

@@ -1,0 +1,70 @@
+import { asString, isObject } from "../base/json.js";
+import type { Limits } from "../base/limits.js";
+import type { McpAnnotations, McpTool } from "../base/mcp.js";
+import { type SchemaNote, schemaNote } from "../base/notes.js";
+import type { Override } from "../policy/overrides.js";
+import { Policy } from "../policy/policy.js";
+import { wireNameOf } from "./names.js";
+
+/** A tool that can be used: its definition, checked and copied, with what its placeholders mean. */
+export interface ParsedTool {
+  server: string | undefined;
+  name: string;
+  wireName: string;
+  title: string | undefined;
+  description: string | undefined;
+  annotations: McpAnnotations | undefined;
+  /** As it was given. */
+  source: McpTool;
+  policy: Policy;
+  /** What was ignored in reading it. */
+  readingNotes: SchemaNote[];
+}
+
+/** What `parseTool` needs besides the tool. */
+export interface ParseSettings {
+  server?: string | undefined;
+  override: Override;
+  limits: Limits;
+  /** The same tool as it was parsed before. If it has not changed, its compiled validator is kept. */
+  earlier?: ParsedTool | undefined;
+}
+
+/** Why an entry without a name is left out. */
+export const NAMELESS: SchemaNote = {
+  code: "tool-unreadable",
+  message: "Left out: an entry is not a tool with a name.",
+};
+
+/** Servers are not vetted, so the type `McpTool` promises nothing. */
+export function hasName(tool: unknown): tool is McpTool {
+  return isObject(tool) && typeof tool.name === "string" && tool.name !== "";
+}
+
+/** Throws `SchemaError` where the tool cannot be read. */
+export function parseTool(source: McpTool, { server, override, limits, earlier }: ParseSettings): ParsedTool {
+  const { name } = source;
+  const readingNotes: SchemaNote[] = [];
+  const description = asString(source.description)?.toWellFormed();
+  if (description === undefined && source.description !== undefined && source.description !== null) {
+    readingNotes.push(schemaNote("keyword-ignored", "The tool's description is ignored: it is not a string."));
+  }
+  const annotations = copyAnnotations(source.annotations);
+  const title = asString(source.title) ?? asString(annotations?.title);
+  const policy = new Policy(source, override, limits, (found) => readingNotes.push(found)).orEarlier(earlier?.policy);
+  const wireName = wireNameOf(server, name);
+  return { server, name, wireName, title, description, annotations, source, policy, readingNotes };
+}
+
+/** They go into every `Call`, which must be plain JSON. */
+function copyAnnotations(annotations: unknown): McpAnnotations | undefined {
+  if (!isObject(annotations)) return undefined;
+  const copy = { ...annotations };
+  for (const key in copy) if (typeof copy[key] !== "boolean" && typeof copy[key] !== "string") delete copy[key];
+  return copy;
+}
+
+/** The note on a pointer in an override's `properties` that leads nowhere. */
+export function unmatchedPath(pointer: string): SchemaNote {
+  return schemaNote("option-unmatched", "The override for this path matches no declared property.", pointer);
+}

@@ -1,0 +1,77 @@
+import type { CallError } from "../arguments/refusal.js";
+import type { Change } from "../base/diagnostics.js";
+import type { JsonObject } from "../base/json.js";
+import type { McpAnnotations, McpResult } from "../base/mcp.js";
+
+interface Identity {
+  /** What the provider pairs a reply with. Gemini may give none. */
+  id?: string;
+  /** The name that the model called. */
+  wireName: string;
+  /** Set on a search in the provider's own deferred loading, which is answered in its own way. */
+  native?: true;
+}
+
+/** A valid call, in the server's names, ready to be sent. */
+export interface ToolCall<Server = string | undefined> extends Identity {
+  ok: true;
+  search?: never;
+  server: Server;
+  name: string;
+  arguments: JsonObject;
+  changes: Change[];
+  annotations?: McpAnnotations;
+}
+
+/** A valid call to `tool_search`, which the toolset answers itself. */
+export interface SearchCall extends Identity {
+  ok: true;
+  search: true;
+  server?: never;
+  name: "tool_search";
+  arguments: { query: string; limit?: number };
+  changes: Change[];
+}
+
+/** A call that must not be sent. */
+export interface RefusedCall<Server = string | undefined> extends Identity {
+  ok: false;
+  search?: never;
+  server?: Server;
+  name?: string;
+  /** On an unknown tool: the arguments, parsed but otherwise as sent. */
+  arguments?: JsonObject;
+  error: CallError;
+}
+
+/** A model's call, decoded. It is plain JSON, so it can be stored, or wait for a person's approval. */
+export type Call<Server = string | undefined> = ToolCall<Server> | SearchCall | RefusedCall<Server>;
+
+/** A call and what came of it. With no result, a good call was declined. */
+export interface Outcome<Kind = Call> {
+  call: Kind;
+  result?: McpResult | undefined;
+}
+
+/** What the code that runs a call is given beside it. */
+export interface RunContext {
+  signal?: AbortSignal;
+}
+
+/** Sends a call to its server. A throw becomes an error reply. */
+export type Execute<Server> = (call: ToolCall<Server>, context: RunContext) => McpResult | PromiseLike<McpResult>;
+
+/** How a response's calls are run. */
+export interface DispatchOptions {
+  /** How many calls may run at once. The default is one, since a later call may count on an earlier one. */
+  concurrency?: number | undefined;
+  /** Is handed to `execute`. Once it aborts, calls that have not started are answered as cancelled. */
+  signal?: AbortSignal | undefined;
+  /** Answers calls to tools outside the set, such as the application's own. */
+  other?:
+    | ((
+        call: { id?: string; name: string; arguments: JsonObject },
+        context: RunContext,
+      ) => McpResult | PromiseLike<McpResult>)
+    | undefined;
+}

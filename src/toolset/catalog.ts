@@ -1,0 +1,126 @@
+import { requireOption } from "../base/errors.js";
+import { isObject } from "../base/json.js";
+import { DEFAULT_LIMITS, type Limits } from "../base/limits.js";
+import type { McpTool } from "../base/mcp.js";
+import { type Note, orSchemaError, SchemaError, type SchemaNote, schemaNote, toNote } from "../base/notes.js";
+import { quote } from "../base/text.js";
+import { keysFor, type Overrides, overrideFor } from "../policy/overrides.js";
+import { hasName, NAMELESS, type ParsedTool, parseTool, unmatchedPath } from "../tool/parse.js";
+
+/** One server's tools, or those of several by the servers' names. */
+export type Tools = readonly McpTool[] | Readonly<Record<string, readonly McpTool[]>>;
+
+/** How a catalog reads its tools. */
+export interface CatalogSettings<Tool extends ParsedTool> {
+  overrides: Overrides;
+  limits: Limits;
+  /** What is made of each parsed tool, such as its conversion. A `SchemaError` leaves the tool out. */
+  prepare(tool: ParsedTool): Tool;
+}
+
+const DUPLICATE: SchemaNote = { code: "tool-duplicate", message: "Left out: an earlier tool has its name." };
+
+/** A list of tools, read once. A toolset and its forks, the guard, the audit and the command all work from one. */
+export class Catalog<Tool extends ParsedTool = ParsedTool> {
+  /** Those that can be used, in the order given. */
+  readonly tools: Tool[] = [];
+  readonly servers: string[] = [];
+  /** A note for each entry that is not among `tools`. */
+  readonly leftOut: Note[] = [];
+  readonly #overrides: Overrides;
+  readonly #byServer = new Map<string | undefined, Map<string, Tool>>();
+  readonly #byWireName = new Map<string, Tool>();
+
+  /** Tools that have not changed since `earlier` keep their compiled validators. */
+  constructor(tools: Tools, { overrides, limits, prepare }: CatalogSettings<Tool>, earlier?: Catalog) {
+    this.#overrides = overrides;
+    for (const [server, list] of groupsOf(tools)) {
+      const byName = new Map<string, Tool>();
+      this.#byServer.set(server, byName);
+      if (server !== undefined) this.servers.push(server);
+      for (const source of list) {
+        if (!hasName(source)) {
+          this.leftOut.push(toNote(server, "", NAMELESS));
+          continue;
+        }
+        const { name } = source;
+        const override = overrideFor(overrides, server, name);
+        const tool = orSchemaError(() =>
+          prepare(parseTool(source, { server, override, limits, earlier: earlier?.find(server, name) })),
+        );
+        if (tool instanceof SchemaError) this.leftOut.push(toNote(server, name, tool.note));
+        else if (this.#byWireName.has(tool.wireName)) this.leftOut.push(toNote(server, name, DUPLICATE));
+        else {
+          this.tools.push(tool);
+          this.#byWireName.set(tool.wireName, tool);
+          byName.set(name, tool);
+        }
+      }
+    }
+  }
+
+  /** By the name that a model calls. */
+  get(wireName: string): Tool | undefined {
+    return this.#byWireName.get(wireName);
+  }
+
+  /** By the tool's own name. */
+  find(server: string | undefined, name: string): Tool | undefined {
+    return this.#byServer.get(server)?.get(name);
+  }
+
+  /** Whether the server listed that name, even if the tool is left out. */
+  lists(server: string | undefined, name: string): boolean {
+    return this.find(server, name) !== undefined || this.notesOn(server, name).length > 0;
+  }
+
+  /** What was ignored in reading one tool, or why it is left out. An entry with no name is listed under `""`. */
+  notesOn(server: string | undefined, name: string): Note[] {
+    const ignored = this.find(server, name)?.readingNotes.map((found) => toNote(server, name, found)) ?? [];
+    return [...ignored, ...this.leftOut.filter((note) => note.server === server && note.tool === name)];
+  }
+
+  /** The tools that any of these keys names, as in `overrides`. */
+  matching(keys: readonly string[]): Tool[] {
+    return this.tools.filter(({ server, name }) => keysFor(server, name).some((key) => keys.includes(key)));
+  }
+
+  /** A note for each of the keys in `option` that names no tool. */
+  unmatchedKeys(keys: readonly string[], option: string): Note[] {
+    return [...new Set(keys)]
+      .filter((key) => this.matching([key]).length === 0)
+      .map((key) =>
+        toNote(undefined, key, schemaNote("option-unmatched", `${quote(key)} in ${option} matches no tool.`)),
+      );
+  }
+
+  /** A path in a shared override is a mistake only if none of the tools that it applies to has it. */
+  get unmatchedOverrides(): Note[] {
+    return Object.entries(this.#overrides).flatMap(([key, { properties = {} }]) => {
+      const tools = this.matching([key]);
+      const [first] = tools;
+      if (!first) return this.unmatchedKeys([key], "overrides");
+      const [server, name] = tools.length === 1 ? [first.server, first.name] : [undefined, key];
+      return Object.keys(properties)
+        .filter((pointer) => tools.every(({ policy }) => policy.unmatched.includes(pointer)))
+        .map((pointer) => toNote(server, name, unmatchedPath(pointer)));
+    });
+  }
+}
+
+/** One server's tools as it listed them, with no provider in between. */
+export function catalogOf(tools: readonly unknown[], overrides: Overrides): Catalog {
+  return new Catalog(tools as McpTool[], { overrides, limits: DEFAULT_LIMITS, prepare: (tool) => tool });
+}
+
+function groupsOf(tools: Tools): [string | undefined, readonly McpTool[]][] {
+  if (Array.isArray(tools)) return [[undefined, tools]];
+  requireOption(isObject(tools), "The tools must be an array, or an object with an array for each server.");
+  return Object.entries(tools).map(([server, list]) => {
+    requireOption(
+      Array.isArray(list),
+      `The tools of server ${quote(server)} must be an array, such as (await client.listTools()).tools.`,
+    );
+    return [server, list];
+  });
+}

@@ -1,0 +1,74 @@
+// All that `mcp/` and the bridges may ask of a toolset, beyond its public members.
+
+import { cached } from "../base/cache.js";
+import { requireOption } from "../base/errors.js";
+import type { Note } from "../base/notes.js";
+import { type Profile, type Provider, providerOf } from "../profile/profile.js";
+import type { Schema } from "../schema/schema.js";
+import type { ConvertedTool } from "../tool/convert.js";
+import type { Tools } from "./catalog.js";
+import type { ToolsetOptions } from "./options.js";
+import type { Session } from "./session.js";
+import { createShared } from "./shared.js";
+import { openToolset, SESSION, type Toolset } from "./toolset.js";
+
+/** A tool as a framework needs it. */
+export interface ToolDefinition {
+  name: string;
+  description: string | undefined;
+  /** The wire schema as JSON Schema, whatever spelling the provider's own API wants. */
+  schema: Schema;
+  strict: boolean;
+}
+
+/** A live view of one toolset. */
+export interface ToolsetInternals {
+  provider: Provider;
+  search: "off" | "on" | "native";
+  /** The wire names of the tools that a request offers now. */
+  offered(): string[];
+  /** Any tool that the model may call, loaded or not. It is the same object until the tool changes. */
+  definition(wireName: string): ToolDefinition | undefined;
+}
+
+const definitionOf = cached(({ definition: { name, description, strict }, conversion }: ConvertedTool) => ({
+  name,
+  description,
+  schema: conversion.schema,
+  strict,
+}));
+
+/** Throws `invalid-option` for anything but a toolset. */
+export function internalsOf(toolset: object): ToolsetInternals {
+  const session = (toolset as { [SESSION]?: () => Session } | undefined)?.[SESSION];
+  requireOption(session, "Expected a toolset from createToolset or connectToolset.");
+  const { provider, searchTool, isNative } = session().shared;
+  return {
+    provider,
+    search: isNative ? "native" : searchTool ? "on" : "off",
+    offered: () => session().offered.map(({ wireName }) => wireName),
+    definition(wireName) {
+      const tool = session().get(wireName);
+      return tool && definitionOf(tool);
+    },
+  };
+}
+
+/** A toolset whose tools can be replaced. It starts with none. */
+export interface LiveToolset {
+  toolset: Toolset;
+  /** For the toolset and all its forks. `notes` say what went wrong in listing. If it throws, nothing has changed. */
+  replace(tools: Tools, notes: Note[]): void;
+}
+
+/** Throws for a mistake in the options, before any tool is known. */
+export function createLiveToolset(profile: Profile, options: ToolsetOptions): LiveToolset {
+  const provider = providerOf(profile);
+  let shared = createShared({}, provider, options);
+  return {
+    toolset: openToolset(() => shared, options.search?.loaded),
+    replace(tools, notes) {
+      shared = createShared(tools, provider, options, shared, notes);
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import { requireKnownKeys, requireOneOf, requireOption } from "../base/errors.js";
+import type { Limits } from "../base/limits.js";
+import { type Overrides, validateOverrides } from "../policy/overrides.js";
+import type { Provider } from "../profile/profile.js";
+
+/** The `search` option of a toolset. */
+export interface SearchOptions {
+  /** Tools that are offered from the start, named as in `overrides`. */
+  pinned?: readonly string[] | undefined;
+  /** An earlier toolset's `loaded`, to resume its conversation. */
+  loaded?: readonly string[] | undefined;
+  /** Uses the provider's deferred loading, so that `tools` never changes. OpenAI Responses and Anthropic have it. */
+  native?: boolean | undefined;
+}
+
+/** The options of `createToolset`. */
+export interface ToolsetOptions<Search extends SearchOptions | undefined = SearchOptions | undefined> {
+  overrides?: Overrides | undefined;
+  /** Offers `tool_search` in place of all the tools, and loads those that it finds. */
+  search?: Search;
+  limits?: Partial<Limits> | undefined;
+}
+
+/** The fields of `ToolsetOptions`. */
+export const TOOLSET_OPTIONS = ["overrides", "search", "limits"];
+
+/** Throws `invalid-option` for the first that is wrong. */
+export function validateOptions(options: ToolsetOptions, provider: Provider): void {
+  requireKnownKeys(options, TOOLSET_OPTIONS, "options");
+  const { overrides, search } = options;
+  if (overrides !== undefined) validateOverrides(overrides);
+  if (search === undefined) return;
+  requireKnownKeys(search, ["pinned", "loaded", "native"], "search");
+  requireNames(search.pinned, "search.pinned");
+  requireNames(search.loaded, "search.loaded");
+  requireOneOf(search.native, [true, false], "search.native");
+  requireOption(
+    !search.native || provider.envelope.native,
+    `${provider.name} has no native tool search: only OpenAI Responses and Anthropic do. Leave out search.native, and toolwire loads the tools itself.`,
+  );
+}
+
+/** Throws `invalid-option` unless `names` is left out or is a list of strings. */
+export function requireNames(names: unknown, where: string): void {
+  const isNames = Array.isArray(names) && names.every((name) => typeof name === "string");
+  requireOption(names === undefined || isNames, `${where} must be an array of strings.`);
+}

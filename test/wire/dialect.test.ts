@@ -1,0 +1,35 @@
+import { expect, it } from "vitest";
+import { combineDialects } from "../../src/wire/dialect.js";
+
+it("two dialects combine into what both accept, in either order", () => {
+  const first = {
+    optional: "required",
+    keywords: ["title", "pattern"],
+    maxDepth: 9,
+    highest: { minItems: 1, maxItems: 9 },
+    recursion: "none",
+    lacksConst: true,
+    refusedAtRoot: ["not"],
+  };
+  const second = {
+    optional: "nullable",
+    keywords: ["pattern"],
+    maxDepth: 30,
+    highest: { minItems: 5, maxLength: 7 },
+    recursion: "escapable",
+    lacksConst: false,
+    refusedAtRoot: ["not"],
+    maxTools: 128,
+  };
+  const both = {
+    optional: "required",
+    keywords: ["pattern"],
+    maxDepth: 9,
+    highest: { minItems: 1, maxItems: 9, maxLength: 7 },
+    recursion: "none",
+    lacksConst: true,
+    refusedAtRoot: ["not"],
+    maxTools: 128,
+  };
+  expect([combineDialects(first, second), combineDialects(second, first)]).toEqual([both, both]);
+});
