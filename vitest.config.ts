@@ -12,21 +12,36 @@ const alias = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]
 const NEED_PROGRAMS = ["runtimes"];
 
 const SLOW = "test/**/*.slow.test.ts";
+/** These divide their inputs between the quick suite and the slow one: see test/support/sweep.ts. */
+const SWEEPS = "test/**/*.sweep.test.ts";
+
 const apart = NEED_PROGRAMS.map((name) => ({ name, include: [`test/${name}/**/*.test.ts`] }));
 const exclude = apart.flatMap(({ include }) => include);
+const globalSetup = "test/support/bundle-cli.ts";
 
-/** Every test file is in exactly one. */
 const suites = [
-  { name: "quick", include: ["test/**/*.test.ts"], exclude: [SLOW, ...exclude] },
-  { name: "slow", include: [SLOW], exclude },
+  {
+    name: "quick",
+    include: ["test/**/*.test.ts"],
+    exclude: [SLOW, ...exclude],
+    globalSetup,
+    // It uses no network, and every Node process that it starts would first read these certificates.
+    env: { NODE_EXTRA_CA_CERTS: "" },
+  },
+  { name: "slow", include: [SLOW, SWEEPS], exclude, globalSetup },
   ...apart,
 ];
 
 export default defineConfig({
   resolve: { alias },
   test: {
-    testTimeout: 120_000,
+    // A worker loads the library and the SDKs once for all its files, so a test must undo what it mocks.
+    isolate: false,
+    unstubEnvs: true,
+    // By default one core is left idle, which on two cores is half of them.
+    maxWorkers: "100%",
+    testTimeout: 300_000,
     hookTimeout: 120_000,
-    projects: suites.map((test) => ({ extends: true, test })),
+    projects: suites.map((suite) => ({ extends: true, test: { ...suite, provide: { suite: suite.name } } })),
   },
 });

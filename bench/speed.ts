@@ -1,6 +1,7 @@
 import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema";
+import { Ajv } from "ajv";
+import { Ajv2020 } from "ajv/dist/2020.js";
 import type { McpTool, Profile } from "toolwire";
-import { validatorFor } from "../test/support/oracle.js";
 import { createRandom } from "../test/support/random.js";
 import { sampleArguments } from "../test/support/sample.js";
 import { createToolset, providers } from "./library.js";
@@ -40,6 +41,14 @@ rows[`convert ${Object.values(taken).flat().length} tools, OpenAI / transformJSO
 );
 rows["the same, OpenAI strict"] = row(conversion.strict, conversion.peer, "ms");
 
+/** Stock Ajv, with none of toolwire's reading or keywords. */
+function compileWithAjv(schema: McpTool["inputSchema"]) {
+  const Validator = String(Object(schema).$schema).includes("draft-0") ? Ajv : Ajv2020;
+  const lenient = { strict: false, validateFormats: false, validateSchema: false, meta: false, logger: false } as const;
+  const options = { ownProperties: true, inlineRefs: false, messages: false, code: { optimize: false } };
+  return new Validator({ ...lenient, ...options }).compile(schema);
+}
+
 const toolset = createToolset(servers, loose);
 const random = createRandom(1);
 const calls = Object.entries(servers).flatMap(([server, tools]) =>
@@ -52,7 +61,7 @@ const calls = Object.entries(servers).flatMap(([server, tools]) =>
       return call.ok && call.changes.length === 0;
     });
     return valid
-      ? [{ name: valid.name, arguments: JSON.stringify(valid.arguments), validate: validatorFor(tool.inputSchema) }]
+      ? [{ name: valid.name, arguments: JSON.stringify(valid.arguments), validate: compileWithAjv(tool.inputSchema) }]
       : [];
   }),
 );

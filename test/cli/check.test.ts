@@ -1,38 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { findRejections } from "../../cli/check/tools.js";
 import { PROVIDERS } from "../../cli/providers.js";
 import { tool } from "../mcp/support.js";
-import { violations } from "../support/rules/index.js";
-import { hasData, readLines, realServers } from "../support/shared-data.js";
+import { disagreements } from "./check-judge.js";
 import { deepSchemaText, scratchFile, TOOLS_FILE, toolwire } from "./support.js";
-
-const AS_WRITTEN = {
-  "openai-responses": (tools) =>
-    tools.map(([fields, parameters]) => ({ type: "function", ...fields, parameters, strict: false })),
-  "openai-chat": (tools) =>
-    tools.map(([fields, parameters]) => ({ type: "function", function: { ...fields, parameters, strict: false } })),
-  anthropic: (tools) => tools.map(([fields, input_schema]) => ({ ...fields, input_schema })),
-  gemini: (tools) => [
-    { functionDeclarations: tools.map(([fields, parametersJsonSchema]) => ({ ...fields, parametersJsonSchema })) },
-  ],
-};
-
-/** The judge also holds the converter to precautions: no provider is known to refuse these. */
-const PRECAUTIONS = /x-mcp-header must not|: (description|default) is not allowed beside \$ref/;
-
-function judge(provider, tools) {
-  const request = AS_WRITTEN[provider](
-    tools.map(({ name, description, inputSchema }) => [{ name, description }, inputSchema]),
-  );
-  return violations(provider, request).filter((violation) => !PRECAUTIONS.test(violation));
-}
-
-function disagreements(provider, lists) {
-  return lists.flatMap((tools) => {
-    const [ours, theirs] = [findRejections(tools, provider), judge(provider, tools)];
-    return ours.length > 0 === theirs.length > 0 ? [] : [{ tool: tools[0].name, ours, theirs }];
-  });
-}
 
 const TEXT = { type: "string" };
 const LINK = { $ref: "#/$defs/node" };
@@ -107,11 +77,6 @@ const SHAPES = [
 
 describe.each(PROVIDERS)("check agrees with the judge for %s", (provider) => {
   it("on each rule, from both sides", () => expect(disagreements(provider, SHAPES)).toEqual([]));
-
-  it.skipIf(!hasData)("on each real tool and each tool from a bug report", () => {
-    const lists = [...Object.values(realServers()), ...readLines("cases.jsonl").map(({ tools }) => tools)];
-    expect(disagreements(provider, [...lists.flat().map((entry) => [entry]), ...lists])).toEqual([]);
-  });
 });
 
 describe("toolwire check", () => {
@@ -132,15 +97,5 @@ describe("toolwire check", () => {
   it("prints JSON for one provider", async () => {
     const { out } = await toolwire(["check", "--json", "--provider", "gemini", "--tools", scratchFile(tuple)]);
     expect(JSON.parse(out)).toMatchObject([{ provider: "gemini", tool: "t", path: "/properties/a" }]);
-  });
-
-  it("answers for a null entry, 20,000 levels and a long chain of references", async () => {
-    const $defs = Object.fromEntries(
-      many(20_000).map(({ name }, at) => [name, { $ref: `#/$defs/t${Math.min(at + 1, 19_999)}` }]),
-    );
-    const chain = JSON.stringify(tool("chain", {}, { $defs }));
-    const file = scratchFile(`[null, {"name":"deep","inputSchema":${deepSchemaText(20_000)}}, ${chain}]`);
-    const { out } = await toolwire(["check", "--json", "--provider", "gemini", "--tools", file]);
-    expect(JSON.parse(out).map((found) => found.tool)).toEqual(["(entry 1)", "deep", "chain"]);
   });
 });

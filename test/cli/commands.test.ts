@@ -4,16 +4,8 @@ import { createToolset } from "toolwire";
 import { anthropic, gemini, openaiChat, openaiResponses } from "toolwire/providers";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { INFO, listen, SDKS, ticketServer, tool } from "../mcp/support.js";
-import {
-  deepSchemaText,
-  echoServer,
-  inProject,
-  scratchFile,
-  TOOLS,
-  TOOLS_FILE,
-  TOOLWIRE,
-  toolwire,
-} from "./support.js";
+import { inProject } from "../support/project.js";
+import { deepSchemaText, echoServer, scratchFile, TOOLS, TOOLS_FILE, TOOLWIRE, toolwire } from "./support.js";
 
 const FROM_FILE = ["--tools", TOOLS_FILE];
 const convert = (...rest) => toolwire(["convert", "--provider", "anthropic", ...rest]);

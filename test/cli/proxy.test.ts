@@ -1,110 +1,18 @@
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { dirname } from "node:path";
-import { createInterface } from "node:readline";
-import { text } from "node:stream/consumers";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { echoed, INFO, tool } from "../mcp/support.js";
-import {
-  deepArgumentsText,
-  deepSchemaText,
-  echoServer,
-  inProject,
-  scratchFile,
-  stdioClient,
-  TOOLS_FILE,
-  TOOLWIRE,
-} from "./support.js";
+import { describe, expect, it } from "vitest";
+import { echoed, tool } from "../mcp/support.js";
+import { expectGone, rawProxy } from "./raw-proxy.js";
+import { commandClient, deepSchemaText, echoServer, scratchFile, TOOLS_FILE } from "./support.js";
 
-const proxied = (server, ...flags) => [...TOOLWIRE, "proxy", ...flags, "--", ...server];
-const installed = (name, ...args) => [
-  process.execPath,
-  inProject(`node_modules/@modelcontextprotocol/${name}/dist/index.js`),
-  ...args,
-];
-
-/** Speaks to the proxy line by line, as no SDK would. */
-async function rawProxy(server) {
-  const [command, ...args] = proxied(server);
-  const child = spawn(command, args, { env: { ...process.env, ECHO_TITLE: "from the host" } });
-  onTestFinished(() => void child.kill());
-  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  const [closed, stderr] = [once(child, "close"), text(child.stderr)];
-  const next = async () => JSON.parse((await lines.next()).value);
-  const ask = (method, params = "{}") => {
-    child.stdin.write(`{"jsonrpc":"2.0","id":1,"method":"${method}","params":${params}}\n`);
-    return next();
-  };
-  const hello = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: INFO };
-  const { serverInfo } = (await ask("initialize", JSON.stringify(hello))).result;
-  const call = (name, args = "{}") => ask("tools/call", `{"name":"${name}","arguments":${args}}`);
-  return { child, ask, call, lines, stderr, serverInfo, exitCode: async () => (await closed)[0] };
-}
-
-const expectGone = ({ version: pid }) =>
-  vi.waitFor(() => expect(() => process.kill(Number(pid), 0)).toThrow("ESRCH"), { timeout: 30_000 });
+const proxied = (server, ...flags) => ["proxy", ...flags, "--", ...server];
 
 describe("toolwire proxy", () => {
-  it.each(["v1", "v2"])("reads a file through the filesystem server, for a %s client", async (sdk) => {
-    const path = scratchFile("one\ntwo\n", "notes.txt");
-    const client = await stdioClient(proxied(installed("server-filesystem", dirname(path))), { sdk });
-    const result = await client.callTool({ name: "read_text_file", arguments: { path, head: "", tail: null } });
-    expect(result.content).toEqual([{ type: "text", text: "one\ntwo\n" }]);
-  });
-
-  it("changes nothing about the everything server", async () => {
-    async function exercise(command) {
-      const sampled = [];
-      const prepare = (client) =>
-        client.setRequestHandler("sampling/createMessage", ({ params }) => {
-          sampled.push(params);
-          return { model: "none", role: "assistant", content: { type: "text", text: "sampled" } };
-        });
-      const client = await stdioClient(command, { capabilities: { sampling: {} }, prepare });
-      const call = (name, args, options?) => client.callTool({ name, arguments: args }, options);
-      const progress = [];
-      const controller = new AbortController();
-      const cancelling = { signal: controller.signal, onprogress: () => controller.abort("enough") };
-      const { resources } = await client.listResources();
-      return {
-        server: [client.getServerVersion(), client.getServerCapabilities(), client.getInstructions()],
-        resources: [resources, await client.readResource({ uri: resources[0].uri })],
-        prompts: [await client.listPrompts(), await client.getPrompt({ name: "simple-prompt" })],
-        results: [
-          await call("get-sum", { a: 1, b: 2 }),
-          await call("get-tiny-image", {}),
-          await call("nope", { a: "" }),
-        ],
-        sampling: [await call("trigger-sampling-request", { prompt: "hi" }), sampled],
-        // The SDK may drop the last report, when it comes in one chunk with the result.
-        progress: [
-          await call(
-            "trigger-long-running-operation",
-            { duration: 1, steps: 2 },
-            { onprogress: (step) => progress.push(step) },
-          ),
-          progress[0],
-        ],
-        cancelled: await call("trigger-long-running-operation", { duration: 1, steps: 5 }, cancelling).catch(String),
-        tools: await client.listTools(),
-      };
-    }
-    const direct = await exercise(installed("server-everything"));
-    expect([direct.sampling[1].length, direct.progress[1], direct.cancelled]).toEqual([
-      1,
-      { progress: 1, total: 2 },
-      expect.stringContaining("enough"),
-    ]);
-    expect(await exercise(proxied(installed("server-everything")))).toEqual(direct);
-  });
-
   it.each([["gemini"], ["gemini", "--dialect", "openapi"]].map((flags) => [flags]))(
     "lists in the dialect of %j, and decodes the calls",
     async (flags) => {
       const tools = [null, { name: "bad", inputSchema: null }, tool("a.b", { $top: { type: "integer" }, all: true })];
       const deep = `{"name":"deep","inputSchema":{"type":"object"},"outputSchema":${deepSchemaText(20_000)}}`;
       const file = scratchFile(`[${deep},${JSON.stringify(tools).slice(1)}`);
-      const client = await stdioClient(proxied(echoServer(file), "--provider", ...flags), { sdk: "v1" });
+      const client = await commandClient(proxied(echoServer(file), "--provider", ...flags), { sdk: "v1" });
       const listed = (await client.listTools()).tools;
       expect(listed).toMatchObject([
         { name: "a.b", inputSchema: { type: "object", properties: { top: { type: "integer" } } } },
@@ -115,32 +23,19 @@ describe("toolwire proxy", () => {
 
   it("does not widen for OpenAI", async () => {
     const tools = [tool("get", { tags: { type: "array" } })];
-    const client = await stdioClient(proxied(echoServer(scratchFile(tools)), "--provider", "openai-chat"));
+    const client = await commandClient(proxied(echoServer(scratchFile(tools)), "--provider", "openai-chat"));
     expect((await client.listTools()).tools[0].inputSchema.properties).toEqual({ tags: { type: "array", items: {} } });
   });
 
-  it("outlives bad input, and keeps its stdout for the protocol", async () => {
-    const file = scratchFile(
-      `[{"name":"deep","inputSchema":${deepSchemaText(20_000)}}, ${JSON.stringify(tool("get"))}]`,
-    );
-    const { child, ask, call, stderr, serverInfo } = await rawProxy(echoServer(file, "noisy"));
-    expect(serverInfo.title).toBe("from the host");
-    expect((await ask("tools/list")).result.tools.map(({ name }) => name)).toEqual(["deep", "get"]);
-    expect(echoed((await call("get", `{"a":"${"x".repeat(20e6)}"}`)).result)).toContain("larger than");
-    expect(echoed((await call("get", deepArgumentsText(50_000))).result)).toContain("levels deep");
-    expect(echoed((await call("get", '{"a":9007199254740993}')).result)).toContain("too large a number");
-    expect(echoed((await call("get", `{"a":"${"x".repeat(5e6)}"}`)).result).a).toHaveLength(5e6);
-    child.stdin.end();
-    expect(await stderr).toContain("\\u001b[2Jwiped");
-  });
-
-  it("answers the last call, then ends with its input, and takes a stubborn server along", async () => {
-    const { child, call, lines, exitCode, serverInfo } = await rawProxy(echoServer(TOOLS_FILE, "stubborn"));
+  it("passes on its environment, answers the last call, then ends with its input", async () => {
+    const { child, call, exitCode, serverInfo } = await rawProxy(echoServer());
     const last = call("create_ticket", '{"title":"T","points":""}');
     child.stdin.end();
-    expect(echoed((await last).result)).toEqual({ title: "T" });
-    expect([await exitCode(), (await lines.next()).done]).toEqual([0, true]);
-    await expectGone(serverInfo);
+    expect([serverInfo.title, echoed((await last).result), await exitCode()]).toEqual([
+      "from the host",
+      { title: "T" },
+      0,
+    ]);
   });
 
   it("takes a stubborn server along on SIGTERM", async () => {
@@ -148,28 +43,6 @@ describe("toolwire proxy", () => {
     child.kill("SIGTERM");
     expect(await exitCode()).toBe(143);
     await expectGone(serverInfo);
-  });
-
-  it.skipIf(spawnSync("ps").error)("stops a stubborn server behind a launcher", async () => {
-    const launcher =
-      'require("node:child_process").spawn(process.argv[1], process.argv.slice(2), { stdio: "inherit" })';
-    const { child, exitCode, serverInfo } = await rawProxy([
-      process.execPath,
-      "-e",
-      launcher,
-      ...echoServer(TOOLS_FILE, "stubborn"),
-    ]);
-    child.stdin.end();
-    expect(await exitCode()).toBe(0);
-    // An orphan that was killed stays in the table until init reaps it.
-    const state = () => spawnSync("ps", ["-o", "stat=", "-p", serverInfo.version], { encoding: "utf8" }).stdout.trim();
-    await vi.waitFor(() => expect(state()).toMatch(/^$|^Z/), { timeout: 10_000 });
-  });
-
-  it("says so when its input ends and a call is never answered", async () => {
-    const { child, exitCode, stderr } = await rawProxy(echoServer());
-    child.stdin.end('{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"hang"}}\n');
-    expect([await exitCode(), await stderr]).toEqual([1, expect.stringContaining("1 request unanswered")]);
   });
 
   it("ends when the server does", async () => {

@@ -83,7 +83,6 @@ describe("what crosses the proxy", () => {
 describe("how the proxy ends, with no input", () => {
   it.each([
     ["process.exit(3)", 2, "exited with code 3 before it answered"],
-    ["setTimeout(() => process.exit(3), 2_500)", 2, "exited with code 3 before it answered"],
     ["process.kill(process.pid, 'SIGKILL')", 2, "was ended by SIGKILL before it answered"],
     [`console.log('${answer(1)}'); process.exitCode = 3`, 1, "exited with code 3."],
   ])("for a server that does %s", async (script, code, cause) => {

@@ -3,20 +3,21 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import { Client as ClientV2 } from "@modelcontextprotocol/client";
 import { StdioClientTransport as StdioV2 } from "@modelcontextprotocol/client/stdio";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { onTestFinished } from "vitest";
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import { inject, onTestFinished } from "vitest";
 import { run } from "../../cli/run.js";
+import { inProject } from "../support/project.js";
 
-export const inProject = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 export const fixture = (name: string) => inProject(`test/cli/fixtures/${name}`);
 export const TOOLS_FILE = fixture("tools.json");
 export const TOOLS = JSON.parse(readFileSync(TOOLS_FILE, "utf8"));
 
-export const TOOLWIRE = [process.execPath, "--import", "tsx", inProject("cli/main.ts")];
+/** The command as a process, for what only a process shows. */
+export const TOOLWIRE = [process.execPath, inject("cli")];
 export const echoServer = (file = TOOLS_FILE, ...manner: string[]) => [
   process.execPath,
   fixture("echo-server.mjs"),
@@ -47,16 +48,30 @@ export function scratchFile(content: unknown, name = "file.json") {
   return path;
 }
 
-export async function stdioClient(
-  [command, ...args]: string[],
-  { sdk = "v2", capabilities = {}, prepare = (_) => {} } = {},
-) {
-  const [Client, Stdio] = sdk === "v1" ? [ClientV1, StdioV1] : [ClientV2, StdioV2];
-  const client = new Client({ name: "test", version: "1" }, { capabilities });
+async function connect(transport, { sdk = "v2", capabilities = {}, prepare = (_) => {} }) {
+  const client = new (sdk === "v1" ? ClientV1 : ClientV2)({ name: "test", version: "1" }, { capabilities });
   prepare(client);
   onTestFinished(() => client.close());
-  await client.connect(new Stdio({ command, args, cwd: inProject(""), stderr: "ignore" }));
+  await client.connect(transport);
   return client;
+}
+
+/** A client of a server that it starts as a process. */
+export function stdioClient([command, ...args]: string[], options = {}) {
+  const Stdio = options.sdk === "v1" ? StdioV1 : StdioV2;
+  return connect(new Stdio({ command, args, cwd: inProject(""), stderr: "ignore" }), options);
+}
+
+/** A client of a command that serves MCP, which runs in this process. */
+export function commandClient(argv: string[], options = {}) {
+  const [stdin, stdout] = [new PassThrough(), new PassThrough()];
+  const ended = run(argv, { stdin, stdout, stderr: new PassThrough().resume() });
+  onTestFinished(async () => {
+    stdin.end();
+    await ended;
+  });
+  // Despite its name, this transport serves either end of a pair of streams.
+  return connect(new StdioServerTransport(stdout, stdin), options);
 }
 
 export const linesOf = (output: string) => output.split("\n").filter(Boolean);

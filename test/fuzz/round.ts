@@ -27,7 +27,7 @@ export async function fuzzRound(seed: number, tools, counts) {
   const original = random.pick(tools);
   const tool = reshape(original, random.pick(tools), random);
   try {
-    checkLaws(tool, entry, random, counts);
+    await checkLaws(tool, entry, random, counts);
     checkDamagedTools(original, entry, random, counts);
     await checkDamagedCalls(tool, entry, random, counts);
   } catch (cause) {
@@ -35,14 +35,14 @@ export async function fuzzRound(seed: number, tools, counts) {
   }
 }
 
-function checkLaws(tool, entry, random, counts) {
+async function checkLaws(tool, entry, random, counts) {
   const laws = lawsFor(tool, entry);
   counts.tools++;
   if (laws.toolset.notes.some(({ code }) => code === "tool-unreadable" || code === "keyword-ignored")) return;
-  laws.accepted();
-  laws.pure();
+  await laws.accepted();
+  await laws.pure();
   for (let round = 0; round < 10; round++) {
-    for (const law of ["paired", "expressible", "sound", "idempotent"]) laws[law](random);
+    for (const law of ["paired", "expressible", "sound", "idempotent"]) await laws[law](random);
     counts.arguments += 4;
   }
 }

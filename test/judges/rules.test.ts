@@ -1,5 +1,5 @@
-import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, it } from "vitest";
+import { validatorFor } from "../support/oracle.js";
 import { type Family, type Target, violations, wireSchemaOf } from "../support/rules/index.js";
 
 type Fields = Record<string, unknown>;
@@ -444,11 +444,11 @@ describe("wireSchemaOf", () => {
     expect(wireSchemaOf(responsesTool({ parameters }))).toEqual(object({ value: text }));
   });
 
-  it("turns a copy of OpenAPI into a schema that Ajv can use", () => {
+  it("turns a copy of OpenAPI into a schema that a validator can use", async () => {
     const state = { type: "STRING", format: "enum", enum: ["open"], nullable: true, example: "open" };
     const parameters = { type: "OBJECT", properties: { states: { type: "ARRAY", maxItems: "2", items: state } } };
     const before = structuredClone(parameters);
-    const validate = new Ajv2020({ allowUnionTypes: true }).compile(wireSchemaOf({ name: "find", parameters }));
+    const validate = await validatorFor(wireSchemaOf({ name: "find", parameters }));
 
     const verdicts = [["open", null], ["shut"], [null, null, null], null].map((states) => validate({ states }));
     expect(verdicts).toEqual([true, false, false, false]);

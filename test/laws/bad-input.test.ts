@@ -2,12 +2,9 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { createToolset, normalizeArguments } from "toolwire";
 import { anthropic, gemini, openaiResponses } from "toolwire/providers";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { badCalls, badTools, healthyTool } from "../support/bad-input.js";
-import { lawsFor } from "../support/laws.js";
-import { definitionsIn, eightProfiles } from "../support/profiles.js";
-import { createRandom } from "../support/random.js";
+import { eightProfiles } from "../support/profiles.js";
 import { violations } from "../support/rules/index.js";
-import { integer, normalized, object, text, toolOf } from "../support/tools.js";
+import { normalized, object, text, toolOf } from "../support/tools.js";
 
 describe("a root union with very many branches and keys", () => {
   const toolWith = (count, rest) => ({
@@ -34,32 +31,7 @@ describe("a root union with very many branches and keys", () => {
   });
 });
 
-describe.each(eightProfiles)("bad input on $label", (entry) => {
-  const { profile, target } = entry;
-
-  it.each(badTools)("$label costs no other tool", ({ make, note, isSent }) => {
-    const toolset = createToolset([make(), healthyTool], profile);
-    expect(definitionsIn(toolset.tools)).toHaveLength(isSent ? 2 : 1);
-    expect(violations(target, toolset.tools)).toEqual([]);
-    if (note) expect(toolset.notes.map(({ code }) => code)).toContain(note);
-    expect(toolset.decode({ name: "get_weather", arguments: '{"city":"Oslo"}' }).arguments).toEqual({ city: "Oslo" });
-  });
-
-  it.each(badCalls)("$label is answered", ({ tool, make, code }) => {
-    const call = createToolset([tool], profile).decode({ name: tool.name, arguments: make() });
-    expect(call.error?.code).toBe(code);
-    expect(call.error?.message.length ?? 0).toBeLessThan(2_000);
-  });
-
-  it("delivers 5 MB of text whole", () => {
-    const value = "word ".repeat(1e6);
-    const call = createToolset([toolOf("write", { value: text })], profile).decode({
-      name: "update_thing",
-      arguments: JSON.stringify({ value }),
-    });
-    expect(call.arguments.value === value).toBe(true);
-  });
-
+describe.each(eightProfiles)("bad input on $label", ({ profile, target }) => {
   it("treats __proto__ and constructor as ordinary data", () => {
     const properties = JSON.parse(
       '{"__proto__":{"type":"object","properties":{"polluted":{"type":"integer"}}},"constructor":{"type":"integer"},"toString":{"type":"string"}}',
@@ -77,17 +49,6 @@ describe.each(eightProfiles)("bad input on $label", (entry) => {
     expect(send('{"__proto__":{"polluted":"yes"}}').ok).toBe(false);
     expect(toolset.decode({ name: "constructor", arguments: {} }).error.code).toBe("unknown-tool");
     expect({}.polluted).toBeUndefined();
-  });
-
-  it("keeps the laws on a wide object", () => {
-    const laws = lawsFor(
-      toolOf("create", Object.fromEntries(Array.from({ length: 150 }, (_, at) => [`p${at}`, integer]))),
-      entry,
-    );
-    expect(laws.expressible(createRandom(1))).toBe(1);
-    expect(laws.toolset.decode({ name: "create_thing", arguments: { p149: "many" } }).error.issues[0].path).toBe(
-      "/p149",
-    );
   });
 });
 

@@ -6,7 +6,7 @@ import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/s
 import { guardTransport } from "toolwire/mcp";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
-import { deepArgumentsText, deepSchemaText, inProject, stdioClient } from "../cli/support.js";
+import { deepArgumentsText, deepSchemaText } from "../cli/support.js";
 import { deferred, echo, echoed, INFO, listen, SDKS, scriptedServer, ticketServer, tool } from "./support.js";
 
 const MODERN = { versionNegotiation: { mode: { pin: "2026-07-28" } } };
@@ -205,12 +205,4 @@ describe("guardTransport", () => {
     expect(() => guardTransport(undefined)).toThrow("takes an MCP server's transport");
     expect(() => guardTransport(new StdioServerTransport(), { override: {} })).toThrow('no field "override"');
   });
-});
-
-it("runs the example of a guarded server", async () => {
-  const client = await stdioClient([process.execPath, "--import", "tsx", inProject("examples/guarded-server.ts")]);
-  const open = (stack_position) =>
-    client.callTool({ name: "create_pull_request", arguments: { title: "T", stack_position } });
-  expect((await open("")).content[0].text).toBe('Queued {"title":"T"}');
-  expect(echoed(await open("first"))).toContain("/stack_position: must be a positive integer");
 });

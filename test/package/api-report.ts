@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import ts from "typescript";
-import { root, run } from "./install.js";
+import { toolwire } from "../cli/support.js";
+import { root } from "../support/project.js";
 
 /** The entry points as declaration files in memory, which hold the signatures and none of the bodies. */
 function compileDeclarations() {
@@ -66,7 +67,7 @@ function print(node): string {
 
 /** The flags that each command's help names, outside its examples. */
 async function reportFlags(): Promise<string[]> {
-  const helpOf = (...command) => run(root, process.execPath, "--import", "tsx", "cli/main.ts", ...command, "--help");
+  const helpOf = async (...command) => (await toolwire([...command, "--help"])).out;
   const flagsIn = (help) => [...new Set(help.split(/^Examples?:/m)[0].match(/--[a-z][a-z-]*/g))].sort().join(" ");
   const overview = await helpOf();
   const lines = [`toolwire ${flagsIn(overview)}`];

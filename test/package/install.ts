@@ -2,11 +2,10 @@ import { execFile } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { build } from "esbuild";
-
-export const root = fileURLToPath(new URL("../..", import.meta.url));
+import { root } from "../support/project.js";
 
 /** An install from git installs the development dependencies too, and builds. */
 export const INSTALL_TIMEOUT = 900_000;

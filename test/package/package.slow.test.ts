@@ -4,7 +4,8 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { bundle, createWorkshop, INSTALL_TIMEOUT, root, run, type Workshop } from "./install.js";
+import { root } from "../support/project.js";
+import { bundle, createWorkshop, INSTALL_TIMEOUT, run, type Workshop } from "./install.js";
 
 const ENTRIES = Object.keys(manifest.exports)
   .filter((path) => path !== "./package.json")

@@ -1,58 +1,18 @@
 // An SDK may rewrite what it is given, so these tests judge the request bodies that leave the real ones.
 import { adaptTool, createToolset } from "toolwire";
-import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
-import { startStandIn, type Turn } from "../../examples/support/stand-in.js";
+import { describe, expect, it } from "vitest";
 import { awkwardTools } from "../support/awkward-tools.js";
 import { definitionsIn, eightProfiles } from "../support/profiles.js";
 import { violations } from "../support/rules/index.js";
 import { sdkClients } from "../support/sdk-clients.js";
-import { hasData, realServers } from "../support/shared-data.js";
+import { asJson, done, expectAccepted, send, start } from "./support.js";
 
-const done = { text: "Done." };
-const asJson = (value: unknown) => JSON.parse(JSON.stringify(value));
-
-async function start(turns: Turn[]) {
-  const standIn = await startStandIn(turns);
-  onTestFinished(standIn.close);
-  return standIn;
-}
-
-/** The `tools` field as the provider gets it. */
-async function send(target: string, tools: unknown[]) {
-  const { url, requests } = await start([done]);
-  await sdkClients[target].ask(url, tools, [], false);
-  return requests[0].tools;
-}
-
-beforeEach(() => {
-  // No option stops the SDKs from reading these two.
-  vi.stubEnv("OPENAI_CUSTOM_HEADERS", undefined);
-  vi.stubEnv("ANTHROPIC_CUSTOM_HEADERS", undefined);
-});
-afterEach(() => vi.unstubAllEnvs());
-
-describe.each(eightProfiles)("$label", ({ target, profile }) => {
+describe.each(eightProfiles)("$label", (entry) => {
+  const { target, profile } = entry;
   const { ask, replay, historyIn } = sdkClients[target];
 
-  async function expectAccepted(server: string, tools: unknown[]) {
-    const toolset = createToolset({ [server]: tools }, profile);
-    // Read apart from what is sent, in case the SDK edits that.
-    const offered = asJson(toolset.tools);
-    const sent = await send(target, toolset.tools);
-    expect(violations(target, sent), server).toEqual([]);
-    expect(definitionsIn(sent), server).toHaveLength(tools.length);
-    expect.soft(sent, server).toEqual(offered);
-  }
-
   it("sends awkward schemas in an accepted form, which the SDK leaves alone", async () => {
-    await expectAccepted("awkward", awkwardTools());
-  });
-
-  it.skipIf(!hasData)("does the same with every real server's tools", async () => {
-    for (const [server, tools] of Object.entries(realServers())) {
-      // OpenAI Chat takes no more in one request.
-      for (let from = 0; from < tools.length; from += 128) await expectAccepted(server, tools.slice(from, from + 128));
-    }
+    await expectAccepted(entry, "awkward", awkwardTools());
   });
 
   it.each([

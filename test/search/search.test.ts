@@ -3,8 +3,9 @@ import { anthropic, gemini, openaiChat, openaiResponses } from "toolwire/provide
 import { describe, expect, it, vi } from "vitest";
 import { definitionsIn, eightProfiles, fieldsOf, responseWith } from "../support/profiles.js";
 import { violations } from "../support/rules/index.js";
-import { hasData, realServers, realTool } from "../support/shared-data.js";
+import { hasData, realTool } from "../support/shared-data.js";
 import { integer, object, text } from "../support/tools.js";
+import { searchIn } from "./support.js";
 
 const tool = (name, description, properties = {}, rest = {}) => ({
   name,
@@ -21,9 +22,6 @@ const servers = {
   ],
 };
 const namesIn = (toolset) => definitionsIn(toolset.tools).map((definition) => fieldsOf(definition).name);
-const searchIn = async (toolset, args) =>
-  (await toolset.run(toolset.decode({ name: "tool_search", arguments: args }), () => expect.unreachable())).result
-    .content[0].text;
 const cardOf = (found) => createToolset([found], anthropic()).search(found.name)[0].text;
 const numbered = (count, properties = {}) =>
   Array.from({ length: count }, (_, at) => tool(`job_${at}`, "A job.", properties));
@@ -178,14 +176,6 @@ describe("loading", () => {
     const toolset = createToolset([tool("tool_search", "Theirs.")], anthropic(), { search: { pinned: ["*"] } });
     const [ours, theirs] = namesIn(toolset).map((name) => toolset.decode({ name, arguments: { query: "a" } }));
     expect([ours.search, theirs.search, theirs.name]).toEqual([true, undefined, "tool_search"]);
-  });
-
-  it.skipIf(!hasData)("saves 95% of the bytes on the real tools", async () => {
-    const size = (value) => Buffer.byteLength(JSON.stringify(value));
-    const toolset = createToolset(realServers(), openaiResponses(), { search: {} });
-    const spent =
-      size(toolset.tools) + size(await searchIn(toolset, { query: "linear save issue" })) + size(toolset.tools);
-    expect(spent / size(createToolset(realServers(), openaiResponses()).tools)).toBeLessThan(0.05);
   });
 });
 

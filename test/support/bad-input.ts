@@ -2,6 +2,13 @@ import type { McpTool } from "toolwire";
 
 type Json = Record<string, unknown>;
 
+interface BadInput {
+  label: string;
+  make(): unknown;
+  /** It takes more than a tenth of a second, so only the long suite has it. */
+  isCostly?: boolean;
+}
+
 const withValue = (value: unknown, rest: Json = {}): Json => ({ type: "object", properties: { value }, ...rest });
 const tool = (inputSchema: unknown): McpTool => ({ name: "update_thing", inputSchema }) as McpTool;
 const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
@@ -28,7 +35,7 @@ export const healthyTool: McpTool = {
 };
 
 /** `note` is the code of the note that must be there. `isSent`: the tool is still offered. */
-export const badTools: { label: string; make(): unknown; note?: string; isSent?: boolean }[] = [
+export const badTools: (BadInput & { note?: string; isSent?: boolean })[] = [
   { label: "20,000 levels", note: "tool-too-large", make: () => tool(nest(20_000, {}, (inner) => withValue(inner))) },
   {
     label: "40 definitions that each use the one before twice",
@@ -53,6 +60,7 @@ export const badTools: { label: string; make(): unknown; note?: string; isSent?:
   },
   {
     label: "a chain of 15,000 references",
+    isCostly: true,
     note: "tool-too-large",
     make: () => tool(withValue(ref(0), { $defs: named(15_000, (at) => (at < 14_999 ? ref(at + 1) : {})) })),
   },
@@ -80,11 +88,13 @@ export const badTools: { label: string; make(): unknown; note?: string; isSent?:
   },
   {
     label: "an enum of 50,000 members",
+    isCostly: true,
     isSent: true,
     make: () => tool(withValue({ enum: times(50_000, (at) => at) })),
   },
   {
     label: "15,000 required properties",
+    isCostly: true,
     isSent: true,
     make: () =>
       tool({
@@ -95,6 +105,7 @@ export const badTools: { label: string; make(): unknown; note?: string; isSent?:
   },
   {
     label: "5,000 keys that all rename alike",
+    isCostly: true,
     isSent: true,
     make: () =>
       tool({
@@ -106,26 +117,31 @@ export const badTools: { label: string; make(): unknown; note?: string; isSent?:
   },
   {
     label: "an allOf of 5,000 objects",
+    isCostly: true,
     isSent: true,
     make: () => tool({ allOf: times(5_000, (at) => ({ properties: { [`p${at}`]: { type: "string" } } })) }),
   },
   {
     label: "a root union of 3,000 objects",
+    isCostly: true,
     isSent: true,
     make: () => tool({ anyOf: times(3_000, (at) => ({ properties: { [`p${at}`]: { type: "string" } } })) }),
   },
   {
     label: "a root union of 9,000 objects that each clear a key",
+    isCostly: true,
     isSent: true,
     make: () => tool({ anyOf: times(9_000, (at) => ({ properties: { [`p${at}`]: { type: ["string", "null"] } } })) }),
   },
   {
     label: "a root union of 6,000 objects that share a key",
+    isCostly: true,
     isSent: true,
     make: () => tool({ anyOf: times(6_000, (at) => ({ properties: { shared: { type: "string", maxLength: at } } })) }),
   },
   {
     label: "a union of 5,000 constants",
+    isCostly: true,
     isSent: true,
     make: () => tool(withValue({ oneOf: times(5_000, (at) => ({ const: at })) })),
   },
@@ -153,6 +169,7 @@ export const badTools: { label: string; make(): unknown; note?: string; isSent?:
   },
   {
     label: "20 definitions that all use each other",
+    isCostly: true,
     isSent: true,
     make: () => tool(withValue(ref(0), { $defs: named(20, () => ({ type: "object", properties: named(20, ref) })) })),
   },
@@ -167,7 +184,7 @@ const nestedUnions = (): McpTool => {
 const integers = tool(withValue({ type: "array", items: { type: "integer" } }));
 
 /** `code` is the refusal's, or left out where the call must pass. */
-export const badCalls: { label: string; tool: McpTool; make(): unknown; code?: string }[] = [
+export const badCalls: (BadInput & { tool: McpTool; code?: string })[] = [
   {
     label: "20 MB of text",
     code: "too-large",
@@ -182,6 +199,7 @@ export const badCalls: { label: string; tool: McpTool; make(): unknown; code?: s
   },
   {
     label: "20 MB of wide characters",
+    isCostly: true,
     code: "too-large",
     tool: tool(withValue({ type: "string" })),
     make: () => ({ value: "界".repeat(7e6) }),
@@ -201,17 +219,20 @@ export const badCalls: { label: string; tool: McpTool; make(): unknown; code?: s
   { label: "arguments that contain themselves", code: "too-large", tool: tool(withValue({})), make: containingItself },
   {
     label: "one part shared 2^60 times",
+    isCostly: true,
     code: "too-large",
     tool: tool(withValue({})),
     make: () => ({ value: nest(60, 1, (inner) => [inner, inner]) }),
   },
   {
     label: "5 MB of valid text",
+    isCostly: true,
     tool: tool(withValue({ type: "string", maxLength: 6e6, pattern: "^[a-z ]+$" })),
     make: () => ({ value: "word ".repeat(1e6) }),
   },
   {
     label: "50,000 distinct objects",
+    isCostly: true,
     tool: tool(withValue({ type: "array", uniqueItems: true, items: withValue({ type: "integer" }) })),
     make: () => ({ value: times(50_000, (value) => ({ value })) }),
   },
@@ -235,12 +256,14 @@ export const badCalls: { label: string; tool: McpTool; make(): unknown; code?: s
   },
   {
     label: "a million wrong elements",
+    isCostly: true,
     code: "invalid-arguments",
     tool: integers,
     make: () => ({ value: times(1e6, () => "wrong") }),
   },
   {
     label: "no tag, for a union of 2,000 tagged objects",
+    isCostly: true,
     code: "invalid-arguments",
     tool: tool({ anyOf: times(2_000, (at) => withValue({ const: at }, { required: ["value"] })) }),
     make: () => ({ other: null }),
@@ -258,6 +281,7 @@ export const badCalls: { label: string; tool: McpTool; make(): unknown; code?: s
   },
   {
     label: "unions nested 100 deep, wrong at the bottom",
+    isCostly: true,
     code: "invalid-arguments",
     tool: nestedUnions(),
     make: () => nest(100, "wrong", (value) => ({ value })),

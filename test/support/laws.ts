@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";
 import { createToolset, normalizeArguments } from "toolwire";
 import { validatorFor } from "./oracle.js";
+import { sampleOrdinary } from "./ordinary.js";
 import { definitionsIn, fieldsOf } from "./profiles.js";
 import { clone, put } from "./random.js";
 import { violations, wireSchemaOf } from "./rules/index.js";
@@ -9,52 +10,30 @@ import { sampleArguments, spoil } from "./sample.js";
 
 const show = (...values) => values.map((value) => JSON.stringify(value)).join("\n");
 
+const unchanged = (args) => ({ ok: true, arguments: args, changes: [] });
+
 function deepFreeze(value) {
   if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
   return value;
 }
 
-/** Stock Ajv takes most of the time in these tests, and profiles often agree on a schema. */
-const validators = new Map();
-function sharedValidator(schema) {
-  const text = JSON.stringify(schema);
-  if (validators.size > 4_000) validators.clear();
-  if (!validators.has(text)) validators.set(text, validatorFor(schema));
-  return validators.get(text);
-}
-
 /**
- * The six laws for one tool on one profile. Each throws where it is broken, and those that sample values give how
- * many they really judged, so that a suite can show that it is not empty.
+ * The six laws for one tool on one profile. Each rejects where it is broken, and otherwise gives how many
+ * values it really judged, so that a suite can show that it is not empty.
  */
 export function lawsFor(givenTool, { profile, target, family, offersNull, forcesNull }) {
   const tool = deepFreeze(clone(givenTool));
   const toolset = createToolset([tool], profile);
   const [definition] = definitionsIn(toolset.tools);
   const hasNote = (code) => toolset.notes.some((note) => note.code === code);
-  const fitsWire = (args) => sharedValidator(wireSchemaOf(definition))(args);
-  const fitsOriginal = (args) => sharedValidator(tool.inputSchema)(args);
+  const judges = () => Promise.all([validatorFor(wireSchemaOf(definition)), validatorFor(tool.inputSchema)]);
   const decode = (args) => toolset.decode({ name: fieldsOf(definition).name, arguments: args });
   const encode = (args) => toolset.encode({ name: tool.name, arguments: args }).arguments;
 
-  // A value can miss the branch that it was sampled from and still pass another, which is silent on its keys.
-  const isMeant = ({ choices }) =>
-    choices.every(({ branch, value }) => {
-      if (typeof value !== "object" || value === null) return true;
-      const { $defs, definitions, $schema } = tool.inputSchema;
-      const relocated = JSON.stringify({
-        $schema,
-        definitions,
-        ...branch,
-        $defs: { ...$defs, root: { ...tool.inputSchema, $defs: undefined } },
-      });
-      return sharedValidator(JSON.parse(relocated.replaceAll('"$ref":"#"', '"$ref":"#/$defs/root"')))(value);
-    });
-  const settled = (random) => {
-    const sample = sampleArguments(tool.inputSchema, random);
-    const result = normalizeArguments(tool, sample.value);
-    const isSettled = result.ok && result.changes.length === 0;
-    return isSettled && isMeant(sample) ? sample : undefined;
+  const ordinary = async (random) => {
+    const sample = await sampleOrdinary(tool, random);
+    if (sample) assert.deepEqual(normalizeArguments(tool, sample.value), unchanged(sample.value));
+    return sample;
   };
   const slipped = (random) => {
     const spoiled = spoil(sampleArguments(tool.inputSchema, random), random);
@@ -65,14 +44,15 @@ export function lawsFor(givenTool, { profile, target, family, offersNull, forces
     toolset,
     definition,
 
-    accepted() {
+    async accepted() {
       assert.ok(definition, show(toolset.notes));
       assert.deepEqual(violations(target, toolset.tools, family), []);
       return 1;
     },
 
-    paired(random) {
-      const sample = settled(random);
+    async paired(random) {
+      const [fitsWire, fitsOriginal] = await judges();
+      const sample = await ordinary(random);
       if (!sample) return 0;
       const { value, gaps } = sample;
       // Strict has padded every gap already.
@@ -104,8 +84,9 @@ export function lawsFor(givenTool, { profile, target, family, offersNull, forces
       return judged;
     },
 
-    expressible(random) {
-      const sample = settled(random);
+    async expressible(random) {
+      const [fitsWire] = await judges();
+      const sample = await ordinary(random);
       if (!sample) return 0;
       const wire = encode(deepFreeze(sample.value));
       assert.ok(fitsWire(wire), `invalid on the wire: ${show(sample.value, wire)}`);
@@ -116,7 +97,8 @@ export function lawsFor(givenTool, { profile, target, family, offersNull, forces
       return 1;
     },
 
-    sound(random) {
+    async sound(random) {
+      const [, fitsOriginal] = await judges();
       const call = decode(deepFreeze(slipped(random)));
       assert.deepEqual(call, clone(call));
       if (!call.ok) assert.ok(call.error.issues.length > 0 && call.error.message.length < 2_000, show(call));
@@ -124,19 +106,14 @@ export function lawsFor(givenTool, { profile, target, family, offersNull, forces
       return Number(call.ok);
     },
 
-    idempotent(random) {
+    async idempotent(random) {
       const call = decode(slipped(random));
-      if (call.ok)
-        assert.deepEqual(normalizeArguments(tool, call.arguments), {
-          ok: true,
-          arguments: call.arguments,
-          changes: [],
-        });
+      if (call.ok) assert.deepEqual(normalizeArguments(tool, call.arguments), unchanged(call.arguments));
       return Number(call.ok && call.changes.length > 0);
     },
 
     // The tool and the arguments are frozen throughout, so any change to them throws.
-    pure() {
+    async pure() {
       const again = createToolset([{ name: "first", inputSchema: { type: "object" } }, clone(tool)], profile);
       assert.equal(show(definitionsIn(again.tools)[1]), show(definition));
       assert.equal(show(definitionsIn(toolset.tools)[0]), show(definition));

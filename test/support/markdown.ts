@@ -1,12 +1,19 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { compile, root } from "./compile.js";
+import type { Sources } from "./compile.js";
+import { inProject, root } from "./project.js";
 
 /** `path` is from the project's root. */
 export interface Page {
   path: string;
   text: string;
 }
+
+/** The README first, then every other page. */
+export const readPages = (): Page[] =>
+  ["README.md", "CONTRIBUTING.md", ...readdirSync(inProject("docs")).map((name) => `docs/${name}`)]
+    .filter((path) => path.endsWith(".md"))
+    .map((path) => ({ path, text: readFileSync(inProject(path), "utf8") }));
 
 /** Splits a page into its fenced blocks and the other lines. Lines count from 1, and a block's is that of its fence. */
 export function parse(text: string) {
@@ -26,19 +33,15 @@ export function parse(text: string) {
   return { blocks, prose };
 }
 
-/** Compiles each TypeScript block as a module of its own, and gives the errors as `page:line: message`. */
-export function codeErrors(pages: Page[]): string[] {
-  const sources = pages.flatMap(({ path, text }) =>
+/** Each TypeScript block as a module of its own, named after its page and the line of its fence. */
+export function codeBlocksIn(pages: Page[]): Sources {
+  const blocks = pages.flatMap(({ path, text }) =>
     parse(text)
       .blocks.filter(({ language }) => language === "ts" || language === "typescript")
       // Blank lines put the code where it is on the page.
-      .map(({ line, code }) => [join(root, `${path}.${line}.ts`), "\n".repeat(line) + code.join("\n")] as const),
+      .map(({ line, code }) => [`${path}.${line}.ts`, "\n".repeat(line) + code.join("\n")]),
   );
-  // Plain `strict`, as a reader has it. A snippet may well end with a value that it does not use.
-  const options = { noUnusedLocals: false, noUnusedParameters: false, noUncheckedIndexedAccess: false };
-  return compile(new Map(sources), options).map(
-    ({ file, line, message }) => `${file.replace(/\.\d+\.ts$/, "")}:${line}: ${message}`,
-  );
+  return Object.fromEntries(blocks);
 }
 
 /** As GitHub makes them. */

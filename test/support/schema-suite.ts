@@ -13,23 +13,13 @@ function relocate(node, key?) {
   return Object.fromEntries(Object.entries(node).map(([name, child]) => [name, relocate(child, name)]));
 }
 
-function ajvAgrees(schema, tests, draft) {
-  try {
-    const validate = validatorFor(schema, draft);
-    return tests.every(({ data, valid }) => validate(data) === valid);
-  } catch {
-    return false;
-  }
-}
-
 /** The official JSON Schema tests, each schema as the one required property of a write tool. */
 export function readSuite() {
-  const suite = { groups: [], outOfScope: 0, ajvIsWrong: 0 };
+  const suite = { groups: [], outOfScope: 0 };
   for (const draft of ["draft7", "draft2020-12"]) {
     for (const file of jsonFilesIn("json-schema-suite", draft)) {
       for (const { description, schema, tests } of readJson("json-schema-suite", draft, file)) {
         if (/"\$(?:id|anchor|dynamic\w+)":"|"\$ref":"[^#]/.test(JSON.stringify(schema))) suite.outOfScope++;
-        else if (!ajvAgrees(schema, tests, draft)) suite.ajvIsWrong++;
         else {
           const inputSchema = { type: "object", properties: { value: relocate(schema) }, required: ["value"] };
           suite.groups.push({
@@ -46,7 +36,7 @@ export function readSuite() {
 }
 
 /** Counts every valid value, law 3's exceptions included. */
-export function runSuite(groups, { profile, target, family }) {
+export async function runSuite(groups, { profile, target, family }) {
   const report = { rejected: [], dispatchedInvalid: [], lost: [], valid: 0 };
   for (const { label, tool, tests, draft } of groups) {
     const toolset = createToolset([tool], profile);
@@ -55,8 +45,8 @@ export function runSuite(groups, { profile, target, family }) {
       report.rejected.push(label);
       continue;
     }
-    const fitsWire = validatorFor(wireSchemaOf(definition));
-    const fitsOriginal = validatorFor(tool.inputSchema, draft);
+    const fitsWire = await validatorFor(wireSchemaOf(definition));
+    const fitsOriginal = await validatorFor(tool.inputSchema, draft);
     for (const { description, data, valid } of tests) {
       const args = { value: data };
       const wire = toolset.encode({ name: tool.name, arguments: args });

@@ -2,7 +2,6 @@ import { auditTools } from "toolwire/testing";
 import { describe, expect, it } from "vitest";
 import { deepSchemaText, TOOLS } from "../cli/support.js";
 import { tool } from "../mcp/support.js";
-import { hasData, realServers } from "../support/shared-data.js";
 
 const TEXT = { type: "string" };
 const object = (properties, required = []) => ({ type: "object", properties, required });
@@ -121,11 +120,5 @@ describe("auditTools", () => {
     expect(() => auditTools(TOOLS, { validate: async () => [] })).toThrow("not a promise");
     expect(() => auditTools(TOOLS, { examples: { nope: {} } })).toThrow("matches no tool");
     expect(() => auditTools(TOOLS, { examples: { create_ticket: {} } })).toThrow("is not valid");
-  });
-
-  it.skipIf(!hasData)("tries all but a few of the real optional properties", () => {
-    const audits = Object.values(realServers()).map((tools) => auditTools(tools));
-    const [tried, untested] = [audits.flatMap((a) => a.outcomes).length / 3, audits.flatMap((a) => a.untested)];
-    expect(untested.length).toBeLessThan(tried / 100);
   });
 });

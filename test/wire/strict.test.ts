@@ -11,10 +11,10 @@ const many = (count, schema, prefix = "p") =>
   Object.fromEntries(Array.from({ length: count }, (_, at) => [prefix + at, schema]));
 
 /** How a required property's value travels, having checked that it is valid there and comes back. */
-function travels(schema, value, profile = strict) {
+async function travels(schema, value, profile = strict) {
   const adapted = adapt(toolOf("write", { field: schema }, { required: ["field"] }), profile);
   const wire = adapted.encode({ field: value });
-  expect(validatorFor(adapted.schema)(wire)).toBe(true);
+  expect((await validatorFor(adapted.schema))(wire)).toBe(true);
   expect(received(adapted.decode(wire))).toEqual({ field: value });
   return wire.field;
 }
@@ -30,9 +30,10 @@ describe("OpenAI strict", () => {
     ["sets", { title: null, owner: "me", due: null }, { owner: "me" }],
     ["clears", { title: null, owner: { set_null: true }, due: { set_null: true } }, { owner: null, due: null }],
     ["leaves alone", { title: "T", owner: null, due: null }, { title: "T" }],
-  ])("%s", (_what, wire, args) => {
+  ])("%s", async (_what, wire, args) => {
     const { schema, encode, decode } = adapt(issue, strict);
-    expect([validatorFor(schema)(wire), received(decode(wire)), encode(args)]).toEqual([true, args, wire]);
+    const fits = await validatorFor(schema);
+    expect([fits(wire), received(decode(wire)), encode(args)]).toEqual([true, args, wire]);
     expect(schema.properties.owner.description).toContain('the object {"set_null": true}, not in quotes');
   });
 
@@ -125,7 +126,7 @@ describe("carriers", () => {
       { a: "x", other_properties: '{"b":1}' },
     ],
     ["an enum member with quotes", { enum: ['6"', "6'"] }, '6"', "6'_2"],
-  ])("carry %s", (_what, schema, value, wire) => expect(travels(schema, value)).toEqual(wire));
+  ])("carry %s", async (_what, schema, value, wire) => expect(await travels(schema, value)).toEqual(wire));
 
   it.each([
     [{ enum: [1, "1"] }, 1, "1_2"],
@@ -134,8 +135,8 @@ describe("carriers", () => {
     [{ anyOf: [{ enum: [1, 2] }, text] }, 1, 1],
     [{ const: true }, true, true],
     [{ type: ["integer", "null"], enum: [5, null] }, null, null],
-  ])("on Gemini's OpenAPI dialect, %j sends %j as %j", (schema, value, wire) =>
-    expect(travels(schema, value, openApi)).toEqual(wire),
+  ])("on Gemini's OpenAPI dialect, %j sends %j as %j", async (schema, value, wire) =>
+    expect(await travels(schema, value, openApi)).toEqual(wire),
   );
 
   it.each([{}, { allOf: [{ not: { const: 1 } }] }, { anyOf: [text, map] }])(
@@ -146,23 +147,23 @@ describe("carriers", () => {
     },
   );
 
-  it("carry only what lies too deep", () => {
+  it("carry only what lies too deep", async () => {
     const nest = (levels, leaf, wrap) => (levels === 0 ? leaf : wrap(nest(levels - 1, leaf, wrap)));
-    const wire = travels(
+    const wire = await travels(
       nest(12, text, (a) => object({ a }, { required: ["a"] })),
       nest(12, "x", (a) => ({ a })),
     );
     expect(wire).toEqual(nest(8, JSON.stringify(nest(4, "x", (a) => ({ a }))), (a) => ({ a })));
   });
 
-  it("carry a recursion only where the dialect has none", () => {
+  it("carry a recursion only where the dialect has none", async () => {
     const tree = object(
       { children: { type: "array", items: { $ref: "#/properties/field" } } },
       { required: ["children"] },
     );
     const value = { children: [{ children: [{ children: [] }] }] };
-    expect(travels(tree, value)).toEqual(value);
-    expect(JSON.stringify(travels(tree, value, openApi))).toContain('\\"children\\"');
+    expect(await travels(tree, value)).toEqual(value);
+    expect(JSON.stringify(await travels(tree, value, openApi))).toContain('\\"children\\"');
   });
 
   it("refuse broken text by its path, and never read a blank as {}", () => {

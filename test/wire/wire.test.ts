@@ -1,10 +1,7 @@
 import { adaptTool } from "toolwire";
 import { anthropic, gemini, openaiChat, openaiResponses } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
-import { lawsFor } from "../support/laws.js";
 import { validatorFor } from "../support/oracle.js";
-import { eightProfiles } from "../support/profiles.js";
-import { createRandom } from "../support/random.js";
 import { adapt, integer, object, received, text, toolOf } from "../support/tools.js";
 
 const sentAs = (schema, profile, rest = {}) =>
@@ -117,12 +114,12 @@ describe("GPT is offered null", () => {
     { oneOf: [text, integer] },
     { not: { type: "null" } },
     false,
-  ])("beside %j", (schema) => {
+  ])("beside %j", async (schema) => {
     const adapted = adapt(
       toolOf("write", { must: { $ref: "#/$defs/id" }, may: schema }, { required: ["must"], $defs: { id: text } }),
       openaiChat(),
     );
-    const fits = validatorFor(adapted.schema);
+    const fits = await validatorFor(adapted.schema);
     expect([fits({ must: "a", may: null }), fits({ must: null })]).toEqual([true, false]);
     expect(received(adapted.decode({ must: "a", may: null }))).toEqual({ must: "a" });
   });
@@ -142,13 +139,13 @@ describe("GPT is offered null", () => {
     expect(schema.properties.title.type).toEqual(["string", "null"]);
   });
 
-  it("with rules about presence moved into the description, and still enforced", () => {
+  it("with rules about presence moved into the description, and still enforced", async () => {
     const pick = object({ a: text, b: text }, { oneOf: [{ required: ["a"] }, { required: ["b"] }], maxProperties: 1 });
     const { schema, decode } = adapt(toolOf("read", { pick }), openaiChat());
     expect(schema.properties.pick.description).toBe(
       '(oneOf: [{"required":["a"]},{"required":["b"]}]; maxProperties: 1)',
     );
-    expect(validatorFor(schema)({ pick: { a: "x", b: null } })).toBe(true);
+    expect((await validatorFor(schema))({ pick: { a: "x", b: null } })).toBe(true);
     expect([decode({ pick: { a: "x", b: null } }), decode({ pick: { a: "x", b: "y" } })].map(received)).toEqual([
       { pick: { a: "x" } },
       "refused",
@@ -223,26 +220,6 @@ describe("what a dialect cannot say", () => {
     ]);
     expect(definition.description).toContain(JSON.stringify($defs));
     expect([decode({ data: { a: [{ b: "c" }] } }).ok, decode({ data: { a: [{ b: 1 }] } }).ok]).toEqual([true, false]);
-  });
-});
-
-describe.each(eightProfiles)("definitions that all use each other stay small on $label", (entry) => {
-  const names = [..."ABCDEFGH"];
-  const refs = () => names.map((name) => ({ $ref: `#/$defs/${name}` }));
-  const node = (name) =>
-    object({ kind: { const: name }, children: { type: "array", items: { oneOf: refs() } } }, { required: ["kind"] });
-  const filter = () => object(Object.fromEntries(refs().map((ref, at) => [names[at], ref])));
-
-  it.each([
-    ["in unions", node],
-    ["as properties", filter],
-  ])("%s", (_how, define) => {
-    const $defs = Object.fromEntries(names.map((name) => [name, define(name)]));
-    const tool = toolOf("read", { root: { $ref: "#/$defs/A" } }, { $defs });
-    const laws = lawsFor(tool, entry);
-    laws.accepted();
-    for (let seed = 0; seed < 10; seed++) laws.expressible(createRandom(seed));
-    expect(JSON.stringify(laws.definition).length / JSON.stringify(tool).length).toBeLessThan(15);
   });
 });
 

@@ -13,7 +13,7 @@ export function wireSchemaOf(definition: unknown): JsonObject {
   if (schema === definition.parameters && !("type" in definition)) return fromOpenApi(schema);
 
   const copy = asSent(schema);
-  // Ajv acts on both of these. A provider that reads 2020-12 acts on neither.
+  // The judge of values acts on both of these. A provider that reads 2020-12 acts on neither.
   for (const node of nodesIn(copy)) {
     delete node.$schema;
     delete node.nullable;

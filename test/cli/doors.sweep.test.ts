@@ -5,7 +5,8 @@ import { guardTransport } from "toolwire/mcp";
 import { describe, expect, it } from "vitest";
 import { echo, echoed, SDKS, scriptedServer } from "../mcp/support.js";
 import { dataFolder, hasData } from "../support/shared-data.js";
-import { echoServer, linesOf, scratchFile, stdioClient, TOOLS_FILE, TOOLWIRE, toLines, toolwire } from "./support.js";
+import { share } from "../support/sweep.js";
+import { commandClient, echoServer, linesOf, scratchFile, TOOLS_FILE, toLines, toolwire } from "./support.js";
 
 const REFUSED = "refused";
 const PLACEHOLDERS = [null, "", " ", "\t\n"];
@@ -44,11 +45,13 @@ async function through(client, rows) {
   return results.map((result) => (result.isError ? REFUSED : echoed(result)));
 }
 
-describe.each([
+const SOURCES = [
   { label: "the fixture", file: TOOLS_FILE, isThere: true },
   { label: "gh-aw", file: join(dataFolder, "servers/gh-aw-safe-outputs.json"), isThere: hasData },
   { label: "gh-aw in May 2026", file: join(dataFolder, "servers/gh-aw-safe-outputs-2026-05.json"), isThere: hasData },
-])("every placeholder on every optional field of $label", ({ file, isThere }) => {
+];
+
+describe.each(share(SOURCES, 1))("every placeholder on every optional field of $label", ({ file, isThere }) => {
   it.skipIf(!isThere)("meets the same rule at every door", async () => {
     const written = JSON.parse(readFileSync(file, "utf8"));
     const tools = written.tools ?? written;
@@ -59,7 +62,7 @@ describe.each([
     const script = { list: () => ({ tools }), call: (params) => echo(params.arguments), wrap: guardTransport };
     for (const sdk of SDKS) expect(await through((await scriptedServer(sdk, script)).client, rows)).toEqual(library);
 
-    const proxy = await stdioClient([...TOOLWIRE, "proxy", "--", ...echoServer(scratchFile(tools))]);
+    const proxy = await commandClient(["proxy", "--", ...echoServer(scratchFile(tools))]);
     expect(await through(proxy, rows)).toEqual(library);
 
     const input = toLines(rows.map(({ call }, id) => ({ id, ...call })));
@@ -78,24 +81,5 @@ describe.each([
       const { code, out } = await toolwire(["call", "--tools", file, "--dry-run", tool.name, ...flags]);
       expect([call, code === 1 ? REFUSED : JSON.parse(out).arguments]).toEqual([call, library[at]]);
     }
-  });
-});
-
-describe.skipIf(!hasData)("gh-aw's create_pull_request", () => {
-  const source = ["--tools", join(dataFolder, "servers/gh-aw-safe-outputs.json")];
-
-  it("loses a blank stack_position at the shell", async () => {
-    const flags = ["--title", "T", "--body", "B", "--stack_position", "", "--draft", "false"];
-    const { out } = await toolwire(["call", ...source, "--dry-run", "create_pull_request", ...flags]);
-    expect(out).toBe('{"name":"create_pull_request","arguments":{"title":"T","body":"B","draft":false}}\n');
-  });
-
-  it("loses its blanks on replay", async () => {
-    const stored = {
-      name: "create_pull_request",
-      arguments: { title: "T", body: "B", stack_position: "", stack_root: "" },
-    };
-    const { code, out } = await toolwire(["replay", "-", ...source], { input: toLines([stored]) });
-    expect([code, JSON.parse(out).arguments]).toEqual([0, { title: "T", body: "B" }]);
   });
 });

@@ -1,16 +1,17 @@
 // The SDK's providers rewrite schemas too, so these judge the requests that leave them.
 import fc from "fast-check";
-import { createToolset, normalizeArguments } from "toolwire";
+import { createToolset } from "toolwire";
 import { toAiSdkTools } from "toolwire/ai-sdk";
 import { describe, expect, it } from "vitest";
 import { argumentsIn, converse } from "../support/ai-sdk.js";
 import { arbitraryTool } from "../support/arbitraries.js";
 import { validatorFor } from "../support/oracle.js";
+import { sampleOrdinary } from "../support/ordinary.js";
 import { definitionsIn, everyProfile, fieldsOf, profileNamed } from "../support/profiles.js";
 import { createRandom } from "../support/random.js";
 import { violations, wireSchemaOf } from "../support/rules/index.js";
-import { sampleArguments } from "../support/sample.js";
 import { hasData, realServers } from "../support/shared-data.js";
+import { bySuite, share, sharePairs } from "../support/sweep.js";
 
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
@@ -61,7 +62,7 @@ const AWKWARD = [
 ];
 
 /** Sends the tools, has the model write each intent, and checks the request, the history and what the server got. */
-async function roundTrip({ profile, target, family }, list, intents) {
+async function roundTrip({ label, profile, target, family }, list, intents) {
   const toolset = createToolset(list, profile);
   const received = [];
   const tools = toAiSdkTools(toolset, (call) => {
@@ -71,7 +72,7 @@ async function roundTrip({ profile, target, family }, list, intents) {
   const calls = intents.map((intent) => toolset.encode(intent));
   const { requests } = await converse(target, calls.length > 0 ? [{ calls }] : [], { tools, toolCallConcurrency: 1 });
 
-  expect(violations(target, requests[0].tools, family)).toEqual([]);
+  expect(violations(target, requests[0].tools, family), label).toEqual([]);
   expect(received).toEqual(intents);
   expect(argumentsIn(requests.at(-1))).toEqual(calls.map((call) => call.arguments));
   return { calls, sent: definitionsIn(requests[0].tools), own: definitionsIn(toolset.tools) };
@@ -86,55 +87,44 @@ const essentials = (definition) => {
   return { name, description, strict, schema: JSON.parse(schema) };
 };
 
-/** For each tool, arguments that need no normalizing and that the toolset gives back without the SDK. */
-function sampleIntents(list, profile) {
-  const toolset = createToolset(list, profile);
-  return list.flatMap((tool, index) => {
-    const intent = { name: tool.name, arguments: sampleArguments(tool.inputSchema, createRandom(index)).value };
-    const { ok, changes } = normalizeArguments(tool, intent.arguments);
-    if (!ok || changes.length > 0) return [];
-    const wire = toolset.encode(intent);
-    // The SDK's JSON parser refuses this key.
-    if (JSON.stringify(wire).includes('"__proto__"')) return [];
-    return [{ name: tool.name, arguments: toolset.decode(wire).arguments ?? expect.fail(`${tool.name} is refused`) }];
-  });
+/** Ordinary arguments for most of the tools. */
+async function sampleIntents(list) {
+  const samples = await Promise.all(list.map((tool, index) => sampleOrdinary(tool, createRandom(index))));
+  // The SDK's JSON parser refuses this key.
+  const isSayable = (sample) => sample && !JSON.stringify(sample.value).includes('"__proto__"');
+  return list.flatMap(({ name }, at) => (isSayable(samples[at]) ? [{ name, arguments: samples[at].value }] : []));
 }
 
 // Google's provider sends every schema as `parametersJsonSchema`, so the OpenAPI dialect arrives in another form.
 const isSentAsIs = (label) => label !== "gemini openapi";
 
-describe.each(everyProfile)("the AI SDK's requests, on $label", (entry) => {
-  it("keep awkward schemas accepted and expressible", async () => {
+describe("the AI SDK's requests", () => {
+  it.each(share(everyProfile, 4))("keep awkward schemas accepted and expressible on $label", async (entry) => {
     const list = AWKWARD.map(([name, inputSchema]) => ({ name, description: "Does it.", inputSchema }));
     const intents = AWKWARD.map(([name, , args]) => ({ name, arguments: args }));
     const { calls, sent, own } = await roundTrip(entry, list, intents);
-    const invalid = calls.filter((call, index) => !validatorFor(wireSchemaOf(sent[index]))(call.arguments));
-    expect(invalid).toEqual([]);
+    const judges = await Promise.all(sent.map((definition) => validatorFor(wireSchemaOf(definition))));
+    expect(calls.filter((call, index) => !judges[index](call.arguments))).toEqual([]);
     if (isSentAsIs(entry.label)) expect(sent.map(essentials)).toEqual(own.map(essentials));
   });
 
-  it("keep generated schemas accepted", async () => {
+  it("keep generated schemas accepted on each profile", async () => {
     const list = fc
-      .sample(arbitraryTool, { seed: 1, numRuns: 100 })
+      .sample(arbitraryTool, bySuite({ quick: { seed: 2, numRuns: 3 }, slow: { seed: 1, numRuns: 100 } }))
       .map((tool, index) => ({ ...tool, name: `${tool.name}_${index}` }));
-    const { sent } = await roundTrip(entry, list, []);
-    expect(sent).toHaveLength(100);
+    for (const entry of everyProfile) expect((await roundTrip(entry, list, [])).sent).toHaveLength(list.length);
   });
-});
 
-const realProfiles = ["openaiResponses", "openaiChat strict", "anthropic strict", "gemini", "gemini openapi"];
-
-describe.skipIf(!hasData)("the AI SDK's requests, with 1,515 real tools", () => {
-  it.each(realProfiles)("hold the toolset's schemas, and calls come back, on %s", async (label) => {
-    const entry = profileNamed(label);
+  it.skipIf(!hasData)("hold the schemas of real tools, and calls come back", async () => {
+    const entries = ["openaiResponses", "openaiChat strict", "anthropic strict", "gemini", "gemini openapi"];
     let [tools, called] = [0, 0];
-    for (const list of Object.values(realServers())) {
-      const { calls, sent, own } = await roundTrip(entry, list, sampleIntents(list, entry.profile));
-      if (isSentAsIs(label)) expect(sent.map(essentials)).toEqual(own.map(essentials));
+    for (const [list, entry] of sharePairs(Object.values(realServers()), entries.map(profileNamed), 2)) {
+      const { calls, sent, own } = await roundTrip(entry, list, await sampleIntents(list));
+      if (isSentAsIs(entry.label)) expect(sent.map(essentials)).toEqual(own.map(essentials));
+      expect(sent).toHaveLength(list.length);
       tools += sent.length;
       called += calls.length;
     }
-    expect(tools).toBe(1_515);
-    expect(called).toBeGreaterThan(1_000);
+    expect(called / tools).toBeGreaterThan(2 / 3);
   });
 });

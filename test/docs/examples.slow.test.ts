@@ -2,11 +2,11 @@ import { execFile } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { promisify, stripVTControlCharacters } from "node:util";
 import { beforeAll, describe, expect, it } from "vitest";
-
-const root = fileURLToPath(new URL("../..", import.meta.url));
+import { stdioClient } from "../cli/support.js";
+import { echoed } from "../mcp/support.js";
+import { inProject, root } from "../support/project.js";
 
 /** Runs an example with no key in its environment, and checks that it ends well and leaves no folder behind. */
 async function run(example: string, { preload = "", input = undefined } = {}): Promise<string> {
@@ -101,6 +101,20 @@ it("search finds, loads and calls a tool on each of three servers", async () => 
     "sent last 5 (",
   );
   expect(output).toMatch(/^loaded .*files__read_text_file.*, tracker__list_issues, everything__get-sum$/m);
+});
+
+it("ai-sdk searches, is refused, and retries", async () => {
+  const stdout = await run("ai-sdk");
+  expect(stdout).toMatch(/tool_search.*model reads .*\/limit.*server gets {2}list_issues \{"release":"2\.0"\}\n/s);
+  expect(stdout).toContain("4 steps. Loaded: tracker__list_issues");
+});
+
+it("guarded-server drops a blank and refuses a wrong value", async () => {
+  const client = await stdioClient([process.execPath, "--import", "tsx", inProject("examples/guarded-server.ts")]);
+  const open = (stack_position) =>
+    client.callTool({ name: "create_pull_request", arguments: { title: "T", stack_position } });
+  expect((await open("")).content[0].text).toBe('Queued {"title":"T"}');
+  expect(echoed(await open("first"))).toContain("/stack_position: must be a positive integer");
 });
 
 describe("the demo", () => {

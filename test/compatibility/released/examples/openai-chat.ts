@@ -1,0 +1,56 @@
+// An agent loop on OpenAI's Chat API that asks before each write, with MCP SDK v1: npx tsx examples/openai-chat.ts
+// A scripted stand-in plays the model. With --live, OpenAI does, with the key in OPENAI_API_KEY.
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import OpenAI from "openai";
+import { createToolset, type ToolCall } from "toolwire";
+import { openaiChat } from "toolwire/providers";
+import { confirm } from "./support/confirm.js";
+import { openEndpoint } from "./support/model.js";
+import { TICK_OFF_TODO } from "./support/scripts.js";
+import { createFolder, referenceServer } from "./support/servers.js";
+import { print, printCall, printResult } from "./support/transcript.js";
+
+const MOST_TURNS = 10;
+const endpoint = await openEndpoint(TICK_OFF_TODO);
+const openai = new OpenAI(endpoint.openai);
+const files = new Client({ name: "example", version: "1.0.0" });
+
+async function execute(call: ToolCall) {
+  const result = await files.callTool({ name: call.name, arguments: call.arguments });
+  printResult(result);
+  return result;
+}
+
+try {
+  const folder = createFolder();
+  await files.connect(new StdioClientTransport(referenceServer("filesystem", folder)));
+  const toolset = createToolset({ files: (await files.listTools()).tools }, openaiChat());
+
+  const task = "Release 2.0 has been announced. Tick that off in todo.md.";
+  const messages: OpenAI.ChatCompletionMessageParam[] = [{ role: "user", content: task }];
+  print("user", task);
+
+  for (let turn = 0; turn < MOST_TURNS; turn++) {
+    const completion = await openai.chat.completions.create({ model: "gpt-5.5", messages, tools: toolset.tools });
+    const message = completion.choices[0]?.message;
+    if (message?.content) print("model", message.content);
+
+    const outcomes = [];
+    for (const call of toolset.calls(completion)) {
+      printCall(call);
+      // An annotation is only a server's word. Take it from servers that you trust, and ask about all other calls.
+      const needsApproval = call.ok && call.annotations?.readOnlyHint !== true;
+      const isDeclined = needsApproval && !(await confirm(`Run ${call.name}?`));
+      // A good call with no result is answered as declined.
+      outcomes.push(isDeclined ? { call } : await toolset.run(call, execute));
+    }
+    if (!message || outcomes.length === 0) break;
+    messages.push(message, ...toolset.reply(outcomes));
+  }
+  print("todo.md", await readFile(join(folder, "todo.md"), "utf8"));
+} finally {
+  await Promise.all([files.close(), endpoint.close()]);
+}
