@@ -10,6 +10,13 @@ import { root } from "../support/project.js";
 /** An install from git installs the development dependencies too, and builds. */
 export const INSTALL_TIMEOUT = 900_000;
 
+/** The main job, as an application's own files. */
+const JOBS = {
+  "job.mjs": { entry: "print-job.ts", format: "esm" },
+  "job.cjs": { entry: "print-job.ts", format: "cjs" },
+  "worker.mjs": { entry: "worker.ts", format: "esm" },
+};
+
 /** Gives the command's stdout, and shows it if the command fails. */
 export async function run(cwd: string, command: string, ...args: string[]): Promise<string> {
   // Under `npm test` the first would point a nested npm at this checkout, and in a git hook the others would git.
@@ -51,14 +58,14 @@ export function createWorkshop() {
       return `git+${pathToFileURL(source)}`;
     },
 
-    /** Gives the folder of an application that has the package, and the main job as `job.mjs` and `job.cjs`. */
+    /** Gives the folder of an application that has the package, and the main job. */
     async install(name: string, spec: string): Promise<string> {
       const app = join(folder, name);
       mkdirSync(app);
       writeFileSync(join(app, "package.json"), '{ "private": true }');
       await run(app, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", spec);
-      for (const [format, file] of Object.entries({ esm: "job.mjs", cjs: "job.cjs" })) {
-        const entryPoints = [join(root, "test/runtimes/main-job.ts")];
+      for (const [file, { entry, format }] of Object.entries(JOBS)) {
+        const entryPoints = [join(root, "test/runtimes", entry)];
         await build({ entryPoints, outfile: join(app, file), format, bundle: true, external: ["toolwire"] });
       }
       return app;

@@ -118,9 +118,9 @@ describe("the package", () => {
     expect(Object.keys(ENVELOPES).filter((other) => code.includes(ENVELOPES[other]))).toEqual([name]);
   });
 
-  it("converts where code generation is banned, and says why it cannot decode", async () => {
-    expect(await run(apps.tarball, node, "--disallow-code-generation-from-strings", "job.mjs")).toMatch(
-      /^converted, then code-generation-banned: .*`new Function`/,
+  it("does the main job where code generation is banned", async () => {
+    expect(await run(apps.tarball, node, "--disallow-code-generation-from-strings", "job.mjs")).toBe(
+      "converted and decoded, with code generation banned\n",
     );
   });
 

@@ -61,20 +61,16 @@ async function decode(converted) {
   for (const mistake of mistakes) same(thrownBy(mistake) instanceof ToolwireError, true);
 }
 
-async function mainJob() {
-  const converted = convert();
+function canGenerateCode() {
   try {
-    await decode(converted);
-    return "converted and decoded";
-  } catch (error) {
-    if (!(error instanceof ToolwireError)) throw error;
-    return `converted, then ${error.code}: ${error.message}`;
+    return new Function("return true")();
+  } catch {
+    return false;
   }
 }
 
-function show(outcome) {
-  if (globalThis.document) globalThis.document.body.textContent = outcome;
-  else console.log(outcome);
+/** Says whether code generation was banned, so that a test of that cannot pass where it is allowed. */
+export async function mainJob() {
+  await decode(convert());
+  return canGenerateCode() ? "converted and decoded" : "converted and decoded, with code generation banned";
 }
-
-mainJob().then(show, (error) => show(`failed: ${error.stack}`));

@@ -1,8 +1,11 @@
 // The installed package's main job beyond Node 20. It needs `node24`, `bun` and `chromium` on the PATH: npm run test:runtimes
+import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync } from "node:fs";
+import { copyFileSync, mkdtempSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createRequire } from "node:module";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { bundle, createWorkshop, INSTALL_TIMEOUT, run, type Workshop } from "../package/install.js";
 
@@ -17,6 +20,8 @@ const CHROMIUM_FLAGS = [
   // Chromium does not start as root with its sandbox.
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
 ];
+
+const BANNED = "converted and decoded, with code generation banned";
 
 let workshop: Workshop;
 let app: string;
@@ -57,8 +62,15 @@ it("Chromium does the main job", async () => {
   expect(await inChromium()).toBe("converted and decoded");
 });
 
-it("Chromium converts under a strict CSP, and says why it cannot decode", async () => {
-  expect(await inChromium({ "content-security-policy": "default-src 'self'" })).toMatch(
-    /^converted, then code-generation-banned: /,
-  );
+it("Chromium does the main job under a strict CSP", async () => {
+  expect(await inChromium({ "content-security-policy": "default-src 'self'" })).toBe(BANNED);
+});
+
+it("workerd does the main job", async () => {
+  writeFileSync(join(app, "worker.js"), await bundle(app, 'export { default } from "./worker.mjs";'));
+  copyFileSync(new URL("workerd.capnp", import.meta.url), join(app, "workerd.capnp"));
+  const { default: workerd } = createRequire(import.meta.url)("workerd");
+  // Only environment variables would switch its telemetry on, so it gets none.
+  const { stdout } = await promisify(execFile)(workerd, ["test", "workerd.capnp"], { cwd: app, env: {} });
+  expect(stdout).toBe(`${BANNED}\n`);
 });
