@@ -1,0 +1,44 @@
+// A call that goes back into a history must not get every later request refused. These give the forms that all APIs take.
+
+import { isObject, type JsonObject } from "../base/json.js";
+
+const ID_LENGTH = 9;
+const MAX_NAME_LENGTH = 64;
+
+/** Nine letters or digits, which even Mistral takes. The same seed gives the same id, unless that one is taken. */
+export function newCallId(seed: string, isTaken: (id: string) => boolean): string {
+  let id = hash(seed);
+  while (isTaken(id)) id = hash(id + seed);
+  return id;
+}
+
+/** Two 32-bit FNV-1a hashes with different primes, since nine characters hold more than one of them. */
+function hash(text: string): string {
+  let [low, high] = [0x811c9dc5, 0x811c9dc5];
+  for (let index = 0; index < text.length; index++) {
+    low = Math.imul(low ^ text.charCodeAt(index), 0x01000193);
+    high = Math.imul(high ^ text.charCodeAt(index), 0x9e3779b1);
+  }
+  return ((high >>> 11) * 2 ** 32 + (low >>> 0)).toString(36).padStart(ID_LENGTH, "0").slice(-ID_LENGTH);
+}
+
+/** The name itself if it fits `[\w-]{1,64}`, and otherwise the nearest that does. */
+export function legalName(name: string): string {
+  return name.replace(/[^\w-]+/g, "_").slice(0, MAX_NAME_LENGTH) || "_";
+}
+
+/** The object that arguments are, or that their JSON text holds as it stands. */
+export function objectIn(sent: unknown): JsonObject | undefined {
+  try {
+    const value: unknown = typeof sent === "string" ? JSON.parse(sent) : sent;
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Arguments as the JSON text of an object. Good text keeps its bytes, and what holds no object gives way to `otherwise`. */
+export function argumentText(sent: unknown, otherwise: JsonObject = {}): string {
+  const object = objectIn(sent);
+  return object && typeof sent === "string" ? sent : JSON.stringify(object ?? otherwise);
+}
