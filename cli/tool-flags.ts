@@ -1,6 +1,6 @@
+import { AS_WRITTEN } from "../src/arguments/context.js";
 import { expectation } from "../src/arguments/expectation.js";
-import { AS_WRITTEN } from "../src/arguments/normalize.js";
-import { parseExactly } from "../src/arguments/repair.js";
+import { parseExactly } from "../src/arguments/repairs/values.js";
 import { isBlank, type JsonObject, setOwn } from "../src/base/json.js";
 import { clip, oneLine, quote } from "../src/base/text.js";
 import type { Policy } from "../src/policy/policy.js";

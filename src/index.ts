@@ -1,5 +1,5 @@
-export type { ArgumentsResult } from "./arguments/normalize.js";
 export type { CallError, ErrorCode } from "./arguments/refusal.js";
+export type { ArgumentsResult } from "./arguments/validate.js";
 export type { Change, ChangeCode } from "./base/diagnostics.js";
 export { ToolwireError, type ToolwireErrorCode } from "./base/errors.js";
 export type { JsonObject } from "./base/json.js";

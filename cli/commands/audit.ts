@@ -2,7 +2,7 @@ import { mapValues } from "../../src/base/json.js";
 import type { McpTool } from "../../src/base/mcp.js";
 import { clip } from "../../src/base/text.js";
 import { describeIssue } from "../../src/policy/issues.js";
-import { type Overrides, overrideFor } from "../../src/policy/overrides.js";
+import { type Overrides, overrideFinder } from "../../src/policy/overrides.js";
 import { type Audit, type AuditOptions, auditTools } from "../../src/testing/audit.js";
 import { type Command, HELP_FLAG, OVERRIDES_FLAG, OVERRIDES_HELP, parseCommandLine, showHelp } from "../command.js";
 import { readOverrides, readSettings } from "../files.js";
@@ -56,7 +56,7 @@ function checksDownstream(overrides: Overrides): AuditOptions {
   return {
     overrides: mapValues(overrides, ({ check: _, ...rules }) => rules),
     validate({ name, arguments: args }) {
-      const { check } = overrideFor(overrides, undefined, name);
+      const { check } = overrideFinder(overrides)({ name });
       return check ? check(args) : [];
     },
   };

@@ -1,7 +1,7 @@
 import type { Locate } from "../base/diagnostics.js";
-import { childPointer } from "../base/json.js";
-import { clip } from "../base/text.js";
-import { isAnnotation, KEYWORDS } from "../schema/keywords.js";
+import { childPointer, getOwn } from "../base/json.js";
+import { clip, quote } from "../base/text.js";
+import { isAnnotation, KEYWORDS, pickKeywords } from "../schema/keywords.js";
 import { type JsonType, membersOf, type Schema, typesOf } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 
@@ -15,6 +15,18 @@ const NOUNS: Record<JsonType, string> = {
   object: "an object",
 };
 
+const FORMATS: Record<string, string> = {
+  date: "a date, YYYY-MM-DD",
+  time: "a time, hh:mm:ssZ",
+  "date-time": "a date and time, YYYY-MM-DDThh:mm:ssZ",
+  duration: "an ISO 8601 duration, such as P1DT2H",
+  email: "an email address",
+  uri: "an absolute URL",
+  uuid: "a UUID",
+};
+
+/** A longer pattern beside a `format` only spells that format out, and its name tells a model more. */
+const MAX_USEFUL_PATTERN_LENGTH = 60;
 const MAX_CHOICES = 40;
 const MAX_EXPECTATION_LENGTH = 450;
 
@@ -26,7 +38,10 @@ export function expectation(schema: Schema, path: string, locate: Locate): strin
     if (type === "null") return show(null);
     const sample = type === "object" ? {} : type === "array" ? [] : undefined;
     if (sample) return typeof spell(sample) === "string" ? `the JSON text of ${NOUNS[type]}` : NOUNS[type];
-    return NOUNS[type] + scalarRules(shape, type);
+    const format = type === "string" && (shape.pattern?.length ?? 0) > MAX_USEFUL_PATTERN_LENGTH && shape.format;
+    if (!format) return NOUNS[type] + scalarRules(shape, type);
+    const rules = pickKeywords(shape, (keyword) => keyword !== "pattern" && keyword !== "format");
+    return (getOwn(FORMATS, format) ?? `a string in the format ${quote(format)}`) + scalarRules(rules, type);
   };
   const choices = new Set<string>();
   for (const shape of shapesOf(schema).slice(0, MAX_CHOICES + 1)) {

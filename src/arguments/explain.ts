@@ -1,20 +1,22 @@
-import type { Locate, Problem } from "../base/diagnostics.js";
+import type { Change, Locate, Problem } from "../base/diagnostics.js";
 import { childPointer, getOwn, isContainer, isObject, type JsonObject } from "../base/json.js";
+import { firstRoundedNumber, parseOrUndefined } from "../base/json-text.js";
 import { clip } from "../base/text.js";
 import { declares, elementSchema, propertySchema } from "../schema/children.js";
-import { closest } from "../schema/closest.js";
 import { pickKeywords } from "../schema/keywords.js";
 import { allowsType, isNothing, type Schema, typeOf } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import type { Validator } from "../schema/validator.js";
 import { describeRule, expectation, wireKey } from "./expectation.js";
 import { describeValue, MAX_ISSUES } from "./refusal.js";
+import { likeliestShape } from "./tags.js";
 
 /**
  * Says why a value is invalid. A validator's own list names every branch of every union and grows with the input, so this
- * follows the one branch that was most likely meant, and stops when there is enough to act on.
+ * follows the one branch that was most likely meant, and stops when there is enough to act on. `changes` tell it what
+ * the model sent and the policy dropped.
  */
-export function explain(root: Schema, args: unknown, validator: Validator): Problem[] {
+export function explain(root: Schema, args: unknown, validator: Validator, changes: readonly Change[] = []): Problem[] {
   const problems: Problem[] = [];
   const isFull = (): boolean => problems.length > MAX_ISSUES;
 
@@ -29,18 +31,19 @@ export function explain(root: Schema, args: unknown, validator: Validator): Prob
       problems.push({ path, describe });
       return;
     }
-    const shape = isContainer(value) ? closest(fitting, value, (candidate) => candidate) : undefined;
+    const shape = isContainer(value) ? likeliestShape(fitting, value) : undefined;
     if (!shape) {
       problems.push({
         path,
-        describe: (locate) => `expected ${expectation(schema, path, locate)}, got ${describeValue(value)}`,
+        describe: (locate) =>
+          `expected ${expectation(schema, path, locate)}, got ${describeValue(value)}${lostDigits(value)}`,
       });
       return;
     }
     const found = problems.length;
     if (isObject(value)) visitObject(shape, fitting, value, path);
     else visitArray(shape, value as unknown[], path);
-    if (problems.length === found) problems.push(brokenRule(shape, value, path, validator));
+    if (problems.length === found) problems.push(brokenRule(shape, value, path, validator, changes));
   };
 
   const visitArray = (shape: Schema, elements: unknown[], path: string): void => {
@@ -96,7 +99,8 @@ function describeOverlap(matched: Schema[], path: string, locate: Locate): strin
   return `matches several alternatives, and must match exactly one${advice}`;
 }
 
-function unknownKey(shape: Schema, key: string, path: string, listsKeys: boolean): Problem {
+/** Only the first in an object need list the keys that there are. */
+export function unknownKey(shape: Schema, key: string, path: string, listsKeys: boolean): Problem {
   const describe = (locate: Locate): string => {
     const known = Object.keys(shape.properties ?? {}).filter((other) => other !== key);
     if (!listsKeys || known.length === 0) return "is not a property here";
@@ -114,10 +118,24 @@ const RULES = [
 ].map((group) => group.split(" "));
 
 /** The value's parts are all valid, so what it breaks is a rule about the whole. */
-function brokenRule(shape: Schema, value: unknown, path: string, validator: Validator): Problem {
+function brokenRule(
+  shape: Schema,
+  value: unknown,
+  path: string,
+  validator: Validator,
+  changes: readonly Change[],
+): Problem {
   const rules = RULES.map((group) => pickKeywords(shape, (keyword) => group.includes(keyword)));
   const rule = rules.find((candidate) => !validator.accepts(candidate, value)) ?? shape;
   const missing = isObject(value) ? missingKey(rule, value, validator) : undefined;
+  const dropped =
+    missing !== undefined &&
+    changes.find((change) => change.path === childPointer(path, missing) && change.code.endsWith("-dropped"));
+  if (dropped) {
+    const describe = (locate: Locate): string =>
+      `is required beside the other arguments, and ${describeValue(dropped.from)} counts as not set: expected ${expectation(propertySchema(shape, missing), dropped.path, locate)}. The object ${describeRule(rule, path, locate)}`;
+    return { path: dropped.path, describe };
+  }
   const describe = (locate: Locate): string => {
     const described = describeRule(rule, path, locate);
     if (missing !== undefined) return `needs ${JSON.stringify(wireKey(path, missing, locate))} too: it ${described}`;
@@ -134,4 +152,10 @@ function missingKey(rule: Schema, object: JsonObject, validator: Validator): str
   const parts = [...(rule.allOf ?? []), consequence, ...keys.map((key) => getOwn(rule.dependentSchemas, key))];
   const broken = parts.find((part) => part && !validator.accepts(part, object));
   return wanted.find((key) => !Object.hasOwn(object, key)) ?? (broken && missingKey(broken, object, validator));
+}
+
+/** Text that would have been parsed, but for a number in it, looks valid to the model. */
+function lostDigits(value: unknown): string {
+  const isRounded = typeof value === "string" && firstRoundedNumber(value) && parseOrUndefined(value) !== undefined;
+  return isRounded ? ", which holds a number with too many digits to arrive exactly" : "";
 }

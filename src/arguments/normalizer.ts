@@ -1,26 +1,19 @@
-import { cached } from "../base/cache.js";
-import type { Diagnostics, Locate } from "../base/diagnostics.js";
+import type { Locate } from "../base/diagnostics.js";
 import { childPointer, isBlank, isContainer, isObject, type JsonObject, setOwn } from "../base/json.js";
-import { excusesNull } from "../policy/null.js";
+import { excusesNull, type NullMeaning, nullMeaning } from "../policy/null.js";
 import { ruleOn } from "../policy/overrides.js";
 import type { Policy } from "../policy/policy.js";
 import { declares, elementSchema, isRequired, propertySchema } from "../schema/children.js";
-import { closest } from "../schema/closest.js";
-import { findWithin, type Schema } from "../schema/schema.js";
+import type { Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
-import type { Validator } from "../schema/validator.js";
+import { appendReport, type CallContext, emptyReport, type Report } from "./context.js";
 import { expectation } from "./expectation.js";
-import { inspect } from "./parse.js";
-import {
-  heldOnlyPlaceholders,
-  isEmptyValue,
-  isPlaceholder,
-  type Optional,
-  ownProperty,
-  settlePlaceholder,
-} from "./placeholders.js";
+import { describeRounded, isRounded } from "./numbers.js";
+import { heldOnlyPlaceholders, isEmptyValue, isPlaceholder, type Optional, settlePlaceholder } from "./placeholders.js";
 import { howToOmit } from "./refusal.js";
-import { describeRounded, isRounded, memberInOtherCase, parseExactly } from "./repair.js";
+import { isItemObject, isNone, repairValue } from "./repairs/values.js";
+import { likeliestShape } from "./tags.js";
+import { UndeclaredKeys } from "./undeclared.js";
 import { shapesFor, Union } from "./union.js";
 
 const ONLY_PLACEHOLDERS = "holds only blanks or nulls. Give it real values";
@@ -28,222 +21,192 @@ const ONLY_PLACEHOLDERS = "holds only blanks or nulls. Give it real values";
 /** Where a value stands in the arguments. */
 interface Site {
   path: string;
+  depth: number;
+  isElement: boolean;
   /** The schemas that the other branches of the unions above give it. */
   peers: readonly Schema[];
 }
 
 /** One branch's reading of a value. */
-interface Reading extends Diagnostics {
+interface Reading {
   shape: Schema;
   path: string;
   value: unknown;
+  report: Report;
 }
 
 /** Drops placeholders and repairs values, children first, for one call. It changes nothing that it is given. */
 export class Normalizer {
+  readonly #context: CallContext;
   readonly #policy: Policy;
-  readonly #validator: Validator;
+  readonly #undeclared: UndeclaredKeys;
   /** Without these memories, each level of nested unions would read all below it once for every branch. */
   readonly #readings = new Map<readonly Schema[], Map<unknown, Reading>>();
-  readonly #parsed = new Map<string, unknown>();
+  readonly #parsed = new Map<unknown, unknown>();
 
-  constructor(policy: Policy, validator: Validator) {
-    this.#validator = validator;
-    this.#policy = policy;
+  constructor(context: CallContext) {
+    this.#context = context;
+    this.#policy = context.policy;
+    this.#undeclared = new UndeclaredKeys(context);
   }
 
-  value(schema: Schema, value: unknown, site: Site, diagnostics: Diagnostics): unknown {
-    if (typeof value === "string")
-      return this.#accepts(schema, value) ? value : this.#repair(schema, value, site, diagnostics);
+  /** The arguments as the server should get them. They may still be invalid. */
+  normalize(args: JsonObject, report: Report): JsonObject {
+    const site = { path: "", depth: 0, isElement: false, peers: [] };
+    return this.#read(this.#policy.document.root, args, site, report) as JsonObject;
+  }
+
+  #value(schema: Schema, value: unknown, site: Site, report: Report): unknown {
+    const mayNeedRepair = !isContainer(value) || isItemObject(value);
+    const room = this.#policy.limits.argumentDepth - site.depth;
+    const repaired =
+      mayNeedRepair && !this.#accepts(schema, value)
+        ? repairValue(value, { schema, isElement: site.isElement, room }, this.#context)
+        : undefined;
+    if (!repaired) return this.#read(schema, value, site, report);
+    report.changes.push({ path: site.path, code: repaired.code, from: value });
+    if (repaired.code === "item-unwrapped") return this.#value(schema, repaired.value, site, report);
+    if (!isContainer(repaired.value)) return this.#read(schema, repaired.value, site, report);
+    if (!this.#parsed.has(value)) this.#parsed.set(value, repaired.value);
+    return this.#read(schema, this.#parsed.get(value), site, report);
+  }
+
+  #read(schema: Schema, value: unknown, site: Site, report: Report): unknown {
     if (typeof value === "number" && isRounded(schema, value)) {
-      diagnostics.problems.push({ path: site.path, describe: () => describeRounded(schema) });
+      report.problems.push({ path: site.path, describe: () => describeRounded(schema) });
     }
     if (!isContainer(value)) return value;
     const fitting = shapesFor(schema, value);
     if (fitting.length === 0) return value;
     if (fitting.length === 1) {
-      return this.#container(
-        fitting[0] as Schema,
-        new Union(fitting, site.peers, value),
-        value,
-        site.path,
-        diagnostics,
-      );
+      return this.#container(fitting[0] as Schema, new Union(fitting, site.peers, value), value, site, report);
     }
     const reading = this.#bestReading(schema, fitting, value, site);
-    append(diagnostics, reading);
+    appendReport(report, reading.report);
     return reading.value;
   }
 
   #accepts(schema: Schema, value: unknown): boolean {
-    return this.#validator.accepts(schema, value);
-  }
-
-  #repair(schema: Schema, text: string, site: Site, diagnostics: Diagnostics): unknown {
-    const { path } = site;
-    const parsed = this.#parsed.get(text) ?? parseExactly(text);
-    // An object with a fault inside is parsed too: the call is refused either way, and now for the real reason.
-    const fits = isContainer(parsed)
-      ? shapesFor(schema, parsed).length > 0 && this.#isShallow(parsed, path)
-      : parsed !== undefined && this.#accepts(schema, parsed);
-    if (fits) {
-      if (isContainer(parsed)) this.#parsed.set(text, parsed);
-      diagnostics.changes.push({ path, code: "json-parsed", from: text });
-      return this.value(schema, parsed, site, diagnostics);
-    }
-    const member = memberInOtherCase(schema, text);
-    if (member === undefined || member === text) return text;
-    diagnostics.changes.push({ path, code: "enum-case", from: text });
-    return member;
-  }
-
-  #isShallow(parsed: unknown, path: string): boolean {
-    const { limits } = this.#policy;
-    const above = path.split("/").length - 1;
-    return inspect({ parsed }, { ...limits, argumentDepth: limits.argumentDepth - above + 1 }).ok;
+    return this.#context.validator.accepts(schema, value);
   }
 
   /** The valid reading with the fewest changes, or else that of the branch which was most likely meant. */
-  #bestReading(schema: Schema, branches: Schema[], value: JsonObject | unknown[], { path, peers }: Site): Reading {
+  #bestReading(schema: Schema, branches: Schema[], value: JsonObject | unknown[], site: Site): Reading {
     const remembered = this.#readings.get(shapesOf(schema)) ?? new Map<unknown, Reading>();
     this.#readings.set(shapesOf(schema), remembered);
     const known = remembered.get(value);
-    if (known?.path === path) return known;
+    if (known?.path === site.path) return known;
 
-    const union = new Union(branches, peers, value);
-    const readings: Reading[] = [];
+    const union = new Union(branches, site.peers, value);
+    const readings = new Map<Schema, Reading>();
     let best: Reading | undefined;
     for (const shape of branches) {
-      const reading: Reading = { shape, path, value, changes: [], problems: [] };
-      reading.value = this.#container(shape, union, value, path, reading);
-      readings.push(reading);
-      if (reading.problems.length > 0 || (best && best.changes.length <= reading.changes.length)) continue;
+      const report = emptyReport();
+      const reading = { shape, path: site.path, value: this.#container(shape, union, value, site, report), report };
+      readings.set(shape, reading);
+      if (report.problems.length > 0 || (best && best.report.changes.length <= report.changes.length)) continue;
       if (this.#accepts(shape, reading.value) && this.#accepts(schema, reading.value)) best = reading;
-      if (best?.changes.length === 0) break;
+      if (best?.report.changes.length === 0) break;
     }
-    best ??= readings.find((reading) => reading.problems.length > 0 && this.#accepts(reading.shape, reading.value));
-    best ??= closest(readings, value, (reading) => reading.shape) as Reading;
+    best ??= [...readings.values()].find(
+      (reading) => reading.report.problems.length > 0 && this.#accepts(reading.shape, reading.value),
+    );
+    best ??= readings.get(likeliestShape(branches, value) as Schema) as Reading;
     remembered.set(value, best);
     return best;
   }
 
-  #container(
-    shape: Schema,
-    union: Union,
-    value: JsonObject | unknown[],
-    path: string,
-    diagnostics: Diagnostics,
-  ): unknown {
-    const siteOf = (key: string | number): Site => ({ path: childPointer(path, key), peers: union.peersAt(key) });
+  #container(shape: Schema, union: Union, value: JsonObject | unknown[], site: Site, report: Report): unknown {
+    const siteOf = (key: string | number): Site => ({
+      path: childPointer(site.path, key),
+      depth: site.depth + 1,
+      isElement: typeof key === "number",
+      peers: union.peersAt(key),
+    });
     if (!isObject(value)) {
-      return value.map((element, at) => this.#member(elementSchema(shape, at), element, siteOf(at), diagnostics));
+      return value.map((element, at) => this.#member(elementSchema(shape, at), element, siteOf(at), report));
     }
     const result: JsonObject = {};
-    const put = (key: string, given: unknown): void => {
-      const settled = this.#entry(shape, union, key, given, siteOf(key), diagnostics);
+    const put = (key: string, given: unknown): boolean => {
+      const settled = this.#entry(shape, union, key, given, siteOf(key), report);
       if (settled !== undefined) setOwn(result, key, settled);
+      return settled !== undefined;
     };
-    const synonyms = this.#policy.document.hasSynonyms ? synonymsOf(shape) : undefined;
-    const isSynonym = (key: string): boolean => Boolean(synonyms?.has(key)) && !union.declares(key);
-    const keys = Object.keys(value);
-    for (const key of keys) if (!synonyms || !isSynonym(key)) put(key, value[key]);
-    // Last, so that a real key which held only a placeholder counts as missing.
-    for (const key of synonyms ? keys.filter(isSynonym) : []) {
-      const real = synonyms?.get(key) as string;
-      const isMissing = !Object.hasOwn(result, real);
-      if (isMissing) diagnostics.changes.push({ path: childPointer(path, real), code: "synonym-renamed", from: key });
-      put(isMissing ? real : key, value[key]);
-    }
+    this.#undeclared.putAll({ object: value, shape, union, path: site.path }, put, report);
     return result;
   }
 
   /** Gives `undefined` for a property that is absent. */
-  #entry(shape: Schema, union: Union, key: string, value: unknown, site: Site, diagnostics: Diagnostics): unknown {
+  #entry(shape: Schema, union: Union, key: string, value: unknown, site: Site, report: Report): unknown {
     const schema = propertySchema(shape, key);
-    if (isRequired(shape, key)) return this.#required(schema, value, site, diagnostics);
-    if (declares(shape, key)) return this.#optional(ownProperty(schema, this.#policy), value, site, diagnostics);
-    const borrowed = union.borrow(shape, key, this.#policy.kind);
-    if (!borrowed) return this.#member(schema, value, site, diagnostics);
-    return this.#optional(borrowed, value, { ...site, peers: [borrowed.declaration, ...site.peers] }, diagnostics);
+    if (isRequired(shape, key)) return this.#required(schema, value, site, report);
+    if (declares(shape, key)) {
+      const nullMeans = (): NullMeaning => nullMeaning(schema, this.#policy);
+      return this.#optional({ schema, declaration: schema, nullMeans }, value, site, report);
+    }
+    const borrowed = union.borrow(shape, key, this.#policy);
+    if (!borrowed) return this.#member(schema, value, site, report);
+    return this.#optional(borrowed, value, { ...site, peers: [borrowed.declaration, ...site.peers] }, report);
   }
 
   /** An element or a map's entry. On a write tool, `filters: [{ age: "" }]` must not become `filters: [{}]`. */
-  #member(schema: Schema, value: unknown, site: Site, diagnostics: Diagnostics): unknown {
-    const earlier = diagnostics.changes.length;
-    const settled = this.value(schema, value, site, diagnostics);
-    if (this.#policy.kind !== "write" || diagnostics.changes.length === earlier) return settled;
+  #member(schema: Schema, value: unknown, site: Site, report: Report): unknown {
+    const earlier = report.changes.length;
+    const settled = this.#value(schema, value, site, report);
+    if (this.#policy.kind !== "write" || report.changes.length === earlier) return settled;
     // Nulls alone pass, since they are what GPT is asked to write for properties that it does not set.
-    const lostBlank = diagnostics.changes.slice(earlier).some(({ code }) => code === "blank-dropped");
-    if (lostBlank && heldOnlyPlaceholders(schema, this.#asObject(value), settled, this.#validator)) {
-      diagnostics.problems.push({ path: site.path, describe: () => ONLY_PLACEHOLDERS });
+    const lostBlank = report.changes.slice(earlier).some(({ code }) => code === "blank-dropped");
+    if (lostBlank && this.#heldOnlyPlaceholders(schema, value, settled)) {
+      report.problems.push({ path: site.path, describe: () => ONLY_PLACEHOLDERS });
     }
     return settled;
   }
 
-  #required(schema: Schema, value: unknown, site: Site, diagnostics: Diagnostics): unknown {
+  #required(schema: Schema, value: unknown, site: Site, report: Report): unknown {
     const { path } = site;
     const { override, kind } = this.#policy;
-    const settled = this.value(schema, value, site, diagnostics);
-    if (override.rejectBlankRequired && isBlank(settled) && ruleOn(schema)?.blank !== "value") {
-      diagnostics.problems.push({ path, describe: () => "is required, and must not be blank" });
-    } else if (settled === null && excusesNull(schema, kind)) {
+    const settled = this.#value(schema, value, site, report);
+    if (override.rejectBlankRequired && isBlank(settled) && ruleOn(schema, "blank") !== "value") {
+      report.problems.push({ path, describe: () => "is required, and must not be blank" });
+    } else if (settled === null && excusesNull(schema, this.#policy)) {
       // The validator excuses it where `required` stands in another member of an `allOf`.
-      diagnostics.problems.push({
-        path,
-        describe: (locate) => `expected ${expectation(schema, path, locate)}, got null`,
-      });
-    } else if (kind === "write" && heldOnlyPlaceholders(schema, this.#asObject(value), settled, this.#validator)) {
-      diagnostics.problems.push({ path, describe: () => ONLY_PLACEHOLDERS });
+      report.problems.push({ path, describe: (locate) => `expected ${expectation(schema, path, locate)}, got null` });
+    } else if (kind === "write" && this.#heldOnlyPlaceholders(schema, value, settled)) {
+      report.problems.push({ path, describe: () => ONLY_PLACEHOLDERS });
     }
     return settled;
   }
 
-  #optional(property: Optional, value: unknown, site: Site, diagnostics: Diagnostics): unknown {
+  #optional(property: Optional, written: unknown, site: Site, report: Report): unknown {
     const { path } = site;
-    const policy = this.#policy;
     const { schema } = property;
-    if (isPlaceholder(value)) return settlePlaceholder(property, value, path, diagnostics, policy, this.#validator);
-    if (value === "null" && !this.#accepts(schema, value)) {
-      diagnostics.changes.push({ path, code: "json-parsed", from: value });
-      return settlePlaceholder(property, null, path, diagnostics, policy, this.#validator);
+    const settle = (value: unknown): unknown =>
+      settlePlaceholder({ property, path, value, written }, this.#context, report);
+    if (isPlaceholder(written)) return settle(written);
+    if ((written === "null" || isNone(written, this.#policy)) && !this.#accepts(schema, written)) {
+      report.changes.push({ path, code: written === "null" ? "json-parsed" : "python-literal", from: written });
+      return settle(null);
     }
-    if (policy.kind !== "write" && isEmptyValue(value) && !this.#accepts(schema, value)) {
-      diagnostics.changes.push({ path, code: "empty-dropped", from: value });
-      return undefined;
+    const [earlierChanges, earlierProblems] = [report.changes.length, report.problems.length];
+    const settled = this.#value(schema, written, site, report);
+    if (!this.#heldOnlyPlaceholders(schema, written, settled)) {
+      return isPlaceholder(settled) || isEmptyValue(settled) ? settle(settled) : settled;
     }
-    const earlierChanges = diagnostics.changes.length;
-    const earlierProblems = diagnostics.problems.length;
-    const settled = this.value(schema, value, site, diagnostics);
-    if (isPlaceholder(settled)) return settlePlaceholder(property, settled, path, diagnostics, policy, this.#validator);
-    if (!heldOnlyPlaceholders(schema, this.#asObject(value), settled, this.#validator)) return settled;
-    if (policy.kind === "write") {
+    if (this.#policy.kind === "write") {
       const describe = (locate: Locate): string =>
         `${ONLY_PLACEHOLDERS}. Only if you mean to give none at all, ${howToOmit(path, locate)}`;
-      diagnostics.problems.push({ path, describe });
+      report.problems.push({ path, describe });
       return settled;
     }
     // The object goes as a whole, so what was found inside it no longer matters.
-    diagnostics.changes.splice(earlierChanges);
-    diagnostics.problems.splice(earlierProblems);
-    diagnostics.changes.push({ path, code: "placeholders-dropped", from: value });
+    report.changes.splice(earlierChanges);
+    report.problems.splice(earlierProblems);
+    report.changes.push({ path, code: "placeholders-dropped", from: written });
     return undefined;
   }
 
-  #asObject(value: unknown): unknown {
-    return typeof value === "string" ? this.#parsed.get(value) : value;
+  #heldOnlyPlaceholders(schema: Schema, written: unknown, settled: unknown): boolean {
+    const before = typeof written === "string" && isObject(settled) ? this.#parsed.get(written) : written;
+    return heldOnlyPlaceholders(schema, before, settled, this.#context.validator);
   }
 }
-
-/** One by one, since a spread of a million changes would overflow the stack. */
-function append(diagnostics: Diagnostics, { changes, problems }: Diagnostics): void {
-  for (const change of changes) diagnostics.changes.push(change);
-  for (const problem of problems) diagnostics.problems.push(problem);
-}
-
-/** The real key for each synonym. */
-const synonymsOf = cached((shape: Schema): ReadonlyMap<string, string> => {
-  const entries = Object.entries(shape.properties ?? {}).flatMap(([key, property]) =>
-    (findWithin(property, (part) => part["x-synonyms"]) ?? []).map((synonym) => [synonym, key] as const),
-  );
-  return new Map(entries.filter(([synonym]) => !isRequired(shape, synonym)).reverse());
-});

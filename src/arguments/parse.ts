@@ -1,44 +1,77 @@
-import { childPointer, isBlank, isContainer, type JsonObject, setOwn } from "../base/json.js";
+import { childPointer, isBlank, isContainer, isObject, type JsonObject, setOwn } from "../base/json.js";
 import type { Limits } from "../base/limits.js";
 import { clip, messageOf } from "../base/text.js";
 import { type CallError, callError, describeValue } from "./refusal.js";
+import { mendArgumentText } from "./repairs/text.js";
 
 /** A copy of the arguments that is within the limits, or why there is none. */
-export type ParsedArguments = { ok: true; value: JsonObject; isPlain: boolean } | { ok: false; error: CallError };
+export type ParsedArguments =
+  | {
+      ok: true;
+      value: JsonObject;
+      /** It holds no placeholder, empty list, huge number or tag, and only keys from `ordinaryKeys`. */
+      isOrdinary: boolean;
+      /** The text had a slip. */
+      isMended?: true;
+    }
+  | { ok: false; error: CallError };
+
+/** How to take arguments in. */
+export interface ParseOptions {
+  /** Mends slips in the text. */
+  mends?: boolean;
+  ordinaryKeys?: ReadonlySet<string>;
+  /** The size has not been checked on any text. */
+  measuresSize?: boolean;
+}
 
 /** A survey counts a number as one byte, and with its comma it may take this many. An escaped character takes six. */
 const MAX_UNDERCOUNT = 25;
 
 /** Turns what a model sent, an object or JSON text, into arguments that are within the limits and ours to keep. */
-export function parseArguments(sent: unknown, limits: Limits): ParsedArguments {
-  if (typeof sent === "string" && isLarger(sent, limits.argumentBytes)) return { ok: false, error: tooMany(limits) };
+export function parseArguments(sent: unknown, limits: Limits, options: ParseOptions = {}): ParsedArguments {
+  if (typeof sent !== "string") {
+    const parsed = inspect(sent ?? {}, limits, { ordinaryKeys: options.ordinaryKeys, measuresSize: true });
+    if (parsed.ok) parsed.value = copy(parsed.value) as JsonObject;
+    return parsed;
+  }
+  if (isLarger(sent, limits.argumentBytes)) return { ok: false, error: tooMany(limits) };
   let value: unknown;
+  let fault: unknown;
   try {
-    value =
-      sent === undefined || sent === null || isBlank(sent) ? {} : typeof sent === "string" ? JSON.parse(sent) : sent;
+    value = JSON.parse(sent) ?? {};
   } catch (error) {
-    const message = `The arguments are not valid JSON (${clip(messageOf(error), 160)}). Send the whole call again.`;
+    if (isBlank(sent)) value = {};
+    else fault = error;
+  }
+  const mended = options.mends && !isObject(value) ? mendArgumentText(sent) : undefined;
+  if (fault && !mended) {
+    const message = `The arguments are not valid JSON (${clip(messageOf(fault), 160)}). Send the whole call again.`;
     return { ok: false, error: callError("invalid-json", message) };
   }
-  value ??= {};
-  const taken = inspect(value, limits, typeof sent !== "string");
-  return taken.ok && typeof sent !== "string" ? { ...taken, value: copy(taken.value) as JsonObject } : taken;
+  const parsed = inspect(mended ?? value, limits, options);
+  return mended && parsed.ok ? { ...parsed, isMended: true } : parsed;
 }
 
 interface Survey {
   /** How many more bytes may follow. They are undercounted, but this stops an endless walk over shared parts. */
   room: number;
-  isPlain: boolean;
+  isOrdinary: boolean;
+  ordinaryKeys: ReadonlySet<string> | undefined;
   error?: CallError;
 }
 
-/** Checks the limits. `isPlain` says that there is no null, blank or huge number, so valid arguments are final. */
-export function inspect(value: unknown, limits: Limits, measuresSize = false): ParsedArguments {
+/** Checks that a value is a JSON object within the limits, and in the same walk, whether it is ordinary. */
+export function inspect(
+  value: unknown,
+  limits: Limits,
+  { ordinaryKeys, measuresSize }: ParseOptions = {},
+): ParsedArguments {
   if (!isContainer(value) || Array.isArray(value)) {
     const message = `The arguments must be one JSON object, not ${describeValue(value)}.`;
     return { ok: false, error: callError("invalid-arguments", message) };
   }
-  const survey: Survey = { room: measuresSize ? limits.argumentBytes : Infinity, isPlain: true };
+  const survey: Survey = { room: measuresSize ? limits.argumentBytes : Infinity, isOrdinary: true, ordinaryKeys };
   const path = visit(value, 1, survey, limits);
   if (survey.error) return { ok: false, error: survey.error };
   if (path !== undefined) {
@@ -48,26 +81,27 @@ export function inspect(value: unknown, limits: Limits, measuresSize = false): P
   const mayBeLarger = measuresSize && (limits.argumentBytes - survey.room) * MAX_UNDERCOUNT > limits.argumentBytes;
   if (mayBeLarger && isLarger(JSON.stringify(value), limits.argumentBytes))
     return { ok: false, error: tooMany(limits) };
-  return { ok: true, value, isPlain: survey.isPlain };
+  return { ok: true, value, isOrdinary: survey.isOrdinary };
 }
 
 /** Gives the pointer of the value at which it stopped, or `undefined` if all is well. */
 function visit(value: unknown, depth: number, survey: Survey, limits: Limits): string | undefined {
   if (typeof value === "string") {
     survey.room -= value.length + 2;
-    if (isBlank(value)) survey.isPlain = false;
+    survey.isOrdinary &&= !value.includes("<") && !isBlank(value);
   } else if (typeof value === "number") {
     survey.room -= 1;
-    if (!(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) survey.isPlain = false;
+    if (!(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) survey.isOrdinary = false;
   } else if (!isContainer(value)) {
     survey.room -= 4;
-    if (value === null || value === undefined) survey.isPlain = false;
+    if (value === null || value === undefined) survey.isOrdinary = false;
     else if (typeof value !== "boolean") return "";
   } else if (depth > limits.argumentDepth) {
     survey.error = callError("too-large", `The arguments are nested more than ${limits.argumentDepth} levels deep.`);
     return "";
   } else if (Array.isArray(value)) {
     survey.room -= 2;
+    survey.isOrdinary &&= value.length > 0;
     for (let index = 0; index < value.length; index++) {
       const stop = visit(value[index], depth + 1, survey, limits);
       if (stop !== undefined) return childPointer("", index) + stop;
@@ -77,6 +111,7 @@ function visit(value: unknown, depth: number, survey: Survey, limits: Limits): s
     if (typeof value.toJSON === "function") return "";
     for (const key in value) {
       survey.room -= key.length + 3;
+      survey.isOrdinary &&= survey.ordinaryKeys?.has(key) === true;
       const stop = visit(value[key], depth + 1, survey, limits);
       if (stop !== undefined) return childPointer("", key) + stop;
     }

@@ -1,12 +1,15 @@
-import type { Diagnostics, Locate } from "../base/diagnostics.js";
+import type { Problem } from "../base/diagnostics.js";
 import { getOwn, isBlank, isContainer, isEmpty, isObject } from "../base/json.js";
-import { blankMeaning } from "../policy/blank.js";
-import { nullMeaning } from "../policy/null.js";
-import type { Policy } from "../policy/policy.js";
+import { blankMeaning, listsBlank, wantsStructure } from "../policy/blank.js";
+import type { NullMeaning } from "../policy/null.js";
+import { type PlaceholderRule, ruleOn } from "../policy/overrides.js";
+import { namesDeletion } from "../policy/verbs.js";
 import { declares, propertySchema } from "../schema/children.js";
+import { admitsNull } from "../schema/null.js";
 import { isNothing, type Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import type { Validator } from "../schema/validator.js";
+import type { CallContext, Report } from "./context.js";
 import { expectation } from "./expectation.js";
 import { howToOmit } from "./refusal.js";
 
@@ -16,45 +19,20 @@ export interface Optional {
   schema: Schema;
   /** Its declaration, which in a union may stand in another branch. */
   declaration: Schema;
-  /** Whether a null stays. */
-  keepsNull(): boolean;
+  nullMeans(): NullMeaning;
 }
 
-/** A property that the branch in hand declares itself. */
-export function ownProperty(schema: Schema, policy: Policy): Optional {
-  return { schema, declaration: schema, keepsNull: () => nullMeaning(schema, policy.kind) !== "absent" };
+/** A placeholder, and where it stands. */
+export interface Placeholder {
+  property: Optional;
+  path: string;
+  value: unknown;
+  /** What the model wrote, which may be the value's text. */
+  written: unknown;
 }
 
-/** Applies the policy to a null or a blank. Gives the value, or `undefined` if it is absent. */
-export function settlePlaceholder(
-  property: Optional,
-  value: string | null,
-  path: string,
-  diagnostics: Diagnostics,
-  policy: Policy,
-  validator: Validator,
-): unknown {
-  if (value === null) {
-    if (property.keepsNull()) return null;
-    diagnostics.changes.push({ path, code: "null-dropped", from: null });
-    return undefined;
-  }
-  const { schema, declaration } = property;
-  const isValid = validator.accepts(schema, value) && validator.accepts(declaration, value);
-  const meaning = blankMeaning(declaration, value, isValid, policy.kind);
-  if (meaning === "absent") {
-    diagnostics.changes.push({ path, code: "blank-dropped", from: value });
-    return undefined;
-  }
-  // A key that this branch does not take is refused as such. Advice on how to write its value would mislead.
-  if (meaning === "value" || isNothing(schema)) return value;
-  const describe = (locate: Locate): string =>
-    meaning === "maybe-clear"
-      ? `a blank is not a value here. To clear it, write ${JSON.stringify(locate(path).spell(null))}. To keep it as it is, ${howToOmit(path, locate)}`
-      : `expected ${expectation(declaration, path, locate)}, got a blank. Only if you mean to give none at all, ${howToOmit(path, locate)}`;
-  diagnostics.problems.push({ path, describe });
-  return value;
-}
+/** What becomes of a placeholder. `erasure` is a value too, and a function gives the reason for a refusal. */
+type Verdict = "value" | "erasure" | "absent" | Problem["describe"];
 
 /** Null, or a blank: what a model writes for an argument that it does not need. */
 export function isPlaceholder(value: unknown): value is string | null {
@@ -64,6 +42,79 @@ export function isPlaceholder(value: unknown): value is string | null {
 /** `0`, `false`, `[]` and `{}`: padding, where the schema refuses them. */
 export function isEmptyValue(value: unknown): boolean {
   return isContainer(value) ? isEmpty(value) : value === 0 || value === false;
+}
+
+/** Applies the policy to a null, a blank or an empty value. Gives the value, or `undefined` if it is absent. */
+export function settlePlaceholder(placeholder: Placeholder, context: CallContext, report: Report): unknown {
+  const { property, path, value } = placeholder;
+  const kind = value === null ? "null" : isBlank(value) ? "blank" : "empty";
+  const rule = ruleOn(property.declaration, kind, context.policy);
+  const verdict = rule === "refused" ? notAllowed(placeholder) : JUDGES[kind](placeholder, context, rule);
+  if (verdict === "erasure" && context.policy.kind === "write" && !rule) report.erasures.push(path);
+  if (verdict === "value" || verdict === "erasure") return value;
+
+  if (!isOffered(placeholder, context)) report.strays.push({ path, value, property: property.declaration });
+  if (verdict === "absent") report.changes.push({ path, code: `${kind}-dropped`, from: value });
+  else report.problems.push({ path, describe: verdict });
+  return verdict === "absent" ? undefined : value;
+}
+
+const JUDGES = { null: judgeNull, blank: judgeBlank, empty: judgeEmpty };
+
+/** Without one of these, a write applies to every record. */
+const SELECTORS = /\/(?:filter|where|query)$/i;
+
+function judgeNull(placeholder: Placeholder, context: CallContext, rule?: PlaceholderRule): Verdict {
+  const { property, path, written } = placeholder;
+  const { policy, locate } = context;
+  const meaning = property.nullMeans();
+  // Where null has a marker, only that marker gets this far as a null.
+  if (meaning === "clear") return written === null && isObject(locate(path).spell(null)) ? "value" : "erasure";
+  if (meaning !== "absent") return "value";
+  const mayWiden =
+    !rule && !isOffered(placeholder, context) && policy.kind === "write" && wantsStructure(property.declaration);
+  return mayWiden && (SELECTORS.test(path) || namesDeletion(policy.name)) ? notAStructure(placeholder) : "absent";
+}
+
+function judgeBlank(placeholder: Placeholder, { policy, validator }: CallContext): Verdict {
+  const { property, path } = placeholder;
+  const { schema, declaration } = property;
+  const blank = placeholder.value as string;
+  const isValid = validator.accepts(schema, blank) && validator.accepts(declaration, blank);
+  const meaning = blankMeaning(declaration, blank, isValid, policy);
+  if (meaning === "absent") return meaning;
+  // A key that this branch does not take is refused as such. Advice on how to write its value would mislead.
+  if (isNothing(schema)) return "value";
+  if (meaning === "value") return listsBlank(declaration, blank) ? "value" : "erasure";
+  if (meaning !== "maybe-clear") return notAStructure(placeholder);
+  return (locate) =>
+    `a blank is not a value here. To clear it, write ${JSON.stringify(locate(path).spell(null))}. To keep it as it is, ${howToOmit(path, locate)}`;
+}
+
+function judgeEmpty(
+  { property, value }: Placeholder,
+  { policy, validator }: CallContext,
+  rule?: PlaceholderRule,
+): Verdict {
+  if (rule) return rule === "absent" ? rule : "value";
+  if (!validator.accepts(property.schema, value)) return policy.kind === "write" ? "value" : "absent";
+  return Array.isArray(value) ? "erasure" : "value";
+}
+
+/** Whether toolwire itself put this null on the wire. */
+function isOffered({ property, written }: Placeholder, { offersNull }: CallContext): boolean {
+  return offersNull && written === null && !admitsNull(property.declaration);
+}
+
+function notAStructure({ property, path, value }: Placeholder): Verdict {
+  const got = value === null ? "null" : "a blank";
+  return (locate) =>
+    `expected ${expectation(property.declaration, path, locate)}, got ${got}. Only if you mean to give none at all, ${howToOmit(path, locate)}`;
+}
+
+function notAllowed({ path, value }: Placeholder): Verdict {
+  const got = isBlank(value) ? "a blank" : JSON.stringify(value);
+  return (locate) => `${got} is not allowed here. Give a real value, or ${howToOmit(path, locate)}`;
 }
 
 /**

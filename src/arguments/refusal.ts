@@ -25,28 +25,38 @@ export function callError(code: ErrorCode, message: string): CallError {
   return { code, message, issues: [] };
 }
 
-/** Words the problems for the model, briefly enough to act on. */
-export function refuse(problems: readonly Problem[], locate: Locate): CallError {
+/** Words the problems for the model, briefly enough to act on. `warning` is a last line. */
+export function refuse(problems: readonly Problem[], locate: Locate, warning?: string): CallError {
+  const ending = warning ? `\n${warning}` : "";
   const issues = problems.slice(0, MAX_ISSUES).map(({ path, describe }) => ({
-    path: clip(toPointer(locate(path).keys), MAX_PATH_LENGTH),
+    path: wirePath(path, locate),
     message: clip(describe(locate), MAX_ISSUE_LENGTH),
   }));
 
   let list = "";
   let listed = 0;
   for (const { path, message } of issues) {
-    // A key is the model's own text, and must not start a line of its own.
-    const line = `\n- ${path ? JSON.stringify(path).slice(1, -1) : "(arguments)"}: ${message}`;
-    if (list.length + line.length > MAX_LIST_LENGTH) break;
+    const line = `\n- ${path ? showPath(path) : "(arguments)"}: ${message}`;
+    if (list.length + line.length + ending.length > MAX_LIST_LENGTH) break;
     list += line;
     listed++;
   }
   const more = listed < problems.length ? "\n- …and more." : "";
   return {
     code: "invalid-arguments",
-    message: `The tool was not run. Fix these arguments and call it again:${list}${more}`,
+    message: `The tool was not run. Fix these arguments and call it again:${list}${more}${ending}`,
     issues,
   };
+}
+
+/** A path in the model's names. */
+export function wirePath(path: string, locate: Locate): string {
+  return clip(toPointer(locate(path).keys), MAX_PATH_LENGTH);
+}
+
+/** A key is the model's own text, and must not start a line of its own. */
+export function showPath(path: string): string {
+  return JSON.stringify(path).slice(1, -1);
 }
 
 /** Adds to `causes` the problems that do not merely follow from one of them, at or below its path. */

@@ -1,6 +1,6 @@
 import { getOwn, isObject, type JsonObject } from "../base/json.js";
-import type { ToolKind } from "../policy/kind.js";
 import { type NullMeaning, nullMeaning, nullMeaningAcross } from "../policy/null.js";
+import type { ToolRules } from "../policy/overrides.js";
 import { conditionalProperties, declares, elementSchema, propertySchema } from "../schema/children.js";
 import { allowsType, membersOf, type Schema, typeOf } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
@@ -14,7 +14,7 @@ const MAX_RIVALS = 16;
 /** What the branches together say about one key. `nullMeans` is worked out when a null first asks for it. */
 interface Claim {
   owner: Schema | undefined;
-  nullMeans?: NullMeaning;
+  nullMeans?: NullMeaning | undefined;
 }
 
 /**
@@ -24,7 +24,7 @@ interface Claim {
 export class Union {
   readonly #branches: readonly Schema[];
   /** The branches that no tag rules out. Only they have a say in what lies deeper. */
-  readonly #rivals: readonly Schema[];
+  readonly rivals: readonly Schema[];
   /** Every branch is read in turn and asks about the same keys, so the branches are searched once for each. */
   readonly #claims?: Map<string, Claim>;
 
@@ -33,10 +33,10 @@ export class Union {
     this.#branches =
       peers.length === 0 ? own : [...new Set([...own, ...peers.flatMap((peer) => shapesFor(peer, value))])];
     if (this.#branches.length === 1) {
-      this.#rivals = [];
+      this.rivals = [];
     } else {
       const tagged = this.#branches.filter((branch) => fitsTags(branch, value));
-      this.#rivals = (tagged.length > 0 ? tagged : this.#branches).slice(0, MAX_RIVALS);
+      this.rivals = (tagged.length > 0 ? tagged : this.#branches).slice(0, MAX_RIVALS);
       this.#claims = new Map();
     }
   }
@@ -46,23 +46,22 @@ export class Union {
   }
 
   peersAt(key: string | number): Schema[] {
-    return this.#rivals.map((rival) =>
+    return this.rivals.map((rival) =>
       typeof key === "number" ? elementSchema(rival, key) : propertySchema(rival, key),
     );
   }
 
   /** A key that `shape` lacks, and another branch or a condition declares. Only a null that would clear is kept. */
-  borrow(shape: Schema, key: string, kind: ToolKind): Optional | undefined {
+  borrow(shape: Schema, key: string, tool: ToolRules): Optional | undefined {
     const claim = this.#claimOn(key);
     const { owner } = claim;
     const declaration = owner ? propertySchema(owner, key) : conditionalProperties(shape).get(key);
     if (!declaration) return undefined;
-    const keepsNull = (): boolean => {
-      if (!owner) return nullMeaning(declaration, kind) === "clear";
-      claim.nullMeans ??= nullMeaningAcross(this.#branches, key, kind);
-      return claim.nullMeans === "clear";
+    const nullMeans = (): NullMeaning => {
+      claim.nullMeans ??= owner && nullMeaningAcross(this.#branches, key, tool);
+      return (claim.nullMeans ?? nullMeaning(declaration, tool)) === "clear" ? "clear" : "absent";
     };
-    return { schema: propertySchema(shape, key), declaration, keepsNull };
+    return { schema: propertySchema(shape, key), declaration, nullMeans };
   }
 
   #claimOn(key: string): Claim {

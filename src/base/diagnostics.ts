@@ -6,6 +6,15 @@ export type ChangeCode =
   | "placeholders-dropped"
   | "json-parsed"
   | "enum-case"
+  | "enum-unquoted"
+  | "integer-stringified"
+  | "python-literal"
+  | "item-unwrapped"
+  | "key-respelled"
+  | "arguments-unwrapped"
+  | "text-mended"
+  | "name-trimmed"
+  | "fixed-removed"
   | "synonym-renamed";
 
 /** A value that was dropped or repaired. */
@@ -13,7 +22,7 @@ export interface Change {
   /** A JSON Pointer into the arguments, in the server's names. */
   path: string;
   code: ChangeCode;
-  /** What the model wrote: the value, or for `synonym-renamed`, the key. */
+  /** What the model wrote: the value, or where a key or a name was changed, that. */
   from: unknown;
 }
 

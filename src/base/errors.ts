@@ -46,3 +46,14 @@ export function requireOneOf(value: unknown, allowed: readonly unknown[], where:
   const list = [choices.slice(0, -1).join(", "), choices.at(-1)].filter(Boolean).join(" or ");
   throw new ToolwireError("invalid-option", `${where} must be ${list}.`);
 }
+
+/** Throws `invalid-option` unless `value` is left out or has this type. */
+export function requireType(value: unknown, type: "string" | "function", where: string): void {
+  requireOption(value === undefined || typeof value === type, `${where} must be a ${type}.`);
+}
+
+/** Throws `invalid-option` unless `names` is left out or is a list of strings. */
+export function requireNames(names: unknown, where: string): void {
+  const isNames = Array.isArray(names) && names.every((name) => typeof name === "string");
+  requireOption(names === undefined || isNames, `${where} must be an array of strings.`);
+}

@@ -1,14 +1,20 @@
-import { requireKnownKeys, requireOneOf, requireOption } from "../base/errors.js";
-import { getOwn, isObject, type JsonObject, pointerKeys } from "../base/json.js";
+import { requireKnownKeys, requireNames, requireOneOf, requireOption, requireType } from "../base/errors.js";
+import { isObject, type JsonObject, mapValues, pointerKeys } from "../base/json.js";
 import { KEYWORDS, mapSubschemas } from "../schema/keywords.js";
 import { findWithin, type Schema, TARGET } from "../schema/schema.js";
 import type { Complaint } from "./issues.js";
 import type { ToolKind } from "./kind.js";
+import { bySpecificity, type ToolName, toolMatcher } from "./tool-keys.js";
+
+/** What a placeholder is on one property: sent on, dropped, or a reason to refuse the call. */
+export type PlaceholderRule = "value" | "absent" | "refused";
 
 /** What each placeholder means on one property. */
 export interface PropertyOverride {
-  null?: "value" | "absent";
-  blank?: "value" | "absent";
+  null?: PlaceholderRule;
+  blank?: PlaceholderRule;
+  /** For `0`, `false`, `[]` and `{}`. */
+  empty?: PlaceholderRule;
 }
 
 /** What you know about a tool that its definition does not say. */
@@ -18,30 +24,47 @@ export interface Override {
   strict?: boolean;
   /** Refuses a blank string on any required property. */
   rejectBlankRequired?: boolean;
-  /** By JSON Pointer, with `*` for any array index or map key. */
+  /** Refuses an undeclared key where the schema is silent on others. */
+  rejectUnknownKeys?: boolean;
+  /** `false` stops the mending of slips, and the refusal of a chat template's markup. */
+  repair?: boolean;
+  /** By JSON Pointer, with `*` for any array index or map key. `"/**"` stands for every optional property. */
   properties?: Readonly<Record<string, PropertyOverride>>;
   /** The validator that the arguments will meet downstream. It sees valid, normalized arguments, and `[]` passes. */
   check?: (args: JsonObject) => readonly Complaint[];
+  /** What the model calls the tool, in place of `server__tool`. */
+  wireName?: string;
+  /** What the model reads, in place of the server's description. */
+  description?: string;
+  /** Further words that a search finds the tool by. */
+  keywords?: readonly string[];
 }
 
-/** By `"server/name"`, `"name"` or `"*"`. The more specific wins, field by field. */
+/** By `"server/name"` or `"name"`, with `*` for any run of characters. The more specific wins, field by field. */
 export type Overrides = Readonly<Record<string, Override>>;
+
+/** The pointer that stands for every optional property. */
+export const EVERY_PROPERTY = "/**";
+
+const SWITCHES = ["strict", "rejectBlankRequired", "rejectUnknownKeys", "repair"] as const;
+const TEXTS = ["wireName", "description"] as const;
+const PLACEHOLDERS = ["null", "blank", "empty"] as const;
 
 /** Throws `invalid-option` for a field that is unknown or wrong. `where` names the override in the message. */
 export function validateOverride(override: Override, where: string): void {
-  requireKnownKeys(override, ["kind", "strict", "rejectBlankRequired", "properties", "check"], where);
-  const { kind, strict, rejectBlankRequired, properties = {}, check } = override;
+  requireKnownKeys(override, ["kind", ...SWITCHES, "properties", "check", ...TEXTS, "keywords"], where);
+  const { kind, properties = {}, check, keywords } = override;
   requireOneOf(kind, ["read", "create", "write"], `${where}.kind`);
-  requireOneOf(strict, [true, false], `${where}.strict`);
-  requireOneOf(rejectBlankRequired, [true, false], `${where}.rejectBlankRequired`);
-  requireOption(check === undefined || typeof check === "function", `${where}.check must be a function.`);
+  for (const field of SWITCHES) requireOneOf(override[field], [true, false], `${where}.${field}`);
+  for (const field of TEXTS) requireType(override[field], "string", `${where}.${field}`);
+  requireType(check, "function", `${where}.check`);
+  requireNames(keywords, `${where}.keywords`);
   requireOption(isObject(properties), `${where}.properties must be an object.`);
   for (const [pointer, rule] of Object.entries<PropertyOverride>(properties)) {
-    const field = `.properties["${pointer}"]`;
-    requireOption(pointer.startsWith("/"), `${where}${field} must be a JSON Pointer, such as "/${pointer}".`);
-    requireKnownKeys(rule, ["null", "blank"], where + field);
-    requireOneOf(rule.null, ["value", "absent"], `${where}${field}.null`);
-    requireOneOf(rule.blank, ["value", "absent"], `${where}${field}.blank`);
+    const field = `${where}.properties["${pointer}"]`;
+    requireOption(pointer.startsWith("/"), `${field} must be a JSON Pointer, such as "/${pointer}".`);
+    requireKnownKeys(rule, PLACEHOLDERS, field);
+    for (const name of PLACEHOLDERS) requireOneOf(rule[name], ["value", "absent", "refused"], `${field}.${name}`);
   }
 }
 
@@ -51,24 +74,24 @@ export function validateOverrides(overrides: Overrides): void {
   for (const [key, override] of Object.entries<Override>(overrides)) validateOverride(override, `overrides["${key}"]`);
 }
 
-/** The keys that name a tool in `overrides` and `pinned`, least specific first. */
-export function keysFor(server: string | undefined, name: string): string[] {
-  return server === undefined ? ["*", name] : ["*", name, `${server}/${name}`];
+/** Gives, for a tool, all the overrides that name it, merged field by field. */
+export function overrideFinder(overrides: Overrides, servers: readonly string[] = []): (tool: ToolName) => Override {
+  const candidates = bySpecificity(overrides).map(([key, override]) => ({
+    names: toolMatcher(key, servers),
+    override,
+  }));
+  return (tool) =>
+    candidates.reduce((merged, { names, override }) => (names(tool) ? merge(merged, override) : merged), {});
 }
 
-/** All the overrides that name a tool, merged field by field. */
-export function overrideFor(overrides: Overrides, server: string | undefined, name: string): Override {
-  let merged: Override = {};
-  for (const key of keysFor(server, name)) {
-    const override = getOwn(overrides, key);
-    if (!override) continue;
-    const properties = { ...merged.properties };
-    for (const [pointer, rule] of Object.entries(override.properties ?? {})) {
-      properties[pointer] = { ...properties[pointer], ...defined(rule) };
-    }
-    merged = { ...merged, ...defined(override), properties };
-  }
-  return merged;
+function merge(general: Override, specific: Override): Override {
+  const merged = { ...general, ...defined(specific) };
+  if (!specific.properties) return merged;
+  const rules = mapValues(specific.properties, (rule, pointer) => ({
+    ...general.properties?.[pointer],
+    ...defined(rule),
+  }));
+  return { ...merged, properties: { ...general.properties, ...rules } };
 }
 
 function defined<Fields extends object>(fields: Fields): Partial<Fields> {
@@ -78,9 +101,22 @@ function defined<Fields extends object>(fields: Fields): Partial<Fields> {
 const RULE = Symbol("rule");
 type Ruled = Schema & { [RULE]?: PropertyOverride };
 
-/** The override that `attachRule` put on a property. */
-export function ruleOn(property: Schema): PropertyOverride | undefined {
-  return findWithin(property, ownRule);
+/** What decides the meaning of one tool's placeholders, besides each property's schema. */
+export interface ToolRules {
+  readonly kind: ToolKind;
+  readonly override: Override;
+  /** Whether a description can make null a value where the schema refuses it. */
+  readonly trustsDescriptions: boolean;
+}
+
+/** The override for one placeholder on a property. Given `tool`, that for every optional property counts too. */
+export function ruleOn(
+  property: Schema,
+  placeholder: keyof PropertyOverride,
+  tool?: ToolRules,
+): PlaceholderRule | undefined {
+  if (tool && !tool.override.properties) return undefined;
+  return findWithin(property, ownRule)?.[placeholder] ?? tool?.override.properties?.[EVERY_PROPERTY]?.[placeholder];
 }
 
 function ownRule(part: Ruled): PropertyOverride | undefined {
@@ -109,8 +145,8 @@ export function attachRule(root: Schema, pointer: string, rule: PropertyOverride
   return isMatched ? attached : undefined;
 }
 
-/** A rule holds at one depth of a recursion only, so that depth gets a copy of the definition. */
-function unroll(schema: Schema): Schema {
+/** Puts a reference's target in its place, so that one depth of a recursion can differ from the others. */
+export function unroll(schema: Schema): Schema {
   const { $ref: _, [TARGET]: target, ...rest } = schema;
   return target ? { ...rest, allOf: [target.schema, ...(schema.allOf ?? [])] } : schema;
 }

@@ -9,24 +9,27 @@ import type { Validator } from "../schema/validator.js";
 import { validatorFactory } from "../schema/validator-factory.js";
 import { type ToolKind, toolKind } from "./kind.js";
 import { excusesNull, nullMeaning } from "./null.js";
-import { attachRule, type Override } from "./overrides.js";
+import { attachRule, EVERY_PROPERTY, type Override, type ToolRules } from "./overrides.js";
 
 /** What a policy needs of a tool's definition. */
 export interface PolicySource {
   name: string;
   inputSchema: unknown;
+  /** The schema is that of a model's answer, in which nothing is cleared. */
+  isAnswer?: boolean;
   annotations?: Parameters<typeof toolKind>[1];
 }
 
 /** One tool's schema, read, with what its placeholders mean. Both directions work from this and nothing else. */
-export class Policy {
+export class Policy implements ToolRules {
   readonly document: ParsedSchema;
   readonly override: Override;
   readonly limits: Limits;
+  readonly trustsDescriptions: boolean;
   /** The pointers in `override.properties` that lead to no property. */
   readonly unmatched: string[] = [];
   #nullNotes?: SchemaNote[];
-  readonly #name: string;
+  readonly name: string;
   readonly #hints: PolicySource["annotations"];
   #kind?: ToolKind;
   #createValidator?: () => Validator;
@@ -35,14 +38,16 @@ export class Policy {
   /** Throws `SchemaError` where the tool cannot be used. */
   constructor(tool: PolicySource, override: Override, limits: Limits, report: OnNote) {
     this.document = readSchema(tool.inputSchema, limits, report);
-    this.#name = tool.name;
+    this.name = tool.name;
     this.#hints = { readOnlyHint: tool.annotations?.readOnlyHint, destructiveHint: tool.annotations?.destructiveHint };
     this.override = override;
     this.limits = limits;
+    this.trustsDescriptions = !tool.isAnswer;
     if (!shapesOf(this.document.root).some(allowsObjects)) {
       throw new SchemaError("tool-unreadable", "Left out: its inputSchema admits no object.");
     }
     for (const pointer in override.properties) {
+      if (pointer === EVERY_PROPERTY) continue;
       const attached = attachRule(this.document.root, pointer, { ...override.properties[pointer] });
       if (attached) this.document.root = attached;
       else this.unmatched.push(pointer);
@@ -51,7 +56,7 @@ export class Policy {
 
   /** Most tools convert alike whatever their kind, so it is worked out when it is first asked for. */
   get kind(): ToolKind {
-    this.#kind ??= this.override.kind ?? toolKind(this.#name, this.#hints);
+    this.#kind ??= this.override.kind ?? toolKind(this.name, this.#hints);
     return this.#kind;
   }
 
@@ -62,7 +67,7 @@ export class Policy {
 
   /** A validator for one call. The first compiles the schema. */
   createValidator(): Validator {
-    this.#createValidator ??= validatorFactory(this.document.root, (property) => excusesNull(property, this.kind));
+    this.#createValidator ??= validatorFactory(this.document.root, (property) => excusesNull(property, this));
     return this.#createValidator();
   }
 
@@ -78,12 +83,12 @@ export class Policy {
 
   get hasClearingNull(): boolean {
     if (!this.mayKeepNull || (this.kind === "read" && !this.override.properties)) return false;
-    return someOptionalProperty(this.document.root, (property) => nullMeaning(property, this.kind) === "clear");
+    return someOptionalProperty(this.document.root, (property) => nullMeaning(property, this) === "clear");
   }
 
   /** On the clearing nulls that the schema itself refuses. */
   get nullNotes(): readonly SchemaNote[] {
-    this.#nullNotes ??= this.hasClearingNull ? findExcusedNulls(this.document.root, this.kind) : [];
+    this.#nullNotes ??= this.hasClearingNull ? findExcusedNulls(this.document.root, this) : [];
     return this.#nullNotes;
   }
 }
@@ -92,11 +97,11 @@ function allowsObjects(shape: Schema): boolean {
   return allowsType(shape, "object");
 }
 
-function findExcusedNulls(root: Schema, kind: ToolKind): SchemaNote[] {
+function findExcusedNulls(root: Schema, tool: ToolRules): SchemaNote[] {
   const message = "Null is sent on as a value, as the description or an override says, though the schema refuses it.";
   const notes: SchemaNote[] = [];
   someOptionalProperty(root, (property, parent, key) => {
-    if (excusesNull(property, kind)) notes.push(schemaNote("null-allowed", message, childPointer(parent, key)));
+    if (excusesNull(property, tool)) notes.push(schemaNote("null-allowed", message, childPointer(parent, key)));
     return false;
   });
   return notes;

@@ -34,6 +34,9 @@ const SINGLE_READS = /* @__PURE__ */ setOf("get describe download fetch retrieve
 const REPORTS = /* @__PURE__ */ setOf(
   "status details info history log logs diff summary stats notes reader values names number",
 );
+const DELETIONS = /* @__PURE__ */ setOf(
+  "clean cleanup clear del delete destroy discard drop erase evict flush forget prune purge remove rm trash truncate wipe",
+);
 const CONJUNCTIONS = /* @__PURE__ */ setOf("and or then");
 /** What follows one of these names a filter, as in `list_issues_by_close_date`. */
 const PREPOSITIONS = /* @__PURE__ */ setOf("by for from in of since with");
@@ -63,9 +66,18 @@ function roleOf(word: string | undefined): Role | undefined {
   return word === undefined ? undefined : roles.get(word);
 }
 
+function wordsIn(name: string): string[] {
+  return (name.match(/[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
+}
+
+/** Whether a name has a verb that deletes, in any place: `delete-many`, `find_and_remove`, `rows_purge`. */
+export function namesDeletion(name: string): boolean {
+  return wordsIn(name).some((word) => DELETIONS.has(word));
+}
+
 /** Splits a name on punctuation and camel case, and finds its verb behind any product prefix. */
 export function verbsIn(name: string): Verbs {
-  const words = (name.match(/[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
+  const words = wordsIn(name);
   const at = words.findIndex(roleOf);
   const verb = verbAt(words, at);
   const phrase = at < 0 ? [] : words.slice(at);

@@ -92,7 +92,11 @@ export class Samples {
   }
 
   #accepts(schema: Schema, value: unknown): boolean {
-    return value !== undefined && inspect({ value }, LIMITS, true).ok && this.#validator.accepts(schema, value);
+    return (
+      value !== undefined &&
+      inspect({ value }, LIMITS, { measuresSize: true }).ok &&
+      this.#validator.accepts(schema, value)
+    );
   }
 
   /** Real values first: a placeholder among the siblings would blur what the audit finds. */

@@ -1,5 +1,5 @@
-import type { ArgumentsResult } from "../arguments/normalize.js";
 import { callError } from "../arguments/refusal.js";
+import type { ArgumentsResult } from "../arguments/validate.js";
 import { ToolwireError } from "../base/errors.js";
 import { copyJson, type JsonObject } from "../base/json.js";
 import { DEFAULT_LIMITS } from "../base/limits.js";
@@ -8,7 +8,7 @@ import { type Note, orSchemaError, SchemaError, type SchemaNote, toNote } from "
 import { type Override, validateOverride } from "../policy/overrides.js";
 import { type Api, type Profile, providerOf } from "../profile/profile.js";
 import { convertTool, notesOn } from "./convert.js";
-import { decodeArguments, encodeArguments } from "./decode.js";
+import { type DecodedArguments, decodeArguments, encodeArguments } from "./decode.js";
 import { hasName, NAMELESS, type ParsedTool, parseTool, unmatchedPath } from "./parse.js";
 
 /** One tool for one provider: its definition, and the pair of functions that go with it. */
@@ -48,7 +48,7 @@ export function adaptTool<Types extends Api>(
     get notes() {
       return [...notesOn(converted), ...others.map((found) => toNote(undefined, converted.name, found))];
     },
-    decode: (args) => decodeArguments(converted, args),
+    decode: (args) => withoutNotice(decodeArguments(converted, args)),
     encode: (args) => encodeArguments(converted, args),
   };
 }
@@ -82,7 +82,12 @@ export function normalizeArguments(tool: McpTool, args: unknown, override: Overr
   );
   if (parsed instanceof SchemaError) return unusable(parsed.note);
   lastUsed.set(tool, parsed);
-  return decodeArguments(parsed, args, check);
+  return withoutNotice(decodeArguments(parsed, args, check));
+}
+
+/** It is for a reply, and here there is none. `changes` says the same. */
+function withoutNotice({ notice: _, ...result }: DecodedArguments): ArgumentsResult {
+  return result;
 }
 
 function unusable({ message }: SchemaNote): ArgumentsResult {

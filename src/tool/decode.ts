@@ -1,30 +1,78 @@
-import { type ArgumentsResult, AS_WRITTEN, normalize } from "../arguments/normalize.js";
+import { AS_WRITTEN, type CallContext, emptyReport, mendsSlips } from "../arguments/context.js";
+import { Normalizer } from "../arguments/normalizer.js";
+import { ordinaryKeysOf } from "../arguments/ordinary.js";
+import { describeIgnoredNulls } from "../arguments/padding.js";
 import { inspect, parseArguments } from "../arguments/parse.js";
-import type { Diagnostics } from "../base/diagnostics.js";
+import { unwrapArguments } from "../arguments/repairs/wrapper.js";
+import { type ArgumentsResult, validate } from "../arguments/validate.js";
+import type { Change } from "../base/diagnostics.js";
 import { ToolwireError } from "../base/errors.js";
 import { type JsonObject, pointerKeys } from "../base/json.js";
+import type { Override } from "../policy/overrides.js";
 import { locate, UNCHANGED } from "../wire/codec.js";
 import type { Conversion } from "../wire/convert.js";
 import type { ParsedTool } from "./parse.js";
 
 /** A tool whose calls can be decoded. Without a conversion, they are written in the server's own terms. */
-export type DecodableTool = ParsedTool & { conversion?: Conversion };
+export type DecodableTool = ParsedTool & { conversion?: Conversion | undefined };
+
+/** `notice` is a line for the end of the reply, about what the model may have meant and did not get. */
+export type DecodedArguments = ArgumentsResult & { notice?: string };
 
 /** The one road of a call's arguments: parse, undo the wire, normalize, validate. */
 export function decodeArguments(
-  { policy, conversion }: DecodableTool,
+  tool: DecodableTool,
   sent: unknown,
-  check = policy.override.check,
-): ArgumentsResult {
-  const parsed = parseArguments(sent, policy.limits);
+  check = tool.policy.override.check,
+): DecodedArguments {
+  const { policy } = tool;
+  const parsed = parseArguments(sent, policy.limits, {
+    mends: mendsSlips(policy),
+    ordinaryKeys: ordinaryKeysOf(policy),
+  });
   if (!parsed.ok) return parsed;
-  const diagnostics: Diagnostics = { changes: [], problems: [] };
+  const changes: Change[] = parsed.isMended ? [{ path: "", code: "text-mended", from: sent }] : [];
+  // Most calls need nothing more, and the rest of the road would take several times as long.
+  const mayBeFinal = parsed.isOrdinary && !tool.conversion?.codec && !check;
+  if (mayBeFinal && policy.createValidator().accepts(policy.document.root, parsed.value)) {
+    return { ok: true, arguments: parsed.value, changes };
+  }
+  return decodeObject(tool, parsed.value, { sent, changes, check });
+}
+
+/** What the steps so far have to pass on. */
+interface Progress {
+  sent: unknown;
+  changes: Change[];
+  check: Override["check"];
+}
+
+function decodeObject(tool: DecodableTool, written: JsonObject, { sent, changes, check }: Progress): DecodedArguments {
+  const { policy, conversion } = tool;
   const codec = conversion?.codec;
-  if (!codec) return normalize(policy, parsed, diagnostics, AS_WRITTEN, check);
+  const context: CallContext = {
+    policy,
+    validator: policy.createValidator(),
+    toolNames: [tool.name, tool.wireName],
+    sent,
+    offersNull: conversion?.offersNull === true,
+    locate: codec ? (path) => locate(codec, pointerKeys(path), written) : AS_WRITTEN,
+  };
+  const report = { ...emptyReport(), changes: [...changes] };
   // JSON text may have hidden more levels.
-  const decoded = inspect(codec.decode(parsed.value, "", diagnostics), policy.limits);
-  if (!decoded.ok) return decoded;
-  return normalize(policy, decoded, diagnostics, (path) => locate(codec, pointerKeys(path), parsed.value), check);
+  const undone = inspect(codec ? codec.decode(written, "", report) : written, policy.limits);
+  if (!undone.ok) return undone;
+  const args = new Normalizer(context).normalize(undone.value, report);
+
+  const inside = mendsSlips(policy) ? unwrapArguments(written, args, context) : undefined;
+  if (inside) {
+    const unwrapped: Change = { path: "", code: "arguments-unwrapped", from: written };
+    const within = inspect(inside, policy.limits);
+    return within.ok ? decodeObject(tool, inside, { sent, changes: [...changes, unwrapped], check }) : within;
+  }
+  const result = validate(args, report, context, check);
+  const notice = result.ok && describeIgnoredNulls(report, tool.description, context);
+  return notice ? { ...result, notice } : result;
 }
 
 /** The inverse: a server's arguments as the model would write them. */

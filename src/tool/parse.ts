@@ -45,7 +45,7 @@ export function hasName(tool: unknown): tool is McpTool {
 export function parseTool(source: McpTool, { server, override, limits, earlier }: ParseSettings): ParsedTool {
   const { name } = source;
   const readingNotes: SchemaNote[] = [];
-  const description = asString(source.description)?.toWellFormed();
+  const description = (override.description ?? asString(source.description))?.toWellFormed();
   if (description === undefined && source.description !== undefined && source.description !== null) {
     readingNotes.push(schemaNote("keyword-ignored", "The tool's description is ignored: it is not a string."));
   }

@@ -21,6 +21,8 @@ export interface ToolCall<Server = string | undefined> extends Identity {
   arguments: JsonObject;
   changes: Change[];
   annotations?: McpAnnotations;
+  /** A line that follows the result in the reply: it names the dropped nulls that the model may have meant. */
+  notice?: string;
 }
 
 /** A valid call to `tool_search`, which the toolset answers itself. */

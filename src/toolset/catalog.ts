@@ -4,7 +4,8 @@ import { DEFAULT_LIMITS, type Limits } from "../base/limits.js";
 import type { McpTool } from "../base/mcp.js";
 import { type Note, orSchemaError, SchemaError, type SchemaNote, schemaNote, toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
-import { keysFor, type Overrides, overrideFor } from "../policy/overrides.js";
+import { type Overrides, overrideFinder } from "../policy/overrides.js";
+import { toolMatcher } from "../policy/tool-keys.js";
 import { hasName, NAMELESS, type ParsedTool, parseTool, unmatchedPath } from "../tool/parse.js";
 
 /** One server's tools, or those of several by the servers' names. */
@@ -24,7 +25,7 @@ const DUPLICATE: SchemaNote = { code: "tool-duplicate", message: "Left out: an e
 export class Catalog<Tool extends ParsedTool = ParsedTool> {
   /** Those that can be used, in the order given. */
   readonly tools: Tool[] = [];
-  readonly servers: string[] = [];
+  readonly servers: string[];
   /** A note for each entry that is not among `tools`. */
   readonly leftOut: Note[] = [];
   readonly #overrides: Overrides;
@@ -34,17 +35,19 @@ export class Catalog<Tool extends ParsedTool = ParsedTool> {
   /** Tools that have not changed since `earlier` keep their compiled validators. */
   constructor(tools: Tools, { overrides, limits, prepare }: CatalogSettings<Tool>, earlier?: Catalog) {
     this.#overrides = overrides;
-    for (const [server, list] of groupsOf(tools)) {
+    const groups = groupsOf(tools);
+    this.servers = groups.flatMap(([server]) => server ?? []);
+    const overrideFor = overrideFinder(overrides, this.servers);
+    for (const [server, list] of groups) {
       const byName = new Map<string, Tool>();
       this.#byServer.set(server, byName);
-      if (server !== undefined) this.servers.push(server);
       for (const source of list) {
         if (!hasName(source)) {
           this.leftOut.push(toNote(server, "", NAMELESS));
           continue;
         }
         const { name } = source;
-        const override = overrideFor(overrides, server, name);
+        const override = overrideFor({ server, name });
         const tool = orSchemaError(() =>
           prepare(parseTool(source, { server, override, limits, earlier: earlier?.find(server, name) })),
         );
@@ -82,7 +85,8 @@ export class Catalog<Tool extends ParsedTool = ParsedTool> {
 
   /** The tools that any of these keys names, as in `overrides`. */
   matching(keys: readonly string[]): Tool[] {
-    return this.tools.filter(({ server, name }) => keysFor(server, name).some((key) => keys.includes(key)));
+    const matchers = keys.map((key) => toolMatcher(key, this.servers));
+    return this.tools.filter((tool) => matchers.some((names) => names(tool)));
   }
 
   /** A note for each of the keys in `option` that names no tool. */

@@ -1,4 +1,4 @@
-import { requireKnownKeys, requireOneOf, requireOption } from "../base/errors.js";
+import { requireKnownKeys, requireNames, requireOneOf, requireOption } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import { type Overrides, validateOverrides } from "../policy/overrides.js";
 import type { Provider } from "../profile/profile.js";
@@ -38,10 +38,4 @@ export function validateOptions(options: ToolsetOptions, provider: Provider): vo
     !search.native || provider.envelope.native,
     `${provider.name} has no native tool search: only OpenAI Responses and Anthropic do. Leave out search.native, and toolwire loads the tools itself.`,
   );
-}
-
-/** Throws `invalid-option` unless `names` is left out or is a list of strings. */
-export function requireNames(names: unknown, where: string): void {
-  const isNames = Array.isArray(names) && names.every((name) => typeof name === "string");
-  requireOption(names === undefined || isNames, `${where} must be an array of strings.`);
 }

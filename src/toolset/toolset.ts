@@ -1,4 +1,4 @@
-import { requireKnownKeys, requireOption, ToolwireError } from "../base/errors.js";
+import { requireKnownKeys, requireNames, requireOption, ToolwireError } from "../base/errors.js";
 import { isObject, type JsonObject } from "../base/json.js";
 import type { McpTool } from "../base/mcp.js";
 import type { Note } from "../base/notes.js";
@@ -11,7 +11,7 @@ import { SEARCH_TOOL_NAME, wireNameOf } from "../tool/names.js";
 import type { Call, DispatchOptions, Execute, Outcome, RefusedCall, RunContext, ToolCall } from "./call.js";
 import type { Tools } from "./catalog.js";
 import { decodeCall } from "./decode.js";
-import { requireNames, type SearchOptions, type ToolsetOptions } from "./options.js";
+import type { SearchOptions, ToolsetOptions } from "./options.js";
 import { runAll, runCall, toAnswer } from "./run.js";
 import { Session } from "./session.js";
 import { createShared, type Shared } from "./shared.js";

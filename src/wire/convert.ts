@@ -25,6 +25,8 @@ export interface Conversion {
   /** What the model must be told about the arguments as a whole, for the end of the tool's description. */
   addendum: string | undefined;
   codec: Codec | undefined;
+  /** Optional properties gained a null that the policy drops again. A null that is forced is the codec's to drop. */
+  offersNull: boolean;
   notes: SchemaNote[];
   cost?: Cost;
 }
@@ -88,7 +90,7 @@ function attempt(policy: Policy, dialect: Dialect, maxEnumMembers: number, loops
     if (!isEmpty(mentioned))
       addendum = joinText(addendum, `Schemas in descriptions use these $defs: ${JSON.stringify(mentioned)}`);
   }
-  return { schema, addendum, codec, notes: walk.notes };
+  return { schema, addendum, codec, offersNull: walk.optional === "nullable", notes: walk.notes };
 }
 
 /** Every provider wants one plain object at the root. */

@@ -15,15 +15,17 @@ import type { Walk } from "./walk.js";
 /** Offers null on the optional property `key` of `owners`, which are one shape, or the branches of a merged union. */
 export function lowerOptional(lowered: Lowered, owners: readonly Schema[], key: string, walk: Walk): Lowered {
   if (!walk.optional) return lowered;
+  const { policy } = walk;
+  const isRefused = policy.override.properties && nullMeaningAcross(owners, key, policy) === "refused";
+  if (isRefused && walk.optional === "nullable") return lowered;
   walk.rewrites++;
   const schema = admitsNull(lowered.schema) ? lowered.schema : addNull(lowered.schema);
   // A tool with a clearing null is not widened, so a null that is new here is absent, and the policy will drop it.
   if (walk.optional === "nullable") return { schema, codec: lowered.codec };
 
-  const { policy } = walk;
-  const meaning = policy.mayKeepNull || owners.length > 1 ? nullMeaningAcross(owners, key, policy.kind) : "absent";
+  const meaning = policy.mayKeepNull || owners.length > 1 ? nullMeaningAcross(owners, key, policy) : "absent";
   const inner = lowered.codec ?? UNCHANGED;
-  if (meaning === "absent" || meaning === "default")
+  if (meaning !== "clear" && meaning !== "required")
     return { schema, codec: lowered.codec ? nullIsUnset(inner) : ONLY_NULL_IS_UNSET };
   const shapes = owners.flatMap((owner) => shapesOf(propertySchema(owner, key)));
   const marker = freeName("set_null", (name) => shapes.some((shape) => declares(shape, name)));

@@ -25,8 +25,8 @@ describe("repairs", () => {
     [integer, "0042", "refused"],
     [integer, " 4", "refused"],
     [integer, "4.5", "refused"],
-    [{ type: "boolean" }, "True", "refused"],
-    [text, 4, "refused"],
+    [{ type: "boolean" }, "TRUE", "refused"],
+    [text, 4.5, "refused"],
     [{ type: "array", items: text }, "one", "refused"],
     [{ type: "array" }, "[1,", "refused"],
   ])("on %j, %j gives %j", (schema, sent, expected) => expect(required(schema, sent)).toEqual(expected));

@@ -54,10 +54,10 @@ describe("toAiSdkTools", () => {
     ]);
   });
 
-  it("refuses arguments that are a string of JSON, as decode does", async () => {
+  it("refuses arguments that are a string, as decode does", async () => {
     const execute = vi.fn(fine);
     const tools = toAiSdkTools(createToolset(TOOLS, openaiChat()), execute);
-    const { steps } = await converse("openai-chat", [turn("send_mail", '{"to":"a"}')], { tools });
+    const { steps } = await converse("openai-chat", [turn("send_mail", "to a")], { tools });
     expect(errorsIn(steps)[0].error.message).toContain("must be one JSON object");
     expect(execute).not.toHaveBeenCalled();
   });

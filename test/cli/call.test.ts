@@ -47,8 +47,8 @@ describe("toolwire call", () => {
     expect(await dryRun(...flags)).toEqual({ code, out: "", err: expect.stringContaining(cause) });
   });
 
-  it("says when a fraction is rounded", async () => {
-    expect((await dryRun("--weight", "0.12345678901234567890123")).err).toContain("is read as 0.12345678901234568");
+  it("refuses a fraction that would be rounded", async () => {
+    expect((await dryRun("--weight", "0.12345678901234567890123")).err).toContain("to arrive exactly");
   });
 
   it("shows a tool's flags", async () => {

@@ -59,8 +59,9 @@ describe("toolwire replay", () => {
   it("says when a number is rounded, and only then", async () => {
     const weighing = async (weight) =>
       (await replay(`{"name":"create_ticket","arguments":{"title":"1.00000000000000000001","weight":${weight}}}`)).err;
-    for (const weight of ["1e-400", "0.1234567890123456789", '"0.1234567890123456789"'])
+    for (const weight of ["1e-400", "0.1234567890123456789"])
       expect(await weighing(weight)).toContain("line 1: the number");
+    expect(await weighing('"0.1234567890123456789"')).toContain("to arrive exactly");
     for (const weight of ["1.50000000000000000000", "0.30000000000000004", "1e300"])
       expect(await weighing(weight)).toBe("1 call, accepted\n");
   });

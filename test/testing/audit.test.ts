@@ -20,7 +20,7 @@ describe("auditTools", () => {
     expect(table(audit)).toEqual({
       "/assignee": "kept kept kept",
       "/estimate": "kept refused refused",
-      "/filter": "absent refused refused",
+      "/filter": "refused refused refused",
       "/filter/age": "refused refused refused",
     });
     expect(audit.outcomes[0]).toEqual({ tool: "update_ticket", path: "/assignee", placeholder: null, outcome: "kept" });

@@ -55,11 +55,11 @@ describe("dispatch", () => {
     const execute = vi.fn(({ arguments: { id } }) =>
       id === "boom" ? Promise.reject(new Error("disk full")) : id === "void" ? undefined : said(id),
     );
-    const replies = await toolset.dispatch(saving("a", 7, "boom", "void"), execute);
+    const replies = await toolset.dispatch(saving("a", 7.5, "boom", "void"), execute);
     expect(replies.map(({ tool_call_id }) => tool_call_id)).toEqual(["call_0", "call_1", "call_2", "call_3"]);
     expect(texts(replies)).toEqual([
       "a",
-      expect.stringContaining("/id: expected a string, got 7"),
+      expect.stringContaining("/id: expected a string, got 7.5"),
       "Error: The tool failed: disk full",
       "(no output)",
     ]);
@@ -114,7 +114,9 @@ describe("dispatch", () => {
 });
 
 it("lets calls wait for approval as JSON, and a given result always wins", async () => {
-  const [approved, declined, refused, answered] = JSON.parse(JSON.stringify(toolset.calls(saving("a", "b", 1, 2))));
+  const [approved, declined, refused, answered] = JSON.parse(
+    JSON.stringify(toolset.calls(saving("a", "b", true, true))),
+  );
   const outcomes = [
     await toolset.run(approved, () => said("done")),
     { call: declined },

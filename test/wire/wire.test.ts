@@ -219,7 +219,10 @@ describe("what a dialect cannot say", () => {
       { description: 'Must match this schema: {"$ref":"#/$defs/Json"}' },
     ]);
     expect(definition.description).toContain(JSON.stringify($defs));
-    expect([decode({ data: { a: [{ b: "c" }] } }).ok, decode({ data: { a: [{ b: 1 }] } }).ok]).toEqual([true, false]);
+    expect([decode({ data: { a: [{ b: "c" }] } }).ok, decode({ data: { a: [{ b: true }] } }).ok]).toEqual([
+      true,
+      false,
+    ]);
   });
 });
 

@@ -1,0 +1,61 @@
+// What the placeholders of a whole call add up to.
+
+import type { Locate } from "../base/diagnostics.js";
+import { pointerKeys } from "../base/json.js";
+import { clip } from "../base/text.js";
+import { mentionsNull } from "../policy/null.js";
+import type { Policy } from "../policy/policy.js";
+import type { CallContext, Report, Stray } from "./context.js";
+import { type CallError, howToOmit, refuse, showPath, wirePath } from "./refusal.js";
+import { rootKeysOf } from "./repairs/wrapper.js";
+
+const MAX_NAMES_LENGTH = 700;
+
+/** A model that pads with one placeholder is likely to have padded with the others, which would empty those fields. */
+export function isPaddedWrite({ strays, erasures }: Report): boolean {
+  return strays.length > 0 && erasures.length > 1;
+}
+
+/** The refusal of a padded write that is otherwise valid. */
+export function refusePadding({ erasures }: Report, locate: Locate): CallError {
+  const problems = erasures.map((path) => ({ path, describe: () => "would be erased" }));
+  const message = `The tool was not run, because the call looks padded. ${describeErasures(erasures, locate)}`;
+  return { ...refuse(problems, locate), message };
+}
+
+/** Told with any refusal, so that the retry does not carry the erasures through. */
+export function describeErasures(erasures: readonly string[], locate: Locate): string {
+  const omit = howToOmit(erasures[0] as string, locate) === "write null" ? "Write null for" : "Omit";
+  return `It would erase ${listPaths(erasures, locate)}. ${omit} every argument that should stay as it is, and keep only what you mean to erase.`;
+}
+
+/** The line for a reply that names each dropped null which the model may have meant, if there is one. */
+export function describeIgnoredNulls(
+  { strays }: Report,
+  description: string | undefined,
+  context: CallContext,
+): string | undefined {
+  const { policy, locate } = context;
+  if (policy.kind === "create") return undefined;
+  const meant = (stray: Stray): boolean => policy.kind === "write" || hasMeaning(stray, description ?? "", policy);
+  const paths = strays.filter((stray) => stray.value === null && meant(stray)).map(({ path }) => path);
+  if (paths.length === 0) return undefined;
+  const effect = policy.kind === "write" ? "nothing was cleared there" : "it had no effect on this result";
+  return `Note: null was ignored at ${listPaths(paths, locate)}, so ${effect}.`;
+}
+
+/** A sentence of the tool's description is about the properties that it names, and otherwise about all of them. */
+function hasMeaning({ property, path }: Stray, description: string, policy: Policy): boolean {
+  const key = pointerKeys(path).at(-1) as string;
+  const isAboutIt = (sentence: string): boolean => {
+    const words = sentence.split(/[^\w-]+/);
+    return words.includes(key) || !words.some((word) => rootKeysOf(policy.document.root).has(word));
+  };
+  const sentences = description.split(/[.;\n]/).filter((sentence) => /\bnull\b/i.test(sentence));
+  return mentionsNull(property) || sentences.some(isAboutIt);
+}
+
+function listPaths(paths: readonly string[], locate: Locate): string {
+  const shown = paths.slice(0, 100).map((path) => showPath(wirePath(path, locate)));
+  return clip(shown.join(", ") + (shown.length < paths.length ? ", …" : ""), MAX_NAMES_LENGTH);
+}

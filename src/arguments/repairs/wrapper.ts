@@ -1,0 +1,46 @@
+// The arguments lie one level down.
+//   { name: "get_tide", arguments: { harbour: "Oban" } }  →  { harbour: "Oban" }
+
+import { cached } from "../../base/cache.js";
+import { getOwn, isObject, type JsonObject } from "../../base/json.js";
+import type { Schema } from "../../schema/schema.js";
+import { shapesOf } from "../../schema/shapes.js";
+import type { CallContext } from "../context.js";
+import { wireKey } from "../expectation.js";
+import { knownKeys } from "./keys.js";
+import { parseExactly } from "./values.js";
+
+/** The keys that calls and schemas keep their arguments under, in one API or another. */
+export const WRAPPER_KEYS: readonly string[] = ["arguments", "input", "parameters", "params", "args", "properties"];
+
+/** The keys that the root declares, in any of its branches. */
+export const rootKeysOf = cached((root: Schema): ReadonlySet<string> => new Set(shapesOf(root).flatMap(knownKeys)));
+
+/**
+ * The object that holds the real arguments, as the model wrote it, or `undefined`. `normalized` decides, so that a
+ * placeholder beside the wrapper does not hide it until a second pass.
+ */
+export function unwrapArguments(
+  written: JsonObject,
+  normalized: JsonObject,
+  context: CallContext,
+): JsonObject | undefined {
+  const declared = rootKeysOf(context.policy.document.root);
+  const isEcho = (key: string): boolean =>
+    (key === "type" && normalized.type === "object") ||
+    ((key === "name" || !declared.has(key)) && context.toolNames.includes(normalized[key] as string));
+  const [wrapper, another] = Object.keys(normalized).filter((key) => !isEcho(key));
+  if (wrapper === undefined || another !== undefined || declared.has(wrapper) || !WRAPPER_KEYS.includes(wrapper)) {
+    return undefined;
+  }
+  const inside = objectIn(getOwn(written, wrapper));
+  const isInside = (key: string): boolean =>
+    Object.hasOwn(inside as JsonObject, key) || Object.hasOwn(inside as JsonObject, wireKey("", key, context.locate));
+  return inside && [...declared].some(isInside) ? inside : undefined;
+}
+
+/** The object that a value is, or is the JSON text of. */
+export function objectIn(value: unknown): JsonObject | undefined {
+  const object = typeof value === "string" ? parseExactly(value) : value;
+  return isObject(object) ? object : undefined;
+}
