@@ -8,11 +8,12 @@ import type { Card } from "../search/finder.js";
 import { DEFAULT_RESULTS } from "../search/search-tool.js";
 import { encodeArguments } from "../tool/decode.js";
 import { SEARCH_TOOL_NAME, wireNameOf } from "../tool/names.js";
+import { toAnswer } from "./answer.js";
 import type { Call, DispatchOptions, Execute, Outcome, RefusedCall, RunContext, ToolCall } from "./call.js";
 import type { Tools } from "./catalog.js";
 import { decodeCall } from "./decode.js";
 import type { SearchOptions, ToolsetOptions } from "./options.js";
-import { runAll, runCall, toAnswer } from "./run.js";
+import { runAll, runCall } from "./run.js";
 import { Session } from "./session.js";
 import { createShared, type Shared } from "./shared.js";
 
