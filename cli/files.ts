@@ -1,18 +1,42 @@
-import { readFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import type { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { ToolwireError } from "../src/base/errors.js";
 import { isObject } from "../src/base/json.js";
 import { messageOf } from "../src/base/text.js";
 import { type Overrides, validateOverrides } from "../src/policy/overrides.js";
 import { hasName } from "../src/tool/parse.js";
+import { parseJson } from "./jsonc.js";
 import { warnOfRounding } from "./numbers.js";
 import type { Terminal } from "./terminal.js";
 
-const decoder = new TextDecoder("utf-8", { fatal: true });
-
-/** Drops a byte-order mark, and throws on what is not UTF-8. */
+/** UTF-8, or what a byte-order mark says: PowerShell's `>` writes UTF-16. Throws sooner than lose a character. */
 export function decodeText(bytes: Uint8Array): string {
-  return decoder.decode(bytes);
+  const encoding = getBOMEncoding(bytes) ?? "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`it is not valid ${encoding} text. Save it as UTF-8.`);
+  }
+}
+
+/** A file's bytes, or for `-` those of `stdin`, which a command that speaks MCP there does not give. */
+export function openInput(path: string, stdin?: Readable): Readable {
+  if (path !== "-") return createReadStream(path);
+  if (!stdin || stdin.readableEnded) throw new Error("it is in use for something else. Name a file.");
+  return stdin;
+}
+
+/** The whole text of a file, or of stdin. Call it inside `reading`. */
+export async function readText(path: string, stdin?: Readable): Promise<string> {
+  return decodeText(await buffer(openInput(path, stdin)));
+}
+
+/** The JSON in a file, comments and trailing commas allowed. A throw names the file, the line and the cause. */
+export function readJson(path: string, stdin?: Readable): Promise<unknown> {
+  return reading(path, async () => parseJson(await readText(path, stdin)));
 }
 
 /** Names the file in whatever goes wrong with it. */
@@ -21,27 +45,19 @@ export async function reading<Result>(path: string, read: () => Promise<Result>)
     return await read();
   } catch (error) {
     if (error instanceof ToolwireError) throw error;
-    throw new Error(`Cannot read ${path}: ${messageOf(error)}`);
+    throw new Error(`Cannot read ${nameOf(path)}: ${messageOf(error)}`);
   }
 }
 
-/** Throws with the line of the fault. */
-export function parseJson(text: string): unknown {
-  if (text.trim() === "") throw new Error("it is empty.");
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
-    const line =
-      position && text.includes("\n") ? ` on line ${text.slice(0, Number(position)).split("\n").length}` : "";
-    throw new Error(`it is not valid JSON${line} (${messageOf(error)}).`);
-  }
+/** What a message calls this path. */
+export function nameOf(path: string): string {
+  return path === "-" ? "stdin" : path;
 }
 
 /** The tools in a file, in any of the shapes that people save them in. */
 export function readToolsFile(path: string, terminal: Terminal): Promise<unknown[]> {
   return reading(path, async () => {
-    const text = decodeText(await readFile(path));
+    const text = await readText(path, terminal.streams.stdin);
     const written = parseJson(text);
     warnOfRounding([text], (message) => terminal.warn(`${path}: ${message}`));
     if (isObject(written) && isObject(written.error)) {
@@ -68,9 +84,9 @@ function toolsIn(listed: unknown): unknown[] {
 }
 
 /** JSON, or the default export of a module. */
-export function readSettings(path: string): Promise<unknown> {
+export function readSettings(path: string, stdin?: Readable): Promise<unknown> {
+  if (!/\.[cm]?[jt]s$/.test(path)) return readJson(path, stdin);
   return reading(path, async () => {
-    if (!/\.[cm]?[jt]s$/.test(path)) return parseJson(decodeText(await readFile(path)));
     const module: { default?: unknown } = await import(pathToFileURL(path).href);
     if (module.default === undefined) throw new Error("it has no default export.");
     return module.default;
@@ -78,9 +94,9 @@ export function readSettings(path: string): Promise<unknown> {
 }
 
 /** No path gives no overrides. */
-export async function readOverrides(path: string | undefined): Promise<Overrides> {
+export async function readOverrides(path: string | undefined, stdin?: Readable): Promise<Overrides> {
   if (path === undefined) return {};
-  const overrides = (await readSettings(path)) as Overrides;
+  const overrides = (await readSettings(path, stdin)) as Overrides;
   await reading(path, async () => validateOverrides(overrides));
   return overrides;
 }

@@ -48,7 +48,7 @@ function partOf(file) {
 
 function isAllowed(file, specifier) {
   const from = partOf(file);
-  if (from.folder === "cli/" && !specifier.endsWith(".js")) return true;
+  if (from.folder === "cli/" && !/^\..*\.js$/.test(specifier)) return true;
   if (specifier.startsWith("node:")) return false;
   if (!specifier.startsWith(".")) return ["src/bridges/", "cli/", PACKAGES[specifier]].includes(from.folder);
   const target = targetOf(file, specifier);

@@ -12,7 +12,8 @@ import {
   showHelp,
   splitServer,
 } from "../command.js";
-import { parseJson, readOverrides } from "../files.js";
+import { readOverrides } from "../files.js";
+import { parseJson } from "../jsonc.js";
 import { holdsUnsafeInteger, parsedTexts, warnOfRounding } from "../numbers.js";
 import { faultOf, SOURCE_FLAGS, SOURCE_HELP, withTools } from "../source.js";
 import type { Terminal } from "../terminal.js";

@@ -170,7 +170,7 @@ describe("every command", () => {
     ["EISDIR", () => ["replay", inProject("cli"), ...FROM_FILE]],
     ["it is empty", checking("")],
     ["not valid JSON on line 2", checking('[\n{"name" "a"}]')],
-    ["utf-8", checking(Buffer.from("\ufeff[]", "utf16le"))],
+    ["utf-8", checking(Buffer.from('["é"]', "latin1"))],
     ["expected a list of tools", checking({ name: "a package" })],
     ["none of its entries", checking([{ name: "a", input_schema: {} }])],
     ["JSON-RPC error, and no tools: denied", checking({ error: { message: "denied" } })],
