@@ -157,5 +157,5 @@ function missingKey(rule: Schema, object: JsonObject, validator: Validator): str
 /** Text that would have been parsed, but for a number in it, looks valid to the model. */
 function lostDigits(value: unknown): string {
   const isRounded = typeof value === "string" && firstRoundedNumber(value) && parseOrUndefined(value) !== undefined;
-  return isRounded ? ", which holds a number with too many digits to arrive exactly" : "";
+  return isRounded ? ", which holds too large a number to arrive exactly" : "";
 }
