@@ -39,13 +39,18 @@ const rowsOf = (set: string): Row[] => readLines("search", set, "queries.jsonl")
 
 function accuracy(set: string, rows: Row[]) {
   const tools: Searchable[] = readJson("search", set, "tools.json").map(searchable);
-  const hitAt5 = (rank: ReturnType<typeof createRanker>): number => {
+  const ranker = createRanker(tools);
+  const lexical = (query: string, limit: number): number[] =>
+    ranker(query)
+      .matching.slice(0, limit)
+      .map((name) => tools.findIndex(({ wireName }) => wireName === name));
+  const hitAt5 = (rank: (query: string, limit: number) => number[]): number => {
     const hits = rows.filter(({ query, relevant }) =>
       rank(query, 5).some((position) => relevant.includes(tools[position]?.name ?? "")),
     );
     return rounded((100 * hits.length) / rows.length);
   };
-  return { queries: rows.length, "plain BM25": hitAt5(createBm25(tools)), toolwire: hitAt5(createRanker(tools)) };
+  return { queries: rows.length, "plain BM25": hitAt5(createBm25(tools)), toolwire: hitAt5(lexical) };
 }
 
 /** The real tools, `copies` times over. Every term's list of tools grows in step, which is the worst case to search. */
@@ -70,7 +75,7 @@ function measure(tools: Searchable[], queries: string[]) {
   const heap = (heapInUse() - heapBefore) / 2 ** 20;
 
   const searchStart = performance.now();
-  for (const query of queries) rank(query, 5);
+  for (const query of queries) rank(query);
   return { index, heap, search: (performance.now() - searchStart) / queries.length };
 }
 

@@ -10,7 +10,8 @@ export type { Issue } from "./policy/issues.js";
 export type { ToolKind } from "./policy/kind.js";
 export type { Override, Overrides } from "./policy/overrides.js";
 export type { Api, Profile } from "./profile/profile.js";
-export type { Card } from "./search/finder.js";
+export type { Card } from "./search/card.js";
+export type { Embed } from "./search/embeddings.js";
 export { type AdaptedTool, adaptTool, normalizeArguments } from "./tool/adapt.js";
 export type {
   Call,

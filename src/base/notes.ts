@@ -19,6 +19,7 @@ export type NoteCode =
   | "option-unmatched"
   | "tool-limit"
   | "model-unknown"
+  | "embed-failed"
   | "list-failed"
   | "cursor-loop";
 

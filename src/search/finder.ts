@@ -1,50 +1,93 @@
-import { clip, oneLine, quote } from "../base/text.js";
 import { shapesOf } from "../schema/shapes.js";
 import type { ParsedTool } from "../tool/parse.js";
-import { createRanker } from "./rank.js";
-import { listNames } from "./search-tool.js";
-import { propertyNames, signatureOf } from "./signature.js";
+import { type Embed, Embedder, type Embedding, textToEmbed } from "./embeddings.js";
+import { fuse } from "./fuse.js";
+import { createRanker, type Ranker, type Searchable } from "./rank.js";
+import { propertyNames } from "./signature.js";
 
-/** A tool in brief. It is made from the original schema, so it is the same on every provider. */
-export interface Card<Server = string | undefined> {
-  server?: Server;
-  name: string;
-  wireName: string;
-  /** Two lines: the wire name with a typed signature, and the description's opening. */
-  text: string;
+/** A tool as one conversation may see it, or `undefined` if it is not allowed there. */
+export type View = (wireName: string) => ParsedTool | undefined;
+
+/** The options of `search` that decide the ranking. */
+export interface RankingOptions {
+  /** Your embedding model. With it, a search also finds a tool that is described in other words than the query's. */
+  embed?: Embed | undefined;
+  /** How much the model's ranking counts, where that by words counts 1. The default is 1. Raise it for a strong model. */
+  embedWeight?: number | undefined;
 }
 
-/** Finds tools by a few words. */
-export interface Finder {
-  find(query: string, limit: number): Card[];
-  /** What to tell a model whose query found nothing. */
-  advice(query: string): string;
+/** What a search came to. */
+export interface Found {
+  /** Best first, as the view gives them. */
+  tools: ParsedTool[];
+  /** Why the embedding model had no say, if it failed. */
+  failure?: string;
 }
 
-const MAX_OPENING_LENGTH = 200;
+/** The index of one list of tools, for all the conversations that use it. It is built by the first search. */
+export class Finder {
+  readonly #tools: readonly ParsedTool[];
+  readonly #embedder: Embedder | undefined;
+  readonly #embedWeight: number;
+  #ranker: Ranker | undefined;
+  #embeddings: Map<string, Embedding> | undefined;
 
-/** The index is built on the first search. */
-export function createFinder(tools: readonly ParsedTool[], servers: readonly string[]): Finder {
-  let rank: ReturnType<typeof createRanker> | undefined;
-  return {
-    find(query, limit) {
-      rank ??= createRanker(
-        tools.map((tool) => ({ ...tool, properties: propertyNames(shapesOf(tool.policy.document.root)) })),
-      );
-      return rank(query, limit).map((index) => cardOf(tools[index] as ParsedTool));
-    },
-    advice(query) {
-      const opening = query.trim() ? `No tool matches ${quote(oneLine(query))}.` : "The query is empty.";
-      const [what, names] =
-        servers.length > 0 ? ["a server's", servers] : ["a tool's", tools.map(({ wireName }) => wireName)];
-      return `${opening} Try a few words for the action and its object, or ${what} name: ${listNames(names)}.`;
-    },
-  };
+  /** Tools that have not changed since `earlier` keep their vectors. */
+  constructor(tools: readonly ParsedTool[], { embed, embedWeight = 1 }: RankingOptions = {}, earlier?: Finder) {
+    this.#tools = tools;
+    this.#embedder = earlier ? earlier.#embedder : embed && new Embedder(embed);
+    this.#embedWeight = embedWeight;
+  }
+
+  /** Every tool that the view allows, in the order of the list. */
+  all(view: View): ParsedTool[] {
+    return this.#tools.flatMap(({ wireName }) => view(wireName) ?? []);
+  }
+
+  /** The best tools by their words alone. */
+  search(query: string, limit: number, view: View): ParsedTool[] {
+    const { named, matching } = this.#rank(query);
+    return firstAllowed([...named, ...matching], limit, view);
+  }
+
+  /** The best tools by their words and, given an embedding model, their meaning. Whatever the model does, it resolves. */
+  async find(query: string, limit: number, view: View, signal?: AbortSignal): Promise<Found> {
+    const embedder = this.#embedder;
+    if (!embedder) return { tools: this.search(query, limit, view) };
+
+    this.#embeddings ??= embedder.track(
+      new Map(this.#tools.map((tool) => [tool.wireName, textToEmbed(tool, keywordsOf(tool))])),
+    );
+    const allowed = new Map([...this.#embeddings].filter(([wireName]) => view(wireName)));
+    const similar = await embedder.rank(query, allowed, signal);
+    if (!similar.ok) return { tools: this.search(query, limit, view), failure: similar.reason };
+
+    const { named, matching } = this.#rank(query);
+    const byWords = matching.filter((wireName) => allowed.has(wireName));
+    return { tools: firstAllowed([...named, ...fuse(byWords, similar.ranking, this.#embedWeight)], limit, view) };
+  }
+
+  #rank(query: string): ReturnType<Ranker> {
+    this.#ranker ??= createRanker(this.#tools.map(searchableOf));
+    return this.#ranker(query);
+  }
 }
 
-/** Only a wire name ever starts a line, and a server's text never ends one, so no card can pass for another. */
-function cardOf({ server, name, wireName, title, description, policy }: ParsedTool): Card {
-  const opening = clip(oneLine((description || title || "").slice(0, 50 * MAX_OPENING_LENGTH)), MAX_OPENING_LENGTH);
-  const text = `${wireName}(${signatureOf(policy.document.root)})${opening && `\n  // ${opening}`}`;
-  return server === undefined ? { name, wireName, text } : { server, name, wireName, text };
+function keywordsOf({ policy }: ParsedTool): readonly string[] {
+  return policy.override.keywords ?? [];
+}
+
+function searchableOf(tool: ParsedTool): Searchable {
+  return { ...tool, keywords: keywordsOf(tool), properties: propertyNames(shapesOf(tool.policy.document.root)) };
+}
+
+/** Asks the view about no more tools than it must. */
+function firstAllowed(wireNames: readonly string[], limit: number, view: View): ParsedTool[] {
+  const tools: ParsedTool[] = [];
+  for (const wireName of new Set(wireNames)) {
+    if (tools.length >= limit) break;
+    const tool = view(wireName);
+    if (tool) tools.push(tool);
+  }
+  return tools;
 }

@@ -1,5 +1,6 @@
-import MiniSearch from "minisearch";
+import { countTerms, createBm25 } from "./bm25.js";
 import { openingOf, termsOf } from "./terms.js";
+import { synonymOf, weightOf } from "./vocabulary.js";
 
 /** What a tool is found by. */
 export interface Searchable {
@@ -11,89 +12,95 @@ export interface Searchable {
   description?: string | undefined;
   /** The names of the tool's properties. */
   properties: readonly string[];
+  /** More words or phrases to find it by, from an override. */
+  keywords?: readonly string[] | undefined;
 }
 
-/**
- * `text` is all that a tool says, in one field. With a field for each part, MiniSearch would take a common word for a
- * rare one wherever few tools happen to have it, as in titles. `label` is the server and name once more, where a long
- * description cannot dilute them, and `openings` catches near misses.
- */
-const boost = { text: 1, label: 0.4, openings: 0.5 };
-type Entry = { id: number } & Record<keyof typeof boost, string>;
-
-/** A thorough description is no sign of a worse match, so length (`b`) counts for less than is usual. */
-const bm25 = { k: 1.5, b: 0.6, d: 0 };
-
-/** MiniSearch takes quadratic time in the number of a query's terms that one tool matches. */
-const maxQueryTerms = 256;
+/** Gives wire names, best first: of the tools whose name the query is, and of all that have a word of it. */
+export type Ranker = (query: string) => { named: string[]; matching: string[] };
 
 /**
- * Indexes the tools, and returns a search over them that gives positions in `tools`, best first.
- *
- * @example
- * const rank = createRanker(tools);
- * rank("open a pull request", 5).map((position) => tools[position]);
+ * A tool's terms, from the fewest to all. Each part holds the one before it: with a field for titles alone, BM25 would
+ * take a common word for a rare one wherever few tools have a title.
  */
-export function createRanker(tools: readonly Searchable[]): (query: string, limit: number) => number[] {
-  // MiniSearch keeps running averages, whose rounding would otherwise depend on the order of the tools.
-  const sorted = tools
-    .map((tool, position) => ({ tool, position, names: namesOf(tool) }))
-    .sort((left, right) => compareText(left.tool.wireName, right.tool.wireName));
+interface Parts {
+  /** The server and the name, where a long description cannot dilute them. */
+  label: string[];
+  /** With the keywords and the description's first sentence, which say what the tool is for. */
+  summary: string[];
+  text: string[];
+}
 
-  const index = new MiniSearch<Entry>({
-    fields: Object.keys(boost),
-    tokenize: (terms) => terms.match(/[^ ]+/g) ?? [],
-    // Each node of MiniSearch's tree scans its branches one by one, and Chinese would give the root thousands.
-    processTerm: (term) => encodeURIComponent(term),
-    searchOptions: { boost, bm25 },
-  });
-  for (const { tool, position } of sorted) index.add(entryOf(tool, position));
+const asWritten = (term: string): string => term;
 
-  return (query, limit) => {
+/** A tool's score is the weighted sum of these. The last two catch near misses and other words for the same. */
+const FIELDS: { part: keyof Parts; form: (term: string) => string; weight: number }[] = [
+  { part: "label", form: asWritten, weight: 0.6 },
+  { part: "summary", form: asWritten, weight: 0.3 },
+  { part: "text", form: openingOf, weight: 0.7 },
+  { part: "text", form: synonymOf, weight: 1 },
+];
+
+/** A word that a query repeats is what it is about, but each repeat says less than the last. */
+const REPEAT_EXPONENT = 0.7;
+
+/** Indexes the tools, and returns a search over their words. */
+export function createRanker(tools: readonly Searchable[]): Ranker {
+  const parts = tools.map(partsOf);
+  const fields = FIELDS.map(({ part, form, weight }) => ({
+    form,
+    weight,
+    scoreTerm: createBm25(parts.map((terms) => terms[part].map(form))),
+  }));
+  const lowerCaseNames = tools.map((tool) => namesOf(tool).map((name) => name.toLowerCase()));
+
+  return (query) => {
     const wanted = query.trim();
-    if (wanted === "") return [];
+    if (wanted === "") return { named: [], matching: [] };
 
-    const terms = [...new Set(termsOf(wanted))].slice(0, maxQueryTerms);
-    const hits = index.search([...terms, ...new Set(terms.map(openingOf))].join(" "));
-    // MiniSearch multiplies a score by the number of terms matched, which lets several vague words beat a telling one.
-    const scores = new Map<number, number>(hits.map((hit) => [hit.id, hit.score / hit.queryTerms.length]));
-    const exactness = exactnessTo(wanted);
+    const scores = new Float64Array(tools.length);
+    for (const [term, count] of countTerms(termsOf(wanted))) {
+      const importance = weightOf(term) * count ** REPEAT_EXPONENT;
+      for (const { form, weight, scoreTerm } of fields) scoreTerm(form(term), importance * weight, scores);
+    }
 
-    return sorted
-      .map(({ position, names }) => ({ position, exact: exactness(names), score: scores.get(position) ?? 0 }))
-      .filter(({ exact, score }) => exact > 0 || score > 0)
-      .sort((left, right) => right.exact - left.exact || right.score - left.score)
-      .slice(0, Math.max(limit, 0))
-      .map(({ position }) => position);
+    const scored = tools.map((tool, position) => ({ tool, score: scores[position] as number }));
+    const lowerCase = wanted.toLowerCase();
+    const named = scored.filter((_, position) => lowerCaseNames[position]?.includes(lowerCase));
+    const order = (hits: typeof scored): string[] => bestFirst(hits.map(({ tool, score }) => [tool.wireName, score]));
+    return {
+      named: [3, 2, 1].flatMap((level) => order(named.filter(({ tool }) => exactnessOf(tool, wanted) === level))),
+      matching: order(scored.filter(({ score }) => score > 0)),
+    };
   };
 }
 
-function entryOf({ name, server, title, description, properties }: Searchable, id: number): Entry {
+function partsOf({ name, server, title, description = "", properties, keywords = [] }: Searchable): Parts {
   const label = [server ?? "", name].flatMap(termsOf);
-  const text = [...label, ...label, ...[title ?? "", description ?? "", properties.join(" ")].flatMap(termsOf)];
-  return { id, text: text.join(" "), label: label.join(" "), openings: text.map(openingOf).join(" ") };
-}
-
-interface Names {
-  wireName: string;
-  written: string[];
-  lowerCase: string[];
-}
-
-function namesOf({ wireName, name, server }: Searchable): Names {
-  const written = [wireName, name, ...(server === undefined ? [] : [`${server}/${name}`])].map((text) => text.trim());
-  return { wireName, written, lowerCase: written.map((text) => text.toLowerCase()) };
-}
-
-/** How surely the query names a tool, or 0. Only a wire name is unique, so it wins and every tool can be reached. */
-function exactnessTo(query: string): (names: Names) => number {
-  const lowerCaseQuery = query.toLowerCase();
-  return ({ wireName, written, lowerCase }) => {
-    if (wireName === query) return 3;
-    if (written.includes(query)) return 2;
-    return lowerCase.includes(lowerCaseQuery) ? 1 : 0;
+  const keyTerms = [...label, ...termsOf(keywords.join(" "))];
+  const [firstSentence = ""] = description.trim().split(/\.\s|\n/, 1);
+  return {
+    label,
+    summary: [...keyTerms, ...termsOf(firstSentence)],
+    text: [...keyTerms, ...keyTerms, ...[title ?? "", description, properties.join(" ")].flatMap(termsOf)],
   };
 }
 
-/** By code unit, since `localeCompare` differs between machines. */
-const compareText = (left: string, right: string): number => Number(left > right) - Number(left < right);
+function namesOf({ wireName, name, server }: Searchable): string[] {
+  return [wireName, name, ...(server === undefined ? [] : [`${server}/${name}`])].map((text) => text.trim());
+}
+
+/** How surely a trimmed query names a tool, or 0. Only a wire name is unique, so it wins and every tool can be reached. */
+function exactnessOf(tool: Searchable, query: string): number {
+  if (tool.wireName === query) return 3;
+  const names = namesOf(tool);
+  if (names.includes(query)) return 2;
+  return names.some((name) => name.toLowerCase() === query.toLowerCase()) ? 1 : 0;
+}
+
+/** Wire names by their scores, highest first. Ties break by code unit, since `localeCompare` differs between machines. */
+export function bestFirst(scores: Iterable<readonly [wireName: string, score: number]>): string[] {
+  return [...scores]
+    .sort((left, right) => right[1] - left[1] || (left[0] < right[0] ? -1 : 1))
+    .map(([wireName]) => wireName);
+}

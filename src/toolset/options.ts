@@ -1,10 +1,11 @@
-import { requireKnownKeys, requireNames, requireOneOf, requireOption } from "../base/errors.js";
+import { requireKnownKeys, requireNames, requireOneOf, requireOption, requireType } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import { type Overrides, validateOverrides } from "../policy/overrides.js";
 import type { Provider } from "../profile/profile.js";
+import type { RankingOptions } from "../search/finder.js";
 
 /** The `search` option of a toolset. */
-export interface SearchOptions {
+export interface SearchOptions extends RankingOptions {
   /** Tools that are offered from the start, named as in `overrides`. */
   pinned?: readonly string[] | undefined;
   /** An earlier toolset's `loaded`, to resume its conversation. */
@@ -30,7 +31,10 @@ export function validateOptions(options: ToolsetOptions, provider: Provider): vo
   const { overrides, search } = options;
   if (overrides !== undefined) validateOverrides(overrides);
   if (search === undefined) return;
-  requireKnownKeys(search, ["pinned", "loaded", "native"], "search");
+  requireKnownKeys(search, ["pinned", "loaded", "native", "embed", "embedWeight"], "search");
+  const { embed, embedWeight = 1 } = search;
+  requireType(embed, "function", "search.embed");
+  requireOption(Number.isFinite(embedWeight) && embedWeight > 0, "search.embedWeight must be a number above 0.");
   requireNames(search.pinned, "search.pinned");
   requireNames(search.loaded, "search.loaded");
   requireOneOf(search.native, [true, false], "search.native");

@@ -2,9 +2,8 @@ import { requireKnownKeys, requireOption } from "../base/errors.js";
 import type { McpResult } from "../base/mcp.js";
 import { messageOf } from "../base/text.js";
 import { textResult } from "../results/content.js";
-import { DEFAULT_RESULTS, describeHits, MAX_RESULTS } from "../search/search-tool.js";
-import { FOUND } from "./answer.js";
-import type { Call, DispatchOptions, Execute, Outcome, RunContext, SearchCall } from "./call.js";
+import type { Call, DispatchOptions, Execute, Outcome, RunContext } from "./call.js";
+import { runSearch } from "./search.js";
 import type { Session } from "./session.js";
 
 type AnyExecute = Execute<string | undefined>;
@@ -19,7 +18,7 @@ export async function runCall(
   requireOption(typeof execute === "function", "execute must be a function that sends a call to its server.");
   requireOption(typeof call?.ok === "boolean", "run takes a call from calls or decode.");
   if (!call.ok) return { call };
-  if (call.search) return { call, result: runSearch(session, call) };
+  if (call.search) return { call, result: await runSearch(session, call, context) };
   session.load(call);
   return { call, result: await attempt(() => execute(call, context)) };
 }
@@ -31,15 +30,6 @@ async function attempt(send: () => McpResult | PromiseLike<McpResult>): Promise<
   } catch (error) {
     return textResult(`The tool failed: ${messageOf(error)}`, true);
   }
-}
-
-function runSearch(session: Session, call: SearchCall): McpResult {
-  const { query, limit = DEFAULT_RESULTS } = call.arguments;
-  const { finder } = session.shared;
-  const hits = finder.find(query, Math.min(limit, MAX_RESULTS));
-  const loaded = hits.filter((hit) => session.load(hit));
-  const text = hits.length === 0 ? finder.advice(query) : describeHits(hits, loaded);
-  return { ...textResult(text), _meta: { [FOUND]: loaded.map(({ wireName }) => wireName) } };
 }
 
 /** Gives every call one outcome, in order. */

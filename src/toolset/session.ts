@@ -15,7 +15,7 @@ export class Session {
   readonly #loaded = new Set<ConvertedTool>();
   readonly #pinned: ReadonlySet<ConvertedTool> | undefined;
   readonly #budget: StrictBudget;
-  readonly #notes: Note[] = [];
+  readonly #notes = new Map<string, Note>();
 
   constructor(shared: Shared, loaded: readonly string[]) {
     this.shared = shared;
@@ -34,7 +34,7 @@ export class Session {
       const found = tool
         ? schemaNote("tool-limit", `${quote(name)} is not loaded again: ${provider.name} takes no more tools.`)
         : schemaNote("option-unmatched", `${quote(name)} in loaded matches no tool.`);
-      this.#notes.push(toNote(undefined, name, found));
+      this.report(toNote(undefined, name, found));
     }
   }
 
@@ -63,7 +63,12 @@ export class Session {
 
   get notes(): Note[] {
     const onTools = this.shared.defined.tools.flatMap((tool) => notesOn(this.#budget.asSent(tool)));
-    return [...onTools, ...[...this.shared.notes(), ...this.#notes].map((note) => ({ ...note }))];
+    return [...onTools, ...[...this.shared.notes(), ...this.#notes.values()].map((note) => ({ ...note }))];
+  }
+
+  /** Adds to this conversation's notes. A later one of the same code and tool takes the place of the earlier. */
+  report(note: Note): void {
+    this.#notes.set(`${note.code} ${note.tool}`, note);
   }
 
   /** The tool that a model calls by this name, as this conversation sends it. */

@@ -2,7 +2,7 @@ import { ToolwireError } from "../base/errors.js";
 import { type Limits, resolveLimits } from "../base/limits.js";
 import { type Note, schemaNote, toNote } from "../base/notes.js";
 import type { Provider } from "../profile/profile.js";
-import { createFinder, type Finder } from "../search/finder.js";
+import { Finder } from "../search/finder.js";
 import { parseSearchTool } from "../search/search-tool.js";
 import { type ConvertedTool, convertTool } from "../tool/convert.js";
 import type { ParsedTool } from "../tool/parse.js";
@@ -54,7 +54,7 @@ export function createShared(
     pinned,
     searchTool: search && prepare(parseSearchTool(catalog.servers, limits)),
     isNative,
-    finder: createFinder(catalog.tools, catalog.servers),
+    finder: new Finder(catalog.tools, search, earlier?.finder),
     notes: () => [
       ...(provider.notes ?? []).map((found) => toNote(undefined, "*", found)),
       ...catalog.leftOut,

@@ -4,8 +4,7 @@ import type { McpTool } from "../base/mcp.js";
 import type { Note } from "../base/notes.js";
 import { quote } from "../base/text.js";
 import { type Api, type Profile, providerOf } from "../profile/profile.js";
-import type { Card } from "../search/finder.js";
-import { DEFAULT_RESULTS } from "../search/search-tool.js";
+import type { Card } from "../search/card.js";
 import { encodeArguments } from "../tool/decode.js";
 import { SEARCH_TOOL_NAME, wireNameOf } from "../tool/names.js";
 import { toAnswer } from "./answer.js";
@@ -14,6 +13,7 @@ import type { Tools } from "./catalog.js";
 import { decodeCall } from "./decode.js";
 import type { SearchOptions, ToolsetOptions } from "./options.js";
 import { runAll, runCall } from "./run.js";
+import { type FindOptions, findCards, loadKeys, searchCards } from "./search.js";
 import { Session } from "./session.js";
 import { createShared, type Shared } from "./shared.js";
 
@@ -56,8 +56,12 @@ export interface Toolset<Types extends Api = Api, Server = string | undefined, S
     execute: Execute<Server>,
     options?: DispatchOptions,
   ): Promise<ReplyOf<Types, Search>[]>;
-  /** The cards that `tool_search` would show. It loads nothing. */
+  /** The cards of the tools whose words match best. It loads nothing, and never asks `search.embed`. */
   search(query: string, options?: { limit?: number | undefined }): Card<Server>[];
+  /** The cards that `tool_search` would show, with the help of `search.embed`. It loads nothing. */
+  find(query: string, options?: FindOptions): Promise<Card<Server>[]>;
+  /** Loads tools, by keys as in `overrides` or by wire names, and gives the wire names of those that are then on offer. */
+  load(keys: readonly string[]): string[];
   /** A toolset for one conversation, which shares this one's schemas and index. `loaded` defaults to a copy. */
   fork(options?: { loaded?: readonly string[] | undefined }): Toolset<Types, Server, Search>;
 }
@@ -131,13 +135,9 @@ export function openToolset(current: () => Shared, loaded: readonly string[] = [
     },
     dispatch: async (response, execute, options = {}) =>
       toolset.reply(await runAll(session, toolset.calls(response), execute, options)),
-    search(query, options = {}) {
-      requireKnownKeys(options, ["limit"], "search's options");
-      const { limit = DEFAULT_RESULTS } = options;
-      requireOption(typeof query === "string", "The query must be a string.");
-      requireOption(Number.isInteger(limit) && limit >= 1, "limit must be a whole number, 1 or more.");
-      return session().shared.finder.find(query, limit);
-    },
+    search: (query, options) => searchCards(session(), query, options),
+    find: (query, options) => findCards(session(), query, options),
+    load: (keys) => loadKeys(session(), keys),
     fork(options = {}) {
       requireKnownKeys(options, ["loaded"], "fork's options");
       requireNames(options.loaded, "loaded");

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { createRanker, type Searchable } from "../src/search/rank.js";
-import { termsOf } from "../src/search/terms.js";
-import { hasData, realServers } from "./support/shared-data.js";
+import { createRanker, type Searchable } from "../../src/search/rank.js";
+import { termsOf } from "../../src/search/terms.js";
+import { hasData, realServers } from "../support/shared-data.js";
 
 const tool = (name: string, rest: Partial<Searchable> = {}): Searchable => ({
   wireName: rest.server === undefined ? name : `${rest.server}__${name}`,
@@ -11,8 +11,10 @@ const tool = (name: string, rest: Partial<Searchable> = {}): Searchable => ({
   ...rest,
 });
 
-const search = (tools: Searchable[], query: string, limit = 5) =>
-  createRanker(tools)(query, limit).map((position) => tools[position]?.wireName);
+function search(tools: Searchable[], query: string) {
+  const { named, matching } = createRanker(tools)(query);
+  return [...new Set([...named, ...matching])];
+}
 
 describe("terms", () => {
   test.each([
@@ -57,10 +59,6 @@ describe("ranking", () => {
 
   test("finds nothing among no tools", () => {
     expect(search([], "issue")).toEqual([]);
-  });
-
-  test("keeps to the limit", () => {
-    expect([-1, 0, 1, 9].map((limit) => search(tools, "查询", limit).length)).toEqual([0, 0, 1, 2]);
   });
 
   test("puts a word in the name above one in the description", () => {
@@ -122,7 +120,8 @@ describe("an exact name", () => {
       list.map(({ name, description }) => tool(name, { server, description })),
     );
     const rank = createRanker(real);
-    expect(real.map(({ name }) => real[rank(name, 1)[0] ?? -1]?.name)).toEqual(real.map(({ name }) => name));
+    const nameOf = new Map(real.map(({ wireName, name }) => [wireName, name]));
+    expect(real.map(({ name }) => nameOf.get(rank(name).named[0]))).toEqual(real.map(({ name }) => name));
   });
 });
 
@@ -138,7 +137,7 @@ describe("order", () => {
     fc.assert(
       fc.property(fc.array(text, { maxLength: 20 }), text, (descriptions, query) => {
         const tools = descriptions.map((description, position) => tool(`tool${position}`, { description }));
-        expect(search(tools.toReversed(), query, 20)).toEqual(search(tools, query, 20));
+        expect(search(tools.toReversed(), query)).toEqual(search(tools, query));
       }),
     );
   });
