@@ -1,19 +1,64 @@
-import { anthropic } from "../providers/anthropic/messages.js";
-import { gemini } from "../providers/google/generate-content.js";
-import { openaiChat } from "../providers/openai/chat.js";
-import { openaiResponses } from "../providers/openai/responses.js";
+import { anthropic, gemini, openaiChat, openaiResponses } from "../providers/index.js";
 import { quote } from "../src/base/text.js";
 import type { Profile } from "../src/profile/profile.js";
 
+/** The flags that choose a profile. All but `--provider` are that profile's options, under their own names. */
+export const PROVIDER_FLAGS = {
+  provider: { type: "string" },
+  strict: { type: "boolean" },
+  model: { type: "string" },
+  family: { type: "string" },
+  host: { type: "string" },
+  dialect: { type: "string" },
+  unsupported: { type: "string", multiple: true },
+} as const;
+
+/** The values of `PROVIDER_FLAGS`. */
+export interface ProviderFlags {
+  provider?: string | undefined;
+  strict?: boolean | undefined;
+  model?: string | undefined;
+  family?: string | undefined;
+  host?: string | undefined;
+  dialect?: string | undefined;
+  unsupported?: string[] | undefined;
+}
+
+type Option = Exclude<keyof ProviderFlags, "provider">;
+const OPTIONS = Object.keys(PROVIDER_FLAGS).filter((flag) => flag !== "provider") as Option[];
+
+interface Api {
+  /** It checks the values itself. */
+  create(options: never): Profile;
+  /** Besides `unsupported`, which every profile takes. */
+  options: Option[];
+}
+
+const APIS = {
+  "openai-responses": { create: openaiResponses, options: ["strict", "model", "family", "host"] },
+  "openai-chat": { create: openaiChat, options: ["strict", "model", "family", "host"] },
+  anthropic: { create: anthropic, options: ["strict"] },
+  gemini: { create: gemini, options: ["dialect"] },
+} satisfies Record<string, Api>;
+
+/** A value of `--provider`. */
+export type ProviderName = keyof typeof APIS;
 /** The values of `--provider`. */
-export const PROVIDERS = ["openai-responses", "openai-chat", "anthropic", "gemini"] as const;
-/** One of `PROVIDERS`. */
-export type ProviderName = (typeof PROVIDERS)[number];
+export const PROVIDERS = Object.keys(APIS) as ProviderName[];
 
 /** Its line in a command's help. */
 export const PROVIDER_HELP = `  --provider P      ${PROVIDERS.join(", ")}`;
 /** Its line in a command's help. */
 export const DIALECT_HELP = "  --dialect D       on gemini: json-schema (the default) or openapi";
+
+/** The lines for `PROVIDER_FLAGS` in a command's help. */
+export const PROVIDER_FLAGS_HELP = `${PROVIDER_HELP}
+  --strict          strict tools, where the provider has them
+  --model ID        the model behind the API, whose family's rules apply too
+  --family F        that family, where the id does not tell it
+  --host H          who serves the model, such as azure, groq or llama.cpp
+${DIALECT_HELP}
+  --unsupported K   a further keyword that the provider refuses; may repeat`;
 
 /** Throws with the list of providers. */
 export function requireProvider(name: string | undefined): ProviderName {
@@ -23,14 +68,28 @@ export function requireProvider(name: string | undefined): ProviderName {
   throw new Error(`${problem}. The providers are ${PROVIDERS.join(", ")}.`);
 }
 
-/** Throws for a flag that the provider lacks. */
-export function profileFor(flags: { provider?: string; strict?: boolean; dialect?: string }): Profile {
-  const { strict, dialect } = flags;
+/** Throws where `--provider` is missing, or lacks one of the other flags. */
+export function profileFor(flags: ProviderFlags): Profile {
   const name = requireProvider(flags.provider);
-  if (name === "gemini") {
-    if (strict) throw new Error("Gemini has no --strict.");
-    return gemini({ dialect: dialect as "openapi" | undefined });
+  const given = optionsIn(flags);
+  const stray = given.find((option) => !takes(name, option));
+  if (stray) {
+    const others = PROVIDERS.filter((other) => takes(other, stray));
+    throw new Error(`${name} has no --${stray}. It is for ${others.join(", ")}.`);
   }
-  if (dialect !== undefined) throw new Error("--dialect is for --provider gemini only.");
-  return { "openai-responses": openaiResponses, "openai-chat": openaiChat, anthropic }[name]({ strict });
+  return APIS[name].create(Object.fromEntries(given.map((option) => [option, flags[option]])) as never);
+}
+
+/** For a command that also works with no provider: `undefined` if none of the flags is given. */
+export function optionalProfileFor(flags: ProviderFlags): Profile | undefined {
+  return flags.provider === undefined && optionsIn(flags).length === 0 ? undefined : profileFor(flags);
+}
+
+function optionsIn(flags: ProviderFlags): Option[] {
+  return OPTIONS.filter((option) => flags[option] !== undefined && flags[option] !== false);
+}
+
+function takes(name: ProviderName, option: Option): boolean {
+  const { options }: Api = APIS[name];
+  return option === "unsupported" || options.includes(option);
 }

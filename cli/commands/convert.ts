@@ -2,16 +2,14 @@ import type { McpTool } from "../../src/base/mcp.js";
 import { createToolset } from "../../src/toolset/toolset.js";
 import { type Command, HELP_FLAG, OVERRIDES_FLAG, OVERRIDES_HELP, parseCommandLine, showHelp } from "../command.js";
 import { readOverrides } from "../files.js";
-import { DIALECT_HELP, PROVIDER_HELP, profileFor } from "../providers.js";
+import { PROVIDER_FLAGS, PROVIDER_FLAGS_HELP, profileFor } from "../providers.js";
 import { loadTools, SOURCE_FLAGS, SOURCE_HELP } from "../source.js";
 
 const HELP = `Usage: toolwire convert --provider P [--strict] SOURCE
 
 Prints the "tools" of a request as JSON, and on stderr all that was relaxed, renamed or left out.
 
-${PROVIDER_HELP}
-  --strict          strict tools, on OpenAI and Anthropic
-${DIALECT_HELP}
+${PROVIDER_FLAGS_HELP}
 ${OVERRIDES_HELP}
 
 ${SOURCE_HELP}
@@ -19,14 +17,7 @@ ${SOURCE_HELP}
 Example:
   toolwire convert --provider openai-responses --strict --tools tools.json`;
 
-const FLAGS = {
-  ...HELP_FLAG,
-  ...SOURCE_FLAGS,
-  ...OVERRIDES_FLAG,
-  provider: { type: "string" },
-  strict: { type: "boolean" },
-  dialect: { type: "string" },
-} as const;
+const FLAGS = { ...HELP_FLAG, ...SOURCE_FLAGS, ...OVERRIDES_FLAG, ...PROVIDER_FLAGS } as const;
 
 /** `toolwire convert`. */
 export const convert: Command = {
@@ -35,7 +26,7 @@ export const convert: Command = {
     const { values, server } = parseCommandLine(argv, FLAGS);
     if (values.help) return showHelp(terminal, HELP);
     const profile = profileFor(values);
-    const overrides = await readOverrides(values.overrides);
+    const overrides = await readOverrides(values.overrides, terminal.streams.stdin);
     const tools = await loadTools({ ...values, server }, terminal);
     const toolset = createToolset(tools as McpTool[], profile, { overrides });
     terminal.print(JSON.stringify(toolset.tools, null, 2));

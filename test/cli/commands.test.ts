@@ -15,6 +15,7 @@ describe("toolwire convert", () => {
   it.each([
     [["openai-responses"], openaiResponses()],
     [["openai-chat", "--strict"], openaiChat({ strict: true })],
+    [["openai-chat", "--model", "google/gemini-3-pro"], openaiChat({ model: "google/gemini-3-pro" })],
     [["anthropic"], anthropic()],
     [["gemini", "--dialect", "openapi"], gemini({ dialect: "openapi" })],
   ])("prints what the library gives for %j, and its notes on stderr", async (flags, profile) => {
@@ -163,7 +164,7 @@ describe("every command", () => {
     ["where the tools come from", () => ["check"]],
     ["--provider is missing", () => ["convert", ...FROM_FILE]],
     ['no provider "openai"', () => ["check", "--provider", "openai", ...FROM_FILE]],
-    ["Gemini has no --strict", () => ["convert", "--provider", "gemini", "--strict", ...FROM_FILE]],
+    ["gemini has no --strict", () => ["convert", "--provider", "gemini", "--strict", ...FROM_FILE]],
     ["http or https", () => ["check", "--url", "mcp"]],
     ["no such file", () => ["check", "--tools", inProject("missing.json")]],
     ["no such file", () => ["replay", inProject("missing.ndjson"), ...FROM_FILE]],
