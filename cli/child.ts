@@ -1,127 +1,145 @@
 import { type ChildProcessWithoutNullStreams, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { constants } from "node:os";
-import { createInterface } from "node:readline";
-import type { Readable } from "node:stream";
-import { SdkError } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { clip, messageOf, oneLine } from "../src/base/text.js";
-import type { Terminal } from "./terminal.js";
+import { PassThrough, type Readable, type Writable } from "node:stream";
+import spawn from "cross-spawn";
+import { readStreamLines, within } from "./streams.js";
 
-/** The SDK ends a connection at 10 MB, which one image in a result can pass. */
-const MAX_MESSAGE_BYTES = 256 * 1024 * 1024;
+/** How to start a stdio server. */
+export interface Launch {
+  /** The program, and then its arguments. */
+  command: readonly string[];
+  /** Set on top of this process's own, since servers take their tokens from there. */
+  env?: Record<string, string | undefined>;
+  cwd?: string | undefined;
+}
+
+/** Takes a line of a server's stderr. The next one waits for it. */
+export type Log = (line: string) => Promise<void>;
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-/** Less than the two seconds after which an SDK host kills this process outright. */
+/** From the end of a server's input to SIGTERM, as in the MCP SDKs. */
+const EXIT_MILLISECONDS = 2_000;
+/** From SIGTERM to SIGKILL. Less than the two seconds after which an SDK host kills this process outright. */
 const GRACE_MILLISECONDS = 1_000;
+const HAS_GROUPS = process.platform !== "win32";
+/** No handler runs on SIGKILL, but pipes close. This waits for that, and then ends the group `$0`. */
+const WATCHDOG = 'read _; kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0"';
 
-/** A stdio server that ends with this process, however that is asked to end. */
-export class ChildServer extends StdioClientTransport {
-  #child: ChildProcessWithoutNullStreams | undefined;
-  /** The SDK forgets it as soon as `close` begins, which may take seconds. */
-  #pid: number | null = null;
-  /** Behind a launcher such as `npx`, the server itself is one of these. */
-  #descendants: number[] = [];
+/**
+ * A server's process. It leads a process group, which holds all that it starts, such as the real server behind `npx`.
+ * The group ends when the server does, and when this process does.
+ */
+export class Child {
+  static readonly #running = new Set<Child>();
 
-  constructor([command, ...args]: string[], terminal: Terminal) {
-    if (!command) throw new Error('Give the command that starts the server after "--".');
-    // The SDK would pass on only a few variables, and servers take their tokens from others.
-    super({
-      command,
-      args,
-      env: process.env as Record<string, string>,
-      stderr: "pipe",
-      maxBufferSize: MAX_MESSAGE_BYTES,
-    });
-    createInterface({ input: this.stderr as Readable, crlfDelay: Infinity }).on("line", (line) =>
-      terminal.say(line.replaceAll("\t", "  ")),
-    );
+  readonly stdin: Writable;
+  /** It ends with the server, even if another process still holds the pipe. */
+  readonly stdout: Readable;
+  readonly #process: ChildProcessWithoutNullStreams;
+  readonly #ended: Promise<void>;
+  #wasStopped = false;
+
+  /** Rejects if the program cannot be run. */
+  static async start({ command: [program = "", ...args], env, cwd }: Launch, log: Log): Promise<Child> {
+    const options = { env: { ...process.env, ...env }, cwd, detached: HAS_GROUPS, windowsHide: true };
+    const started = spawn(program, args, options) as ChildProcessWithoutNullStreams;
+    await once(started, "spawn");
+    return new Child(started, log);
   }
 
-  override async start(): Promise<void> {
-    const interrupt = (signal: (typeof SIGNALS)[number]): void => {
-      const exit = (): never => process.exit(128 + constants.signals[signal]);
-      this.onclose = () => {
-        this.#pid = null;
-        exit();
-      };
-      setTimeout(exit, GRACE_MILLISECONDS);
-      this.#noteDescendants();
-      this.#kill("SIGTERM");
-    };
-    const killNow = (): void => this.#kill("SIGKILL");
-    const { onclose } = this;
-    this.onclose = () => {
-      this.#pid = null;
-      for (const signal of SIGNALS) process.off(signal, interrupt);
-      process.off("exit", killNow);
-      onclose?.();
-    };
-    for (const signal of SIGNALS) process.on(signal, interrupt);
-    process.on("exit", killNow);
-    await super.start();
-    this.#pid = this.pid;
-    // The SDK knows how to start `npx` on Windows, but keeps the pipes and the exit code to itself.
-    this.#child = Reflect.get(this, "_process");
+  private constructor(started: ChildProcessWithoutNullStreams, log: Log) {
+    this.#process = started;
+    // Writing to a server that has ended fails, and its ending says more.
+    this.stdin = started.stdin.on("error", () => {});
+    const output = started.stdout.pipe(new PassThrough());
+    this.stdout = output;
+    this.#ended = this.#supervise(output, forward(started.stderr, log));
   }
 
-  /** Starts it for a caller that reads and writes the bytes itself. */
-  async startRaw(): Promise<Pick<ChildProcessWithoutNullStreams, "stdin" | "stdout">> {
-    await this.start();
-    const { stdin, stdout } = this.#child as ChildProcessWithoutNullStreams;
-    return { stdin, stdout: stdout.removeAllListeners("data") };
-  }
-
-  /** How it ended, if it has, and was not stopped from here. */
+  /** How it ended, if it has, and not by a signal from here. */
   get ending(): string | undefined {
-    if (!this.#child || this.#child.killed) return undefined;
-    const { exitCode, signalCode } = this.#child;
+    const { exitCode, signalCode } = this.#process;
+    if (this.#wasStopped) return undefined;
     if (signalCode) return `was ended by ${signalCode}`;
     return exitCode === null ? undefined : `exited with code ${exitCode}`;
   }
 
   get hasFailed(): boolean {
-    return this.ending !== undefined && this.#child?.exitCode !== 0;
+    return this.ending !== undefined && this.#process.exitCode !== 0;
   }
 
-  /** Of a server that has ended, the SDK says only "Connection closed". */
-  explain(error: unknown): string {
-    const isGone = this.ending && error instanceof SdkError;
-    return isGone ? `the process ${this.ending}.` : clip(oneLine(messageOf(error)), 1_000);
+  /** Ends its input, and then uses force if need be. */
+  async stop(): Promise<void> {
+    this.stdin.end();
+    await within(EXIT_MILLISECONDS, this.#ended);
+    await this.#terminate();
   }
 
-  /** Asks it to end, and sets no deadline. */
-  endInput(): void {
-    this.#noteDescendants();
-    this.#child?.stdin.end();
+  async #terminate(): Promise<void> {
+    this.#wasStopped ||= this.ending === undefined;
+    this.#signal("SIGTERM");
+    await within(GRACE_MILLISECONDS, this.#ended);
+    this.#signal("SIGKILL");
+    await this.#ended;
   }
 
-  override async close(): Promise<void> {
-    this.endInput();
-    await super.close();
-    this.#kill("SIGKILL");
-    this.#descendants = [];
+  async #supervise(output: PassThrough, logged: Promise<void>): Promise<void> {
+    const { pid, stdout, stderr } = this.#process;
+    const watchdog = HAS_GROUPS
+      ? spawn("/bin/sh", ["-c", WATCHDOG, String(pid)], { detached: true, stdio: ["pipe", "ignore", "ignore"] })
+      : undefined;
+    // An image with no shell does without.
+    watchdog?.on("error", () => {});
+    if (Child.#running.add(this).size === 1) Child.#watchOwnEnd("on");
+    const closed = new Promise((done) => this.#process.on("close", done));
+    // On Windows, a program that does not exist gives an error in place of an exit.
+    await once(this.#process, "exit").catch(() => {});
+
+    // Its last words are taken out of the pipe whether the reader is ready or not, since the pipe is about to go.
+    stdout.unpipe(output).on("data", (chunk) => output.write(chunk));
+    stdout.resume();
+    this.#signal("SIGTERM");
+    await within(GRACE_MILLISECONDS, Promise.all([closed, logged]));
+    this.#signal("SIGKILL");
+    for (const pipe of [stdout, stderr]) pipe.destroy();
+    output.end();
+    watchdog?.kill("SIGKILL");
+    Child.#running.delete(this);
+    if (Child.#running.size === 0) Child.#watchOwnEnd("off");
   }
 
-  /** While their parent still lives: afterwards nothing ties them to it. */
-  #noteDescendants(): void {
-    if (this.#pid === null) return;
-    const table = spawnSync("ps", ["-A", "-o", "pid=", "-o", "ppid="], { encoding: "utf8" }).stdout ?? "";
-    const rows = [...table.matchAll(/(\d+) +(\d+)/g)].map(([, pid, parent]) => ({
-      pid: Number(pid),
-      parent: Number(parent),
-    }));
-    const family = new Set([this.#pid, ...this.#descendants]);
-    for (const member of family) for (const { pid, parent } of rows) if (parent === member) family.add(pid);
-    this.#descendants = [...family].slice(1);
-  }
-
-  #kill(signal: NodeJS.Signals): void {
-    for (const pid of [...(this.#pid === null ? [] : [this.#pid]), ...this.#descendants]) {
-      try {
-        process.kill(pid, signal);
-      } catch {
-        // It has ended already.
-      }
+  #signal(signal: NodeJS.Signals): void {
+    // The id of a process that has ended may be given to another.
+    if (!Child.#running.has(this)) return;
+    const { pid, exitCode } = this.#process;
+    try {
+      if (HAS_GROUPS) process.kill(-Number(pid), signal);
+      else if (exitCode === null) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+    } catch {
+      // Nothing is left of the group.
     }
+  }
+
+  static #watchOwnEnd(toggle: "on" | "off"): void {
+    for (const signal of SIGNALS) process[toggle](signal, Child.#interrupt);
+    process[toggle]("exit", Child.#killAll);
+  }
+
+  static async #interrupt(signal: (typeof SIGNALS)[number]): Promise<void> {
+    await within(GRACE_MILLISECONDS, Promise.all([...Child.#running].map((child) => child.#terminate())));
+    process.exit(128 + constants.signals[signal]);
+  }
+
+  static #killAll(): void {
+    for (const child of Child.#running) child.#signal("SIGKILL");
+  }
+}
+
+async function forward(stderr: Readable, log: Log): Promise<void> {
+  try {
+    for await (const line of readStreamLines(stderr)) await log(line.toString());
+  } catch {
+    // The pipe was closed from here, while a process that left the group still held it.
   }
 }

@@ -1,24 +1,44 @@
 import { InsufficientScopeError, SdkHttpError, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { clip, messageOf, oneLine } from "../src/base/text.js";
+import { messageOf } from "../src/base/text.js";
 import { INTERNAL_ERROR } from "../src/mcp/guard/message.js";
+import { within } from "./streams.js";
 
 type Send = StreamableHTTPClientTransport["send"];
 
-/** A Streamable HTTP server, from `--url` and the values of `--header`. */
+/** How long a server gets to hear that its session is over. */
+const FAREWELL_MILLISECONDS = 1_000;
+
+/** From `--url` and the values of `--header`. */
+export function httpServerOf(url: string, lines: string[]): HttpServer {
+  const fault = faultOfUrl(url);
+  if (fault) throw new Error(`--url ${fault}`);
+  const headers = lines.map((line): Header => {
+    const [name = "", value] = line.split(/:(.*)/s);
+    if (value === undefined || !isHeader([name, value])) throw new Error('--header must be "Name: value", in ASCII.');
+    return [name, value];
+  });
+  return new HttpServer(url, headers);
+}
+
+/** A name and its value. */
+export type Header = [string, string];
+
+/** `fetch` refuses the others too, but in a message that repeats the value, which is likely to be a secret. */
+export function isHeader([name, value]: Header): boolean {
+  return /^[\w!#$%&'*+.^`|~-]+$/.test(name) && /^[\t -~]*$/.test(value);
+}
+
+/** What is wrong with a server's address, if anything, in words that do not repeat it. */
+export function faultOfUrl(url: string): string | undefined {
+  if (!URL.canParse(url) || !/^https?:/i.test(url)) return "must be an http or https URL.";
+  const { username, password } = new URL(url);
+  return username || password ? "must hold no credentials. Send them in a header." : undefined;
+}
+
+/** A client's transport to a Streamable HTTP server. */
 export class HttpServer extends StreamableHTTPClientTransport {
-  constructor(url: string, lines: string[]) {
-    if (!URL.canParse(url) || !/^https?:/i.test(url)) throw new Error(`--url must be an http or https URL.`);
-    // `fetch` refuses them too, in a message that repeats the password.
-    if (new URL(url).username || new URL(url).password)
-      throw new Error("--url must hold no credentials. Use --header.");
-    const headers = new Headers();
-    for (const line of lines) {
-      // The value is not repeated in the message, since it is likely to be a secret.
-      const [, name, value] = /^([\w!#$%&'*+.^`|~-]+):([\t -~]*)$/.exec(line) ?? [];
-      if (name === undefined || value === undefined) throw new Error('--header must be "Name: value", in ASCII.');
-      headers.append(name, value);
-    }
-    super(new URL(url), { requestInit: { headers } });
+  constructor(url: string, headers: Header[]) {
+    super(new URL(url), { requestInit: { headers: new Headers(headers) } });
   }
 
   /** The SDK leaves a request whose stream is lost to its timeout, and `call` has none. It ignores a second answer. */
@@ -32,7 +52,7 @@ export class HttpServer extends StreamableHTTPClientTransport {
 
   override async close(): Promise<void> {
     // The work is done or has failed by now, and a server that keeps the session changes neither.
-    await this.terminateSession().catch(() => {});
+    await within(FAREWELL_MILLISECONDS, this.terminateSession()).catch(() => {});
     await super.close();
   }
 
@@ -41,7 +61,7 @@ export class HttpServer extends StreamableHTTPClientTransport {
     const causes: unknown[] = [];
     for (let cause = error; cause && causes.length < 4; cause = (cause as Error).cause) causes.push(cause);
     const messages = causes.map(messageOf).filter((message, at, all) => !all[at - 1]?.includes(message));
-    const text = clip(oneLine(messages.join(": ").replace("Error POSTing to endpoint:", "")), 300);
+    const text = messages.join(": ").replace("Error POSTing to endpoint:", "").trim();
     const status = causes.map(statusOf).find(Boolean);
     return status && !text.includes(`HTTP ${status}`) ? `HTTP ${status}${text && `: ${text}`}` : text;
   }

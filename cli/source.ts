@@ -1,13 +1,12 @@
-import { Client } from "@modelcontextprotocol/client";
-import manifest from "../package.json" with { type: "json" };
 import type { JsonObject } from "../src/base/json.js";
 import type { McpResult, McpTool } from "../src/base/mcp.js";
 import { toNote } from "../src/base/notes.js";
-import { quote } from "../src/base/text.js";
+import { clip, oneLine, quote } from "../src/base/text.js";
 import { callToolOn, listToolsOf } from "../src/mcp/client.js";
-import { ChildServer } from "./child.js";
+import { Connection } from "./connection.js";
 import { readToolsFile } from "./files.js";
-import { HttpServer } from "./http.js";
+import { httpServerOf } from "./http.js";
+import { launchOf, logTo, StdioServer } from "./stdio.js";
 import type { Terminal } from "./terminal.js";
 
 /** The flags that say where the tools come from. */
@@ -53,25 +52,26 @@ export async function withTools<Result>(
   const { tools: file, url, header = [], server = [] } = source;
   if (file !== undefined) return use(await readToolsFile(file, terminal));
 
-  const transport = url === undefined ? new ChildServer(server, terminal) : new HttpServer(url, header);
-  // Over stdio the SDK would start the server a second time, to ask which revision it speaks.
-  const versionNegotiation = { mode: url === undefined ? "legacy" : "auto" } as const;
-  const client = new Client({ name: "toolwire", version: manifest.version }, { versionNegotiation });
+  const connection = new Connection(() =>
+    url === undefined ? new StdioServer(launchOf(server), logTo(terminal)) : httpServerOf(url, header),
+  );
+  const { client } = connection;
+  const explain = (error: unknown): string => clip(oneLine(connection.explain(error)), 500);
   try {
-    await client.connect(transport).catch((error: unknown) => {
+    await connection.open().catch((error: unknown) => {
       const what = url === undefined ? `start the server ${quote(server[0] ?? "")}` : `connect to ${new URL(url).host}`;
-      throw new Error(`Cannot ${what}: ${transport.explain(error)}`);
+      throw new Error(`Cannot ${what}: ${explain(error)}`);
     });
-    const { tools, isPartial, problem } = await listToolsOf(client, (error) => transport.explain(error));
+    const { tools, isPartial, problem } = await listToolsOf(client, explain);
     if (isPartial) throw new Error(problem?.message);
     if (problem) terminal.note(toNote(undefined, "*", problem));
     return await use(tools, (tool, args) =>
       callToolOn(client, tool, args, { timeout: Infinity }).catch((error: unknown) => {
-        throw new Error(transport.explain(error));
+        throw new Error(explain(error));
       }),
     );
   } finally {
-    await transport.close();
+    await connection.close();
   }
 }
 

@@ -3,8 +3,9 @@ import { setTimeout as delay } from "node:timers/promises";
 import { isBlank } from "../../src/base/json.js";
 import { clip, messageOf, oneLine, quote } from "../../src/base/text.js";
 import { Guard, type GuardSettings } from "../../src/mcp/guard/guard.js";
-import { ChildServer } from "../child.js";
-import { readLines } from "../lines.js";
+import { Child } from "../child.js";
+import { launchOf, logTo } from "../stdio.js";
+import { readStreamLines } from "../streams.js";
 import { count, type Terminal } from "../terminal.js";
 import { convertList } from "./list.js";
 import { OpenRequests } from "./open-requests.js";
@@ -23,11 +24,10 @@ export async function relay(
   terminal: Terminal,
 ): Promise<number> {
   const name = quote(command[0] ?? "");
-  const server = new ChildServer(command, terminal);
-  const pipes = await server.startRaw().catch((error: unknown) => {
+  const server = await Child.start(launchOf(command), logTo(terminal)).catch((error: unknown) => {
     throw new Error(`Cannot start the server ${name}: ${messageOf(error)}`);
   });
-  const [toServer, toClient] = [sendTo(pipes.stdin), sendTo(terminal.streams.stdout)];
+  const [toServer, toClient] = [sendTo(server.stdin), sendTo(terminal.streams.stdout)];
   const requests = new OpenRequests();
   const guard = new Guard<Parcel>(
     {
@@ -43,7 +43,7 @@ export async function relay(
   );
 
   async function read(side: string, input: Readable, onward: Send, back: Send, take: (parcel: Parcel) => void) {
-    for await (const line of readLines(input)) {
+    for await (const line of readStreamLines(input)) {
       const parcels = unpack(line, onward, back);
       parcels.forEach(take);
       if (parcels.length > 0 || isBlank(line.toString())) continue;
@@ -53,7 +53,7 @@ export async function relay(
   }
 
   let hasSpoken = false;
-  const serverEnded = read("server", pipes.stdout, toClient, toServer, ({ message, pass, drop }) => {
+  const serverEnded = read("server", server.stdout, toClient, toServer, ({ message, pass, drop }) => {
     hasSpoken = true;
     if (guard.keepsFromClient(message)) drop();
     else pass(requests.toClient(message) === "tools/list" && convertsList ? convertList(message, settings) : message);
@@ -70,12 +70,12 @@ export async function relay(
     await Promise.race([requests.answered(), patience]);
     if (!hasSpoken) {
       // Only its exit code can show whether it did start.
-      server.endInput();
+      server.stdin.end();
       await patience;
     }
   } finally {
     guard.close();
-    await server.close();
+    await server.stop();
   }
 
   if (first === "client" && requests.count === 0 && !server.hasFailed) return 0;

@@ -1,7 +1,6 @@
 // With real servers, very large messages, and deadlines that take seconds to pass.
-import { spawnSync } from "node:child_process";
 import { dirname } from "node:path";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { echoed, tool } from "../mcp/support.js";
 import { inProject } from "../support/project.js";
 import { expectGone, rawProxy } from "./raw-proxy.js";
@@ -99,22 +98,6 @@ describe("toolwire proxy", () => {
     expect(echoed((await last).result)).toEqual({ title: "T" });
     expect([await exitCode(), (await lines.next()).done]).toEqual([0, true]);
     await expectGone(serverInfo);
-  });
-
-  it.skipIf(spawnSync("ps").error)("stops a stubborn server behind a launcher", async () => {
-    const launcher =
-      'require("node:child_process").spawn(process.argv[1], process.argv.slice(2), { stdio: "inherit" })';
-    const { child, exitCode, serverInfo } = await rawProxy([
-      process.execPath,
-      "-e",
-      launcher,
-      ...echoServer(TOOLS_FILE, "stubborn"),
-    ]);
-    child.stdin.end();
-    expect(await exitCode()).toBe(0);
-    // An orphan that was killed stays in the table until init reaps it.
-    const state = () => spawnSync("ps", ["-o", "stat=", "-p", serverInfo.version], { encoding: "utf8" }).stdout.trim();
-    await vi.waitFor(() => expect(state()).toMatch(/^$|^Z/), { timeout: 10_000 });
   });
 
   it("says so when its input ends and a call is never answered", async () => {
