@@ -9,6 +9,7 @@ import {
 } from "../../src/profile/profile.js";
 import { type Content, keepMedia } from "../../src/results/content.js";
 import { cutOff, failed, objectsIn, requireOptions, requireResponse } from "../envelope.js";
+import { ANTHROPIC_MEDIA } from "../media.js";
 import { ANTHROPIC, ANTHROPIC_STRICT } from "./dialects.js";
 
 interface Tool {
@@ -71,6 +72,7 @@ const envelope: Envelope<AnthropicMessages> = {
     return [...declined, ...(FAILED.includes(reason) ? failed(calls, reason) : cutOff(calls, reason))];
   },
   mediaTypes: ["image/jpeg", "image/png", "image/gif", "image/webp", "application/pdf"],
+  mediaLimits: ANTHROPIC_MEDIA,
   // All results go in the very next message.
   reply: (answers) => [{ role: "user", content: answers.map(toResult) }],
   native: { searchTool: define, deferred: { define: (tool) => ({ ...tool, defer_loading: true }), maxTools: 10_000 } },

@@ -11,6 +11,7 @@ import {
 } from "../../src/profile/profile.js";
 import { keepMedia, mediaOf, textOf } from "../../src/results/content.js";
 import { cutOff, failed, objectsIn, requireResponse } from "../envelope.js";
+import { GEMINI_MEDIA } from "../media.js";
 import { GEMINI, GEMINI_OPENAPI } from "./dialects.js";
 
 interface Declaration {
@@ -62,6 +63,7 @@ const envelope: Omit<Envelope<GeminiGenerateContent>, "define"> = {
     return FINISHED.includes(reason) ? calls : FAILED.includes(reason) ? failed(calls, reason) : cutOff(calls, reason);
   },
   mediaTypes: ["image/png", "image/jpeg", "image/webp", "application/pdf"],
+  mediaLimits: GEMINI_MEDIA,
   reply: (answers) => [{ role: "user", parts: answers.map((answer) => ({ functionResponse: toResponse(answer) })) }],
 };
 

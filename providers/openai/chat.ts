@@ -3,6 +3,7 @@ import { type Envelope, type Profile, toProfile, type WireCall } from "../../src
 import { mediaOf, textOf } from "../../src/results/content.js";
 import { cutOff, failed, objectsIn, requireResponse } from "../envelope.js";
 import { type OpenAIOptions, rulesFor } from "../families.js";
+import { OPENAI_MEDIA } from "../media.js";
 import { contentOf, dataUrl } from "./content.js";
 import { OPENAI_CHAT } from "./dialects.js";
 
@@ -41,6 +42,7 @@ const envelope: Envelope<OpenAIChat> = {
     return calls.length === 0 && choice.finish_reason === "tool_calls" ? others.flatMap(callsIn) : calls;
   },
   mediaTypes: [],
+  mediaLimits: OPENAI_MEDIA,
   reply(answers) {
     const images: UserPart[] = [];
     const messages = answers.map((answer): OpenAIChat["reply"] => {

@@ -5,6 +5,7 @@ import { type Content, mediaOf, textOf } from "../../src/results/content.js";
 import { SEARCH_TOOL_NAME } from "../../src/tool/names.js";
 import { cutOff, failed, objectsIn, requireResponse } from "../envelope.js";
 import { type OpenAIOptions, rulesFor } from "../families.js";
+import { OPENAI_MEDIA } from "../media.js";
 import { contentOf, dataUrl } from "./content.js";
 import { OPENAI } from "./dialects.js";
 
@@ -54,6 +55,7 @@ const envelope: Envelope<OpenAIResponses> = {
   },
   // Not audio, which only some models take.
   mediaTypes: ["image/png", "image/jpeg", "image/webp", "image/gif", "application/pdf"],
+  mediaLimits: OPENAI_MEDIA,
   reply: (answers) => answers.map(toItem),
   native: {
     searchTool: ({ description, parameters }) => ({

@@ -7,6 +7,8 @@ export interface Limits {
   schemaNodes: number;
   argumentBytes: number;
   argumentDepth: number;
+  /** Past it, a result's text keeps its start and its end, and says how much is missing. There is no default. */
+  resultCharacters?: number | undefined;
 }
 
 /** Far above any real tool or call, and low enough to answer hostile ones quickly. */
@@ -16,6 +18,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
   schemaNodes: 20_000,
   argumentBytes: 16 * 1024 * 1024,
   argumentDepth: 128,
+  resultCharacters: Infinity,
 };
 
 /** Schemas and arguments are walked by recursion, and every runtime's stack holds this much. */

@@ -1,6 +1,7 @@
 import { requireOption } from "../base/errors.js";
 import type { SchemaNote } from "../base/notes.js";
 import type { Content } from "../results/content.js";
+import type { MediaLimits } from "../results/media-limits.js";
 import type { Dialect } from "../wire/dialect.js";
 
 /** The types of one provider's API. */
@@ -56,6 +57,8 @@ export interface Envelope<Types extends Api> {
   calls(response: Types["response"]): WireCall[];
   /** The types of media that a tool's result can hold. */
   mediaTypes: readonly string[];
+  /** Media past these never reach `reply`. */
+  mediaLimits?: MediaLimits;
   /** Is given one answer or more. */
   reply(answers: Answer<Types["definition"]>[]): (Types["reply"] | Types["nativeReply"])[];
   native?: {

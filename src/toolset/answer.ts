@@ -1,7 +1,10 @@
 import { isObject } from "../base/json.js";
 import type { McpResult } from "../base/mcp.js";
 import type { Answer } from "../profile/profile.js";
-import { readResult, textResult } from "../results/content.js";
+import { capContent } from "../results/cap.js";
+import { type Content, textResult } from "../results/content.js";
+import { mediaFilter } from "../results/media-limits.js";
+import { readResult } from "../results/read.js";
 import type { Outcome } from "./call.js";
 import type { Session } from "./session.js";
 
@@ -13,14 +16,30 @@ export function resultOf({ call, result }: Outcome): McpResult {
   return result ?? textResult(call.ok ? "The call was declined, and did not run." : call.error.message, true);
 }
 
-/** Reads an outcome's result for the envelope. */
-export function toAnswer(session: Session, outcome: Outcome): Answer {
-  const { id, wireName, native } = outcome.call;
-  const result = resultOf(outcome);
-  const answer: Answer = { id, wireName, ...readResult(result) };
-  if (!native) return answer;
+/** What the model is shown of each outcome of one turn, within the cap on text and the provider's limits on media. */
+export function toAnswers(session: Session, outcomes: readonly Outcome[]): Answer[] {
+  const { provider, limits } = session.shared;
+  const withinLimits = mediaFilter(provider.envelope.mediaLimits);
+  return outcomes.map((outcome) => {
+    const { id, wireName, native } = outcome.call;
+    const { content, isError } = contentOf(outcome, limits.resultCharacters);
+    const answer = { id, wireName, content: content.map(withinLimits), isError };
+    return native ? { ...answer, found: foundBy(session, resultOf(outcome)) } : answer;
+  });
+}
+
+function contentOf(outcome: Outcome, limit = Infinity): { content: Content[]; isError: boolean } {
+  const { call, result } = outcome;
+  const { content, isError } = readResult(resultOf(outcome));
+  // A refusal and a search's cards are toolwire's own words, which the model needs whole.
+  if (result === undefined || result === null || call.search) return { content, isError };
+  const notice = call.ok && call.notice ? [call.notice] : [];
+  return { content: [...capContent(content, limit), ...notice], isError };
+}
+
+function foundBy(session: Session, result: McpResult): unknown[] {
   const names = "_meta" in result && isObject(result._meta) ? result._meta[FOUND] : undefined;
   const tools = (Array.isArray(names) ? names : []).flatMap((name) => session.get(name) ?? []);
   const deferred = tools.filter((tool) => !session.isPinned(tool));
-  return { ...answer, found: deferred.map((tool) => session.shared.provider.envelope.define(tool.definition)) };
+  return deferred.map((tool) => session.shared.provider.envelope.define(tool.definition));
 }

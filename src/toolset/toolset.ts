@@ -7,7 +7,7 @@ import { type Api, type Profile, providerOf } from "../profile/profile.js";
 import type { Card } from "../search/card.js";
 import { encodeArguments } from "../tool/decode.js";
 import { SEARCH_TOOL_NAME, wireNameOf } from "../tool/names.js";
-import { toAnswer } from "./answer.js";
+import { toAnswers } from "./answer.js";
 import type { Call, DispatchOptions, Execute, Outcome, RefusedCall, RunContext, ToolCall } from "./call.js";
 import type { Tools } from "./catalog.js";
 import { decodeCall } from "./decode.js";
@@ -131,7 +131,7 @@ export function openToolset(current: () => Shared, loaded: readonly string[] = [
     reply(outcomes) {
       const areOutcomes = Array.isArray(outcomes) && outcomes.every((outcome) => isObject(outcome?.call));
       requireOption(areOutcomes, "reply takes an array of { call, result? }.");
-      return outcomes.length === 0 ? [] : envelope.reply(outcomes.map((outcome) => toAnswer(session(), outcome)));
+      return outcomes.length === 0 ? [] : envelope.reply(toAnswers(session(), outcomes));
     },
     dispatch: async (response, execute, options = {}) =>
       toolset.reply(await runAll(session, toolset.calls(response), execute, options)),

@@ -2,12 +2,12 @@ import { createToolset } from "toolwire";
 import { toAiSdkTools } from "toolwire/ai-sdk";
 import { describe, expect, it, vi } from "vitest";
 import { argumentsIn, converse, resultsIn } from "../support/ai-sdk.js";
+import { PNG } from "../support/images.js";
 import { definitionsIn, profileNamed } from "../support/profiles.js";
 import { violations } from "../support/rules/index.js";
 import { bySuite } from "../support/sweep.js";
 import { errorsIn, namesIn, say, TOOLS, turn, weather } from "./support.js";
 
-const PNG = "iVBORw0KGgoAAAANSUhEUg==";
 const APIS = [
   {
     label: "openaiResponses",

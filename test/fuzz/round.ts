@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { createToolset, normalizeArguments, ToolwireError } from "toolwire";
 import { healthyTool } from "../support/bad-input.js";
+import { PNG } from "../support/images.js";
 import { lawsFor } from "../support/laws.js";
 import { everyProfile, responseWith } from "../support/profiles.js";
 import { clone, createRandom } from "../support/random.js";
@@ -11,7 +12,7 @@ import { damage, reshape } from "./mutate.js";
 const RESULT = {
   content: [
     { type: "text", text: "Done." },
-    { type: "image", mimeType: "image/png", data: "UE5H" },
+    { type: "image", mimeType: "image/png", data: PNG },
     { type: "resource", resource: { uri: "file:///a", text: "Body" } },
   ],
   structuredContent: { done: true },

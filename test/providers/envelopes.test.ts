@@ -1,5 +1,6 @@
 import { createToolset } from "toolwire";
 import { describe, expect, it } from "vitest";
+import { PNG } from "../support/images.js";
 import { eightProfiles, profileNamed, responseWith } from "../support/profiles.js";
 
 const tool = { name: "get_page", inputSchema: { type: "object" } };
@@ -90,7 +91,7 @@ describe("replies", () => {
   const failure = { isError: true, content: [{ type: "text", text: "No such page." }] };
   const media = {
     content: [
-      { type: "image", mimeType: "image/png", data: "UE5H" },
+      { type: "image", mimeType: "image/png", data: PNG },
       { type: "audio", mimeType: "audio/wav", data: "V0FW" },
     ],
   };
@@ -102,7 +103,7 @@ describe("replies", () => {
     expect(await replyOn("openaiResponses", failure)).toStrictEqual(item("Error: No such page."));
     expect(await replyOn("openaiResponses", media)).toStrictEqual(
       item([
-        { type: "input_image", image_url: "data:image/png;base64,UE5H" },
+        { type: "input_image", image_url: `data:image/png;base64,${PNG}` },
         { type: "input_text", text: leftOut },
       ]),
     );
@@ -118,7 +119,7 @@ describe("replies", () => {
     expect(replies.map(({ role }) => role)).toEqual(["tool", "tool", "user"]);
     expect([replies[0].content, replies[2].content[1]]).toEqual([
       named,
-      { type: "image_url", image_url: { url: "data:image/png;base64,UE5H" } },
+      { type: "image_url", image_url: { url: `data:image/png;base64,${PNG}` } },
     ]);
   });
 
@@ -127,7 +128,7 @@ describe("replies", () => {
       { role: "user", content: [{ type: "tool_result", tool_use_id: "call_0", ...fields }] },
     ];
     expect(await replyOn("anthropic", failure)).toStrictEqual(message({ content: failure.content, is_error: true }));
-    const image = { type: "image", source: { type: "base64", media_type: "image/png", data: "UE5H" } };
+    const image = { type: "image", source: { type: "base64", media_type: "image/png", data: PNG } };
     expect(await replyOn("anthropic", media)).toStrictEqual(
       message({ content: [image, { type: "text", text: leftOut }] }),
     );
@@ -141,7 +142,7 @@ describe("replies", () => {
     ];
     expect(await replyOn("gemini", failure)).toStrictEqual(turn({ response: { error: "No such page." } }));
     expect(await replyOn("gemini", media)).toStrictEqual(
-      turn({ response: { output: named }, parts: [{ inlineData: { mimeType: "image/png", data: "UE5H" } }] }),
+      turn({ response: { output: named }, parts: [{ inlineData: { mimeType: "image/png", data: PNG } }] }),
     );
     expect(await replyOn("gemini", { structuredContent: { $ref: "#/a" } })).toStrictEqual(
       turn({ response: { output: '{"$ref":"#/a"}' } }),

@@ -1,7 +1,9 @@
 // An SDK may rewrite what it is given, so these tests judge the request bodies that leave the real ones.
+
 import { adaptTool, createToolset } from "toolwire";
 import { describe, expect, it } from "vitest";
 import { awkwardTools } from "../support/awkward-tools.js";
+import { PNG } from "../support/images.js";
 import { definitionsIn, eightProfiles } from "../support/profiles.js";
 import { violations } from "../support/rules/index.js";
 import { sdkClients } from "../support/sdk-clients.js";
@@ -32,7 +34,7 @@ describe.each(eightProfiles)("$label", (entry) => {
     const replies = await toolset.dispatch(response, ({ name, arguments: args }) => {
       received.push({ name, arguments: args });
       if (name === "set_labels") throw new Error("No such label.");
-      return { content: [{ type: "image", mimeType: "image/png", data: "aW1hZ2U=" }], structuredContent: args };
+      return { content: [{ type: "image", mimeType: "image/png", data: PNG }], structuredContent: args };
     });
     const history = [...replay(response), ...replies];
     const expected = asJson(history);
@@ -40,7 +42,7 @@ describe.each(eightProfiles)("$label", (entry) => {
 
     expect(received).toEqual(meant);
     expect(historyIn(requests[1])).toEqual(expected);
-    expect(JSON.stringify(historyIn(requests[1]))).toMatch(/aW1hZ2U=/);
+    expect(JSON.stringify(historyIn(requests[1]))).toContain(PNG);
     expect(JSON.stringify(historyIn(requests[1]))).toMatch(/No such label/);
     expect(toolset.calls(last)).toEqual([]);
   });

@@ -1,7 +1,8 @@
 import type { Tool } from "ai";
 import type { McpResult } from "../../base/mcp.js";
 import type { Api, Envelope } from "../../profile/profile.js";
-import { type Content, keepMedia, mediaOf, readResult, textOf } from "../../results/content.js";
+import { type Content, keepMedia, mediaOf, textOf } from "../../results/content.js";
+import { readResult } from "../../results/read.js";
 import { resultOf } from "../../toolset/answer.js";
 import type { Outcome } from "../../toolset/call.js";
 

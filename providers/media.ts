@@ -1,0 +1,39 @@
+// What each vendor's guide to images and files allows. Where its copies or platforms differ, the lowest figure stands.
+
+import type { MediaLimits } from "../src/results/media-limits.js";
+
+/** From OpenAI's guides "Images and vision" and "File inputs". */
+export const OPENAI_MEDIA: MediaLimits = {
+  // "requires N patches after processing, exceeding the limit of 30000"
+  patches: { side: 32, count: 30_000 },
+  stillGifsOnly: true,
+  images: 500,
+  totalBytes: 37_500_000, // 50 MB of base64
+};
+
+/** From Anthropic's guide "Vision". */
+export const ANTHROPIC_MEDIA: MediaLimits = {
+  // "image exceeds 5 MB maximum", counted in base64. Anthropic's own platform takes twice that.
+  imageBytes: 3.75 * 1024 * 1024,
+  // "image dimensions exceed max allowed size"
+  side: 8000,
+  manyImages: { above: 20, side: 2000 },
+  images: 100,
+  totalBytes: 24_000_000, // a request of 32 MB
+};
+
+/** From Google's guides to image understanding, for the Gemini API and Vertex. */
+export const GEMINI_MEDIA: MediaLimits = {
+  imageBytes: 7_000_000,
+  images: 3600,
+  totalBytes: 15_000_000, // a request of 20 MB
+};
+
+/** From the notes on `Message` in the Bedrock Runtime API. */
+export const BEDROCK_MEDIA: MediaLimits = {
+  imageBytes: 3_750_000,
+  side: 8000,
+  images: 20,
+  fileBytes: 4_500_000,
+  files: 5,
+};

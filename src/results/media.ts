@@ -1,0 +1,73 @@
+import { imageMeta } from "image-meta";
+import { asString } from "../base/json.js";
+import { type Content, leftOut, type Media } from "./content.js";
+
+/** The images that providers take, by `image-meta`'s names. Any other keeps its declared type, and is only named. */
+const IMAGE_TYPES: Record<string, string> = {
+  png: "image/png",
+  jpg: "image/jpeg",
+  gif: "image/gif",
+  webp: "image/webp",
+};
+
+const TEXT_TYPE = /^text\/|^application\/(?:.*[+-])?(?:json[l5]?|ndjson|xml|yaml|toml|javascript|typescript|sql|sh)$/;
+
+/** The opening of a data URL that holds base64. Its group is the media type. */
+export const DATA_URL = /^\s*data:([^,]{0,200});base64,/i;
+
+/**
+ * Reads base64 that a server declared as `declared`. `kind` opens its label. An image is typed by its own bytes, text
+ * becomes text, and what is neither as it claims becomes a line that says so.
+ */
+export function readMedia(kind: string, declared: unknown, given: unknown): Content {
+  const [opening = "", typeInUrl] = DATA_URL.exec(asString(given) ?? "") ?? [];
+  const fullType = typeInUrl || asString(declared) || "";
+  const mimeType = /^[\w.+/-]{1,100}/.exec(fullType)?.[0].toLowerCase() ?? "";
+  const label = `${kind} (${mimeType || "unknown type"})`;
+  const binary = fromBase64(asString(given)?.slice(opening.length) ?? "");
+  if (binary === "") return `[${label} with no data]`;
+  if (binary === undefined) return leftOut(label, "its data is not base64");
+
+  // Written anew, since providers refuse line breaks and missing padding.
+  const data = btoa(binary);
+  const bytes = toBytes(binary);
+  const found = readImage(bytes);
+  if (found) return { ...found, data, label: `${kind} (${found.mimeType})` };
+  if (Object.values(IMAGE_TYPES).includes(mimeType)) return leftOut(label, "its data is not an image of that type");
+  if (!TEXT_TYPE.test(mimeType)) return { mimeType, data, label };
+  const text = toText(bytes, /charset="?([\w-]+)/i.exec(fullType)?.[1]);
+  return text === undefined ? leftOut(label, "its data is not text in its character set") : `[${kind}]\n${text}`;
+}
+
+function fromBase64(text: string): string | undefined {
+  try {
+    return atob(text.replaceAll("-", "+").replaceAll("_", "/"));
+  } catch {
+    return undefined;
+  }
+}
+
+/** `Uint8Array.from` would take twenty times as long. */
+function toBytes(binary: string): Uint8Array {
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
+}
+
+function readImage(bytes: Uint8Array): Pick<Media, "mimeType" | "image"> | undefined {
+  try {
+    const { type = "", width, height, animated = false } = imageMeta(bytes);
+    const mimeType = IMAGE_TYPES[type];
+    return mimeType && height > 0 ? { mimeType, image: { width, height, animated } } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function toText(bytes: Uint8Array, charset = "utf-8"): string | undefined {
+  try {
+    return new TextDecoder(charset, { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}

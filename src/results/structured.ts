@@ -1,0 +1,64 @@
+import { isObject, mapValues } from "../base/json.js";
+import { asText } from "./json-text.js";
+
+/** Two texts that have this many characters in common at their ends are taken to be one. */
+const TELLING_LENGTH = 40;
+/** Anything shorter costs little to repeat, so it is not worth a wrong guess. */
+const MIN_FULL_LENGTH = 200;
+
+/**
+ * What `structuredContent` adds to a result's blocks, or `undefined` for nothing. Servers repeat it as text, as MCP
+ * advises, or wrap their text in one key to have some. An application that shortens that text wants it short.
+ */
+export function beyondBlocks(structured: unknown, blocks: readonly unknown[]): unknown {
+  if (structured === undefined || structured === null) return undefined;
+  const texts = textsIn(blocks);
+  const values = isObject(structured) ? Object.values(structured) : [];
+  const wholes = [structured, ...(values.length === 1 ? values : [])];
+  const forms = wholes.map((whole) => asText(whole));
+  if (blocks.length > 0 && forms.includes(asText(blocks))) return undefined;
+  if (texts.some((text) => forms.includes(text) || forms.includes(compactJson(text) ?? text))) return undefined;
+
+  // Text that is whole JSON was not cut: it is a selection, and the rest is news.
+  const candidates = texts.filter((text) => compactJson(text) === undefined).map(withoutSpaces);
+  const isShortened = (form: string): boolean => {
+    const full = candidates.length > 0 && form.length >= MIN_FULL_LENGTH ? withoutSpaces(form) : "";
+    return candidates.some((text) => isCutFrom(text, full));
+  };
+  const wrapped = wholes.filter(Array.isArray).map((list) => textsIn(list).join(""));
+  if ([...forms, ...wrapped].some(isShortened)) return undefined;
+  if (!isObject(structured)) return structured;
+  return mapValues(structured, (value) =>
+    typeof value === "string" && isShortened(value) ? "[shortened above]" : value,
+  );
+}
+
+function textsIn(blocks: readonly unknown[]): string[] {
+  return blocks.flatMap((block) => {
+    if (!isObject(block)) return [asText(block)];
+    return block.type === "text" ? [asText(block.text)] : [];
+  });
+}
+
+function compactJson(text: string): string | undefined {
+  try {
+    return JSON.stringify(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** So that indented JSON compares with compact. */
+function withoutSpaces(text: string): string {
+  return text.replace(/\s+/g, "");
+}
+
+/** Whether `text` is the start of `full`, its end or both, perhaps with a remark on the cut. */
+function isCutFrom(text: string, full: string): boolean {
+  if (text.length >= full.length) return false;
+  let start = 0;
+  while (start < text.length && text[start] === full[start]) start++;
+  let end = 0;
+  while (start + end < text.length && text.at(-1 - end) === full.at(-1 - end)) end++;
+  return start + end >= Math.max(8, Math.min(TELLING_LENGTH, text.length / 2));
+}

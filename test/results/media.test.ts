@@ -1,0 +1,103 @@
+import { anthropic, gemini, openaiChat, openaiResponses } from "toolwire/providers";
+import { describe, expect, it } from "vitest";
+import { gif, JPEG, PNG, png } from "../support/images.js";
+import { blob, image, replyTo, shown, words } from "./support.js";
+
+const source = (media_type, data) => ({ type: "base64", media_type, data });
+
+describe("an image", () => {
+  it.each([
+    ["a wrong type", image(PNG, "image/jpeg")],
+    ["no type", image(PNG, null)],
+    ["a data URL", image(`data:image/png;base64,${PNG}`)],
+    ["line breaks and no padding", image(PNG.replace(/.{20}/g, "$&\r\n").replaceAll("=", ""))],
+    ["the URL alphabet", image(Buffer.from(PNG, "base64").toString("base64url"))],
+    ["the form of a file", blob("application/octet-stream", Buffer.from(PNG, "base64"))],
+  ])("with %s is sent as what its bytes are", (_, block) => {
+    expect(shown({ content: [block] })).toEqual([source("image/png", PNG)]);
+  });
+
+  it("is a JPEG or a GIF where its bytes say so", () => {
+    expect(shown({ content: [image(JPEG), image(gif())] })).toEqual([
+      source("image/jpeg", JPEG),
+      source("image/gif", gif()),
+    ]);
+  });
+
+  it.each([
+    [btoa("<html>Not found</html>"), "[image (image/png) left out: its data is not an image of that type]"],
+    [PNG.slice(0, 16), "[image (image/png) left out: its data is not an image of that type]"],
+    ["https://example.com/a.png", "[image (image/png) left out: its data is not base64]"],
+    ["data:image/png;base64,", "[image (image/png) with no data]"],
+  ])("whose data is %s becomes a line of text", (data, line) => {
+    expect(shown({ content: [image(data)] })).toEqual([line]);
+  });
+
+  it.each([
+    ["Anthropic", anthropic, png(8000, 1), png(8001, 1), "8001 by 1 pixels where the limit is 8000 a side"],
+    ["Anthropic", anthropic, PNG, png(1, 1, 4e6), "bytes where the limit is 3932160"],
+    ["Gemini", gemini, png(9000, 1), png(1, 1, 7e6), "bytes where the limit is 7000000"],
+    ["Responses", openaiResponses, png(6400, 4800), png(6401, 4800), "6401 by 4800 pixels"],
+    ["Chat", openaiChat, gif(1), gif(2), "an animated GIF"],
+  ])("past a limit of %s is named, with the reason", (_, profile, within, past, reason) => {
+    const reply = JSON.stringify(replyTo([{ content: [image(within), image(past)] }], profile()));
+    expect([reply.includes(within), reply.includes(past), reply.includes(reason)]).toEqual([true, false, true]);
+  });
+
+  it.each([
+    [100, PNG],
+    [20, png(2001, 1)],
+  ])("is counted over all the results of a turn, of which Anthropic takes %i", (count, data) => {
+    const [{ content }] = replyTo(Array(count + 1).fill({ content: [image(data)] }));
+    expect(content.filter((result) => result.content[0].type === "image")).toHaveLength(count);
+    expect(content.at(-1).content[0].text).toContain(`no more than ${count} such images`);
+  });
+});
+
+describe("a blob", () => {
+  it.each([
+    ["text/markdown", Buffer.from("\ufeffGrüße")],
+    ["application/ld+json", Buffer.from("Grüße")],
+    ["text/csv; charset=iso-8859-1", Buffer.from("Grüße", "latin1")],
+  ])("of %s is sent as text", (type, bytes) => {
+    expect(shown({ content: [blob(type, bytes)] })).toEqual(['[resource "file:///a"]\nGrüße']);
+  });
+
+  it("that is not the text it claims to be is named", () => {
+    expect(shown({ content: [blob("text/plain", [0xff, 0xfe, 0xfd])] })).toEqual([expect.stringContaining("not text")]);
+  });
+});
+
+describe("base64", () => {
+  const mark = `[${PNG.length} characters of base64 left out]`;
+  const sound = btoa("sound".repeat(10));
+
+  it.each([
+    ["structuredContent", { structuredContent: { page: { shot: PNG } } }, `{"page":{"shot":"${mark}"}}`],
+    [
+      "its copy as text",
+      { content: [words(`{"shot": "${PNG}"}`)], structuredContent: { shot: PNG } },
+      `{"shot": "${mark}"}`,
+    ],
+    ["a text beside the image", { content: [words(`Took ${PNG}`), image(PNG)] }, `Took ${mark}`],
+    ["an older result", { toolResult: [PNG] }, `["${mark}"]`],
+    ["what is no MCP result", { shot: PNG }, `{"shot":"${mark}"}`],
+  ])("of an image stays out of %s", (_, result, text) => expect(shown(result)[0]).toBe(text));
+
+  it.each([
+    { content: [{ type: "audio", mimeType: "audio/mpeg", data: sound }], structuredContent: { clip: sound, n: 1 } },
+    { content: [{ type: "video", mimeType: "video/mp4", data: sound }] },
+    { content: [{ type: "resource_link", name: "a", uri: `data:audio/mpeg;base64,${sound}` }] },
+  ])("of other media stays out too", (result) => {
+    expect(shown(result).join()).toContain("characters of base64 left out");
+    expect(shown(result).join()).not.toContain(sound);
+  });
+
+  it("stays where the model may need it: in a cursor, or in the text of a file", () => {
+    const css = `a { background: url(data:image/png;base64,${PNG}) }`;
+    expect(shown({ content: [words(css)], structuredContent: { cursor: sound } })).toEqual([
+      css,
+      `{"cursor":"${sound}"}`,
+    ]);
+  });
+});
