@@ -24,4 +24,5 @@ export type {
   ToolCall,
 } from "./toolset/call.js";
 export type { SearchOptions, ToolsetOptions } from "./toolset/options.js";
+export type { Step, StepStatus } from "./toolset/step.js";
 export { createToolset, type Toolset } from "./toolset/toolset.js";

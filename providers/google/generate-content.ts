@@ -1,18 +1,12 @@
 import { requireKnownKeys, requireOneOf } from "../../src/base/errors.js";
 import { asString, copyJson, isEmpty, isObject, type JsonObject } from "../../src/base/json.js";
 import { joinText } from "../../src/base/text.js";
-import {
-  type Answer,
-  type Envelope,
-  type Profile,
-  toProfile,
-  type WireCall,
-  type WireTool,
-} from "../../src/profile/profile.js";
+import { type Answer, type Envelope, type Profile, toProfile, type WireTool } from "../../src/profile/profile.js";
 import { keepMedia, mediaOf, textOf } from "../../src/results/content.js";
-import { cutOff, failed, objectsIn, requireResponse } from "../envelope.js";
+import type { Field } from "../envelope.js";
 import { GEMINI_MEDIA } from "../media.js";
 import { GEMINI, GEMINI_OPENAPI } from "./dialects.js";
+import { readCandidate } from "./turn.js";
 
 interface Declaration {
   name: string;
@@ -37,42 +31,34 @@ export interface GeminiGenerateContent {
   reply: { role: "user"; parts: { functionResponse: FunctionResponse }[] };
   nativeTool: never;
   nativeReply: never;
+  failure: never;
+  given: unknown;
+  turn: Field<Field<Field<this["given"], "candidates">, number>, "content">;
+  message: { role: "user"; parts: { text: string }[] };
+  /** For `config.toolConfig`. Its `mode` is left untyped, as the `type` of `parameters` is. */
+  choice: { functionCallingConfig: { allowedFunctionNames?: string[] } };
 }
 
-const FINISHED = ["STOP", "FINISH_REASON_UNSPECIFIED"];
-/** Any other reason, of the many for length and safety, means that the response was cut off. */
-const FAILED = [
-  "MALFORMED_FUNCTION_CALL",
-  "MALFORMED_RESPONSE",
-  "UNEXPECTED_TOOL_CALL",
-  "TOO_MANY_TOOL_CALLS",
-  "MISSING_THOUGHT_SIGNATURE",
-];
+const MODES = { auto: "AUTO", required: "ANY", none: "NONE" };
 
 const envelope: Omit<Envelope<GeminiGenerateContent>, "define"> = {
   // A copy, since `@google/genai` edits the declarations that it is given.
   list: (definitions) => (definitions.length > 0 ? [{ functionDeclarations: copyJson([...definitions]) }] : []),
-  calls(response: unknown) {
-    // A blocked prompt has no candidates, only feedback.
-    const isResponse =
-      isObject(response) && ["candidates", "promptFeedback", "usageMetadata"].some((key) => key in response);
-    requireResponse(isResponse, "a Gemini response, with candidates");
-    const [candidate = {}] = objectsIn(response.candidates);
-    const calls = objectsIn(isObject(candidate.content) && candidate.content.parts).flatMap(readCall);
-    const reason = asString(candidate.finishReason) ?? "STOP";
-    return FINISHED.includes(reason) ? calls : FAILED.includes(reason) ? failed(calls, reason) : cutOff(calls, reason);
+  read: readCandidate,
+  say: (text) => ({ role: "user", parts: [{ text }] }),
+  choice(choice) {
+    const isNamed = typeof choice === "object";
+    const config = {
+      mode: MODES[isNamed ? "required" : choice],
+      ...(isNamed && { allowedFunctionNames: [choice.name] }),
+    };
+    return { functionCallingConfig: config };
   },
+  hasOptionalIds: true,
   mediaTypes: ["image/png", "image/jpeg", "image/webp", "application/pdf"],
   mediaLimits: GEMINI_MEDIA,
   reply: (answers) => [{ role: "user", parts: answers.map((answer) => ({ functionResponse: toResponse(answer) })) }],
 };
-
-function readCall({ functionCall: called }: JsonObject): WireCall[] {
-  if (!isObject(called)) return [];
-  const call = { id: asString(called.id), name: asString(called.name) ?? "", arguments: called.args };
-  const isFragment = called.willContinue === true || (called.partialArgs !== undefined && called.args === undefined);
-  return isFragment ? cutOff([call], "partial arguments") : [call];
-}
 
 function toResponse({ id, wireName, content, isError }: Answer): FunctionResponse {
   const kept = keepMedia(content, envelope.mediaTypes);

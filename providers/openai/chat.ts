@@ -1,9 +1,10 @@
-import { asString, isObject, type JsonObject } from "../../src/base/json.js";
-import { type Envelope, type Profile, toProfile, type WireCall } from "../../src/profile/profile.js";
+import type { JsonObject } from "../../src/base/json.js";
+import { type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
 import { mediaOf, textOf } from "../../src/results/content.js";
-import { cutOff, failed, objectsIn, requireResponse } from "../envelope.js";
+import type { Field } from "../envelope.js";
 import { type OpenAIOptions, rulesFor } from "../families.js";
 import { OPENAI_MEDIA } from "../media.js";
+import { readCompletion } from "./chat-turn.js";
 import { contentOf, dataUrl } from "./content.js";
 import { OPENAI_CHAT } from "./dialects.js";
 
@@ -14,6 +15,14 @@ interface FunctionTool {
 
 type UserPart = { type: "text"; text: string } | { type: "image_url"; image_url: { url: string } };
 
+type MessageOf<Given> = Given extends { choices: unknown }
+  ? Field<Field<Given["choices"], number>, "message">
+  : {
+      role: "assistant";
+      content: null;
+      tool_calls: { id: string; type: "function"; function: { name: string; arguments: string } }[];
+    };
+
 /** The types of Chat Completions, as in `Toolset<OpenAIChat>`. */
 export interface OpenAIChat {
   definition: FunctionTool;
@@ -22,25 +31,23 @@ export interface OpenAIChat {
   reply: { role: "tool"; tool_call_id: string; content: string } | { role: "user"; content: UserPart[] };
   nativeTool: never;
   nativeReply: never;
+  /** Groq's `tool_use_failed`, as an SDK throws it or as the body of the 400. */
+  failure: { error: unknown };
+  given: unknown;
+  turn: MessageOf<this["given"]>;
+  message: { role: "user"; content: string } | { role: "assistant"; content: string };
+  choice: "auto" | "required" | "none" | { type: "function"; function: { name: string } };
 }
 
-// Gateways pass on other providers' reasons, such as Mistral's `model_length` and Gemini's `MALFORMED_FUNCTION_CALL`.
-const CUT_OFF = /length|max_tokens|exceeded|filter|safety|refusal/i;
-const FAILED = /error|fail|malformed|unexpected/i;
 /** In a user message. */
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];
 
 const envelope: Envelope<OpenAIChat> = {
   define: (tool) => ({ type: "function", function: { ...tool } }),
   list: (definitions) => [...definitions],
-  calls(response: unknown) {
-    requireResponse(isObject(response) && Array.isArray(response.choices), "a chat completion, with a choices array");
-    const [choice = {}, ...others] = objectsIn(response.choices);
-    requireResponse(choice.message || !choice.delta, "a whole chat completion, not one chunk");
-    const calls = callsIn(choice);
-    // Other choices are alternatives, except that Copilot puts Claude's text in the first and its calls in the rest.
-    return calls.length === 0 && choice.finish_reason === "tool_calls" ? others.flatMap(callsIn) : calls;
-  },
+  read: readCompletion,
+  say: (content) => ({ role: "user", content }),
+  choice: (choice) => (typeof choice === "object" ? { type: "function", function: choice } : choice),
   mediaTypes: [],
   mediaLimits: OPENAI_MEDIA,
   reply(answers) {
@@ -57,16 +64,6 @@ const envelope: Envelope<OpenAIChat> = {
     return images.length > 0 ? [...messages, { role: "user", content: images }] : messages;
   },
 };
-
-function callsIn({ message, finish_reason }: JsonObject): WireCall[] {
-  const calls = objectsIn(isObject(message) && message.tool_calls).flatMap(readCall);
-  const reason = asString(finish_reason) ?? "";
-  return FAILED.test(reason) ? failed(calls, reason) : CUT_OFF.test(reason) ? cutOff(calls, reason) : calls;
-}
-
-function readCall({ id, function: called }: JsonObject): WireCall[] {
-  return isObject(called) ? [{ id: asString(id), name: asString(called.name) ?? "", arguments: called.arguments }] : [];
-}
 
 /**
  * OpenAI's Chat Completions API, and gateways that speak it.

@@ -1,13 +1,13 @@
-import { asString, isObject, type JsonObject } from "../../src/base/json.js";
+import type { JsonObject } from "../../src/base/json.js";
 import { clip } from "../../src/base/text.js";
-import { type Answer, type Envelope, type Profile, toProfile, type WireCall } from "../../src/profile/profile.js";
+import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
 import { type Content, mediaOf, textOf } from "../../src/results/content.js";
-import { SEARCH_TOOL_NAME } from "../../src/tool/names.js";
-import { cutOff, failed, objectsIn, requireResponse } from "../envelope.js";
+import type { Field } from "../envelope.js";
 import { type OpenAIOptions, rulesFor } from "../families.js";
 import { OPENAI_MEDIA } from "../media.js";
 import { contentOf, dataUrl } from "./content.js";
 import { OPENAI } from "./dialects.js";
+import { type NarrowerAsInput, readResponse } from "./responses-turn.js";
 
 interface FunctionTool {
   type: "function";
@@ -36,6 +36,11 @@ export interface OpenAIResponses {
     status: "completed";
     tools: (FunctionTool & { defer_loading: true })[];
   };
+  failure: never;
+  given: unknown;
+  turn: Exclude<Field<Field<this["given"], "output">, number>, { type: NarrowerAsInput }>;
+  message: { role: "user"; content: string };
+  choice: "auto" | "required" | "none" | { type: "function"; name: string };
 }
 
 const MAX_OUTPUT_LENGTH = 10_485_760;
@@ -44,15 +49,9 @@ const envelope: Envelope<OpenAIResponses> = {
   // `strict` is always sent: left out, the server makes every property required, and the model has to invent values.
   define: (tool) => ({ type: "function", ...tool }),
   list: (definitions) => [...definitions],
-  calls(response: unknown) {
-    requireResponse(isObject(response) && Array.isArray(response.output), "an OpenAI response, with an output array");
-    const calls = objectsIn(response.output).flatMap(readCall);
-    const status = asString(response.status) ?? "completed";
-    if (status === "completed") return calls;
-    if (status !== "incomplete") return failed(calls, status);
-    const details = response.incomplete_details;
-    return cutOff(calls, (isObject(details) && asString(details.reason)) || status);
-  },
+  read: readResponse,
+  say: (content) => ({ role: "user", content }),
+  choice: (choice) => (typeof choice === "object" ? { type: "function", ...choice } : choice),
   // Not audio, which only some models take.
   mediaTypes: ["image/png", "image/jpeg", "image/webp", "image/gif", "application/pdf"],
   mediaLimits: OPENAI_MEDIA,
@@ -64,19 +63,27 @@ const envelope: Envelope<OpenAIResponses> = {
       description,
       parameters,
     }),
+    // A loaded tool is its own namespace, and the models keep these for their own tools.
+    reservedNames: [
+      "api_tool",
+      "browser",
+      "clock",
+      "collaboration",
+      "computer",
+      "container",
+      "file_search",
+      "functions",
+      "image_gen",
+      "multi_tool_use",
+      "python",
+      "python_user_visible",
+      "submodel_delegator",
+      "terminal",
+      "tool_search",
+      "web",
+    ],
   },
 };
-
-function readCall(item: JsonObject): WireCall[] {
-  const isSearch = item.type === "tool_search_call" && item.execution === "client";
-  if (item.type !== "function_call" && !isSearch) return [];
-  const own = asString(item.name) ?? "";
-  const namespace = asString(item.namespace);
-  // A loaded tool is its own namespace. Any other is the application's, and a dot is in no wire name.
-  const name = isSearch ? SEARCH_TOOL_NAME : namespace && namespace !== own ? `${namespace}.${own}` : own;
-  const call = { id: asString(item.call_id), name, arguments: item.arguments, native: isSearch };
-  return item.status === "incomplete" || item.status === "in_progress" ? cutOff([call], item.status) : [call];
-}
 
 function toItem(answer: Answer<FunctionTool>): OpenAIResponses["reply" | "nativeReply"] {
   const call_id = answer.id ?? "";
@@ -86,7 +93,7 @@ function toItem(answer: Answer<FunctionTool>): OpenAIResponses["reply" | "native
   }
   const content = contentOf(answer, envelope.mediaTypes);
   const output = mediaOf(content).length > 0 ? content.map(toPart) : withinLimit(textOf(content));
-  return { type: "function_call_output", call_id, output };
+  return { type: "function_call_output", call_id, ...answer.echo, output };
 }
 
 function toPart(piece: Content): OutputPart {

@@ -103,12 +103,13 @@ class Servers {
 }
 
 function withRouting(toolset: Toolset, servers: Servers): ConnectedToolset {
-  const routing: Pick<ConnectedToolset, "run" | "dispatch" | "fork" | "refresh"> = {
+  const routing: Pick<ConnectedToolset<Api, string | undefined>, "run" | "dispatch" | "step" | "fork" | "refresh"> = {
     async run(call, context = {}) {
       requireKnownKeys(context, ["signal"], "The context of a connected toolset's run");
       return toolset.run(call, servers.execute, context);
     },
     dispatch: (response, options) => toolset.dispatch(response, servers.execute, options),
+    step: (response, options) => toolset.step(response, servers.execute, options),
     fork: (options) => withRouting(toolset.fork(options), servers),
     refresh: () => servers.refresh(),
   };

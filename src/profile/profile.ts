@@ -1,8 +1,10 @@
 import { requireOption } from "../base/errors.js";
+import type { JsonObject } from "../base/json.js";
 import type { SchemaNote } from "../base/notes.js";
 import type { Content } from "../results/content.js";
 import type { MediaLimits } from "../results/media-limits.js";
 import type { Dialect } from "../wire/dialect.js";
+import type { Turn } from "./turn.js";
 
 /** The types of one provider's API. */
 export interface Api {
@@ -16,6 +18,16 @@ export interface Api {
   /** What `tools` and replies may hold as well, with native tool search. */
   nativeTool: unknown;
   nativeReply: unknown;
+  /** An error that `step` takes in place of a response. */
+  failure: unknown;
+  /** Stands for the type of the response that `step` is given, so that `turn` can have the SDK's own types. */
+  given: unknown;
+  /** One item of the model's turn, as the history keeps it. */
+  turn: unknown;
+  /** A message of plain text. */
+  message: unknown;
+  /** The request's tool-choice field. */
+  choice: unknown;
 }
 
 /** A tool that is ready to be put in an envelope. */
@@ -26,17 +38,8 @@ export interface WireTool {
   strict: boolean;
 }
 
-/** A call as it was found in a response. */
-export interface WireCall {
-  id?: string | undefined;
-  name: string;
-  /** An object, or JSON text. */
-  arguments?: unknown;
-  /** Why it must not run: the response was cut off, or the provider marked it as failed. */
-  halted?: string | undefined;
-  /** It is the provider's own kind of search call, and needs that kind of answer. */
-  native?: boolean;
-}
+/** Which tools the model may or must call. `Named` picks the one that it must. */
+export type Choice<Named = { name: string }> = "auto" | "required" | "none" | Named;
 
 /** What one call is answered with, in no provider's shape yet. */
 export interface Answer<Definition = unknown> {
@@ -44,6 +47,8 @@ export interface Answer<Definition = unknown> {
   wireName: string;
   isError: boolean;
   content: Content[];
+  /** Fields of the call that the reply repeats. */
+  echo?: JsonObject | undefined;
   /** Only on the answer to a native search: the tools to load. */
   found?: Definition[] | undefined;
 }
@@ -54,7 +59,15 @@ export interface Envelope<Types extends Api> {
   /** Gives an array that the caller may keep and change. */
   list(definitions: readonly Types["definition"][]): Types["tool"][];
   /** Throws `ToolwireError` if it is not this API's response. */
-  calls(response: Types["response"]): WireCall[];
+  read(response: unknown): Turn;
+  /** A message from the user. */
+  say(text: string): Types["message"];
+  /** Where a user message may not follow a result: a message from the model to put between them. */
+  bridge?(): Types["message"];
+  /** The API's form of a choice, in which a tool has its wire name. `undefined` where it has none. */
+  choice(choice: Choice): Types["choice"] | undefined;
+  /** Calls need no id, since replies are paired with them by name and order. */
+  hasOptionalIds?: true;
   /** The types of media that a tool's result can hold. */
   mediaTypes: readonly string[];
   /** Media past these never reach `reply`. */
@@ -63,6 +76,8 @@ export interface Envelope<Types extends Api> {
   reply(answers: Answer<Types["definition"]>[]): (Types["reply"] | Types["nativeReply"])[];
   native?: {
     searchTool(tool: WireTool): Types["nativeTool"];
+    /** Names that a tool cannot be loaded under, so it must be offered from the start. */
+    reservedNames?: readonly string[];
     /** Where deferred tools are sent with every request: one of them, and how many may be. */
     deferred?: { define(definition: Types["definition"]): Types["nativeTool"]; maxTools: number };
   };

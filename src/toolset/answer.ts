@@ -21,9 +21,9 @@ export function toAnswers(session: Session, outcomes: readonly Outcome[]): Answe
   const { provider, limits } = session.shared;
   const withinLimits = mediaFilter(provider.envelope.mediaLimits);
   return outcomes.map((outcome) => {
-    const { id, wireName, native } = outcome.call;
+    const { id, wireName, native, echo } = outcome.call;
     const { content, isError } = contentOf(outcome, limits.resultCharacters);
-    const answer = { id, wireName, content: content.map(withinLimits), isError };
+    const answer = { id, wireName, echo, content: content.map(withinLimits), isError };
     return native ? { ...answer, found: foundBy(session, resultOf(outcome)) } : answer;
   });
 }

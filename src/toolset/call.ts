@@ -10,6 +10,8 @@ interface Identity {
   wireName: string;
   /** Set on a search in the provider's own deferred loading, which is answered in its own way. */
   native?: true;
+  /** Fields of the provider's call that the reply must repeat, such as OpenAI's `caller`. */
+  echo?: JsonObject;
 }
 
 /** A valid call, in the server's names, ready to be sent. */

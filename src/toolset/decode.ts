@@ -1,7 +1,7 @@
 import { parseArguments } from "../arguments/parse.js";
 import { callError } from "../arguments/refusal.js";
 import { quote } from "../base/text.js";
-import type { WireCall } from "../profile/profile.js";
+import type { WireCall } from "../profile/turn.js";
 import { decodeArguments } from "../tool/decode.js";
 import { SEARCH_TOOL_NAME } from "../tool/names.js";
 import type { Call, RefusedCall, SearchCall, ToolCall } from "./call.js";

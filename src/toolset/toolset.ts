@@ -3,19 +3,23 @@ import { isObject, type JsonObject } from "../base/json.js";
 import type { McpTool } from "../base/mcp.js";
 import type { Note } from "../base/notes.js";
 import { quote } from "../base/text.js";
-import { type Api, type Profile, providerOf } from "../profile/profile.js";
+import { type Api, type Choice, type Profile, providerOf } from "../profile/profile.js";
 import type { Card } from "../search/card.js";
+import type { ConvertedTool } from "../tool/convert.js";
 import { encodeArguments } from "../tool/decode.js";
 import { SEARCH_TOOL_NAME, wireNameOf } from "../tool/names.js";
 import { toAnswers } from "./answer.js";
 import type { Call, DispatchOptions, Execute, Outcome, RefusedCall, RunContext, ToolCall } from "./call.js";
 import type { Tools } from "./catalog.js";
+import { type NamedTool, toolChoice } from "./choice.js";
 import { decodeCall } from "./decode.js";
 import type { SearchOptions, ToolsetOptions } from "./options.js";
 import { runAll, runCall } from "./run.js";
 import { type FindOptions, findCards, loadKeys, searchCards } from "./search.js";
 import { Session } from "./session.js";
 import { createShared, type Shared } from "./shared.js";
+import { runListings, type Step, type TurnOf, takeStep } from "./step.js";
+import { distinctCalls, listingsOf } from "./turn.js";
 
 /** Without the `search` option no call is a search, so `call.ok` is all that a program needs to ask. */
 type CallOf<Server, Search> = Search extends SearchOptions ? Call<Server> : ToolCall<Server> | RefusedCall<Server>;
@@ -50,6 +54,14 @@ export interface Toolset<Types extends Api = Api, Server = string | undefined, S
   run<Kind extends Call<Server>>(call: Kind, execute: Execute<Server>, context?: RunContext): Promise<Outcome<Kind>>;
   /** Items to spread into the history. A good call with no result is answered as declined. */
   reply(outcomes: readonly Outcome<Call<Server>>[]): ReplyOf<Types, Search>[];
+  /** One turn of a loop: runs a response's calls, and gives all that the history needs and whether to go on. */
+  step<Given extends Types["response"] | Types["failure"]>(
+    response: Given,
+    execute: Execute<Server>,
+    options?: DispatchOptions,
+  ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>>>;
+  /** The request's tool-choice field. A named tool is loaded, so read `tools` afterwards. */
+  choice(choice: Choice<NamedTool<Server>>): Types["choice"];
   /** `calls`, `run` and `reply` in one. It gives no items when the response has no calls. */
   dispatch(
     response: Types["response"],
@@ -100,6 +112,12 @@ export function openToolset(current: () => Shared, loaded: readonly string[] = [
     return latest;
   };
   const { envelope } = latest.shared.provider;
+  const find = ({ server, name }: NamedTool): ConvertedTool => {
+    const tool = session().get(wireNameOf(server, String(name))) ?? session().get(SEARCH_TOOL_NAME);
+    if (tool && tool.server === server && tool.name === name) return tool;
+    const where = server === undefined ? "" : ` on server ${quote(server)}`;
+    throw new ToolwireError("unknown-tool", `This toolset has no tool named ${quote(String(name))}${where}.`);
+  };
 
   const toolset: Toolset = {
     get tools() {
@@ -117,15 +135,10 @@ export function openToolset(current: () => Shared, loaded: readonly string[] = [
     },
     encode(call) {
       requireOption(isObject(call), "encode takes { server?, name, arguments }.");
-      const { server, name, arguments: args } = call;
-      const tool = session().get(wireNameOf(server, String(name))) ?? session().get(SEARCH_TOOL_NAME);
-      if (!tool || tool.server !== server || tool.name !== name) {
-        const where = server === undefined ? "" : ` on server ${quote(server)}`;
-        throw new ToolwireError("unknown-tool", `This toolset has no tool named ${quote(String(name))}${where}.`);
-      }
-      return { name: tool.wireName, arguments: encodeArguments(tool, args) };
+      const tool = find(call);
+      return { name: tool.wireName, arguments: encodeArguments(tool, call.arguments) };
     },
-    calls: (response) => envelope.calls(response).map((call) => decodeCall(session(), call)),
+    calls: (response) => distinctCalls(listingsOf(session(), envelope.read(response))),
     run: <Kind extends Call>(call: Kind, execute: Execute<string | undefined>, context: RunContext = {}) =>
       runCall(session(), call, execute, context) as Promise<Outcome<Kind>>,
     reply(outcomes) {
@@ -133,8 +146,13 @@ export function openToolset(current: () => Shared, loaded: readonly string[] = [
       requireOption(areOutcomes, "reply takes an array of { call, result? }.");
       return outcomes.length === 0 ? [] : envelope.reply(toAnswers(session(), outcomes));
     },
-    dispatch: async (response, execute, options = {}) =>
-      toolset.reply(await runAll(session, toolset.calls(response), execute, options)),
+    async dispatch(response, execute, options = {}) {
+      const listings = listingsOf(session(), envelope.read(response));
+      return toolset.reply(await runListings(listings, (calls) => runAll(session, calls, execute, options)));
+    },
+    step: (response, execute, options = {}) =>
+      takeStep(session(), response, (calls) => runAll(session, calls, execute, options), toolset.reply),
+    choice: (choice) => toolChoice(session(), choice, find),
     search: (query, options) => searchCards(session(), query, options),
     find: (query, options) => findCards(session(), query, options),
     load: (keys) => loadKeys(session(), keys),
@@ -149,11 +167,16 @@ export function openToolset(current: () => Shared, loaded: readonly string[] = [
 
 /** A toolset that sends each call to its own server. */
 export interface ConnectedToolset<Types extends Api = Api, Server = string, Search = SearchOptions | undefined>
-  extends Omit<Toolset<Types, Server, Search>, "run" | "dispatch" | "fork"> {
+  extends Omit<Toolset<Types, Server, Search>, "run" | "dispatch" | "step" | "fork"> {
   /** Runs one call on its server. Refusals and searches reach none. */
   run<Kind extends Call<Server>>(call: Kind, context?: RunContext): Promise<Outcome<Kind>>;
   /** `calls`, `run` and `reply` in one. It gives no items when the response has no calls. */
   dispatch(response: Types["response"], options?: DispatchOptions): Promise<ReplyOf<Types, Search>[]>;
+  /** One turn of a loop: runs a response's calls, and gives all that the history needs and whether to go on. */
+  step<Given extends Types["response"] | Types["failure"]>(
+    response: Given,
+    options?: DispatchOptions,
+  ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>>>;
   /** A toolset for one conversation, which shares this one's clients, schemas and index. */
   fork(options?: { loaded?: readonly string[] | undefined }): ConnectedToolset<Types, Server, Search>;
   /** Lists the tools again, for this toolset and all its forks. Wire names and loaded tools stay. */

@@ -20,20 +20,20 @@ describe("calls", () => {
     [
       "openaiChat",
       ["tool_calls", "stop", "tool_use"],
-      ["length", "content_filter", "model_length", "MAX_TOKENS", "refusal"],
-      ["error", "malformed_function_call"],
+      ["length", "model_length", "MAX_TOKENS"],
+      ["error", "malformed_function_call", "content_filter", "refusal", "aborted", "insufficient_system_resource"],
     ],
     [
       "anthropic",
       ["tool_use", "pause_turn"],
-      ["max_tokens", "model_context_window_exceeded", "refusal", "server_timeout"],
-      ["schema_enforcement_failed"],
+      ["max_tokens", "model_context_window_exceeded", "server_timeout"],
+      ["schema_enforcement_failed", "refusal"],
     ],
     [
       "gemini",
       ["STOP"],
-      ["MAX_TOKENS", "CONTINUATION", "SAFETY"],
-      ["MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS", "MISSING_THOUGHT_SIGNATURE"],
+      ["MAX_TOKENS", "CONTINUATION"],
+      ["SAFETY", "MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS", "MISSING_THOUGHT_SIGNATURE"],
     ],
   ])(
     "on %s: the last of a cut-off response, and all of a failed one, are incomplete",
@@ -54,7 +54,7 @@ describe("calls", () => {
     const item = { type: "function_call", call_id: "c", name: "get_page", arguments: "{}" };
     const output = [
       { ...item, status: "incomplete" },
-      { ...item, namespace: "get_page" },
+      { ...item, call_id: "d", namespace: "get_page" },
       { ...item, namespace: "app" },
       { type: "reasoning" },
     ];
@@ -67,7 +67,7 @@ describe("calls", () => {
       { ...use, toolset_name: "browser" },
       { ...use, type: "server_tool_use" },
     ];
-    expect(verdicts("anthropic", { content })).toBe("incomplete ok unknown-tool");
+    expect(verdicts("anthropic", { content })).toBe("ok unknown-tool");
     expect(verdicts("anthropic", { content: [use], stop_reason: null })).toBe("incomplete");
     const parts = [{ functionCall: { name: "get_page" } }, { functionCall: { name: "get_page", willContinue: true } }];
     expect(verdicts("gemini", { candidates: [{ content: { parts } }] })).toBe("ok incomplete");
@@ -76,8 +76,10 @@ describe("calls", () => {
 
   it("reads Chat's other choices only where the first promises calls and holds none", () => {
     const [calling] = responseWith("openai-chat", [call]).choices;
+    const [{ message }] = responseWith("openai-chat", [call, call]).choices;
+    const second = { ...calling, message: { tool_calls: message.tool_calls.slice(1) } };
     const speaking = (finish_reason) => ({ message: { content: "Let me look." }, finish_reason });
-    expect(verdicts("openaiChat", { choices: [speaking("tool_calls"), calling, calling] })).toBe("ok ok");
+    expect(verdicts("openaiChat", { choices: [speaking("tool_calls"), calling, second] })).toBe("ok ok");
     expect(verdicts("openaiChat", { choices: [speaking("stop"), calling] })).toBe("");
     expect(verdicts("openaiChat", { choices: [calling, calling] })).toBe("ok");
   });

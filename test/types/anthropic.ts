@@ -17,10 +17,15 @@ for (const profile of [anthropic(), anthropic({ strict: true })]) {
   messages.push({ role: "assistant", content: message.content }, ...(await toolset.dispatch(message, execute)));
   messages.push(...toolset.reply(toolset.calls(message).map((call) => ({ call }))));
   toolset.calls(await claude.messages.stream(request).finalMessage());
+  messages.push(...(await toolset.step(message, execute)).items);
+  messages.push(...(await toolset.step(await claude.messages.stream(request).finalMessage(), execute)).items);
+  await claude.messages.create({ ...request, tool_choice: toolset.choice({ server: "linear", name: "save_issue" }) });
   await claude.messages.countTokens({ model, messages, tools: toolset.tools });
 
   const betaRequest = { ...request, messages: betaMessages };
   betaMessages.push(...(await toolset.dispatch(await claude.beta.messages.create(betaRequest), execute)));
+  betaMessages.push(...(await toolset.step(await claude.beta.messages.create(betaRequest), execute)).items);
+  await claude.beta.messages.create({ ...betaRequest, tool_choice: toolset.choice("none") });
   toolset.calls(await claude.beta.messages.stream(betaRequest).finalMessage());
 
   for (const searching of [
@@ -37,6 +42,10 @@ for (const profile of [anthropic(), anthropic({ strict: true })]) {
     }
   }
 
+  // @ts-expect-error: the model's turn is among the items.
+  (await toolset.step(message, execute)).items satisfies { role: "user" }[];
+  // @ts-expect-error: no such server.
+  toolset.choice({ server: "jira", name: "save_issue" });
   // @ts-expect-error: a stream, not its final message.
   toolset.calls(claude.messages.stream(request));
   // @ts-expect-error: the content alone does not tell whether it was cut off.

@@ -16,6 +16,8 @@ for (const profile of [gemini(), gemini({ dialect: "openapi" })]) {
   const response = await google.models.generateContent(request);
   contents.push(...(await toolset.dispatch(response, execute)));
   contents.push(...toolset.reply(toolset.calls(response).map((call) => ({ call }))));
+  contents.push(...(await toolset.step(response, execute)).items);
+  await google.models.generateContent({ ...request, config: { toolConfig: toolset.choice("required") } });
   for await (const chunk of await google.models.generateContentStream(request)) toolset.calls(chunk);
 
   const chat = google.chats.create({ model, config: request.config });

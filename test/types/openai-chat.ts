@@ -6,6 +6,7 @@ import { execute, model, servers, tool } from "./fixtures.js";
 declare const openai: OpenAI;
 declare const messages: OpenAI.ChatCompletionMessageParam[];
 declare const response: OpenAI.Responses.Response;
+declare const completionOrFailure: OpenAI.ChatCompletion | InstanceType<typeof OpenAI.APIError>;
 declare const chunk: OpenAI.ChatCompletionChunk;
 
 for (const profile of [openaiChat(), openaiChat({ strict: true })]) {
@@ -18,6 +19,10 @@ for (const profile of [openaiChat(), openaiChat({ strict: true })]) {
   messages.push(...toolset.reply(toolset.calls(completion).map((call) => ({ call }))));
   toolset.calls(await openai.chat.completions.stream(request).finalChatCompletion());
   toolset.calls(await openai.chat.completions.parse(request));
+  messages.push(...(await toolset.step(completion, execute)).items);
+  messages.push(...(await toolset.step(await openai.chat.completions.parse(request), execute)).items);
+  messages.push(...(await toolset.step(completionOrFailure, execute)).items);
+  await openai.chat.completions.create({ ...request, tool_choice: toolset.choice("required") });
 
   const searching = createToolset(servers, profile, { search: {} });
   const searched = await openai.chat.completions.create({ model, messages, tools: searching.tools });

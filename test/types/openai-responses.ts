@@ -21,6 +21,9 @@ for (const profile of [openaiResponses(), openaiResponses({ strict: true })]) {
   toolset.calls(await openai.responses.stream(request).finalResponse());
   toolset.calls(await openai.responses.parse(request));
   toolset.calls(event.response);
+  input.push(...(await toolset.step(response, execute)).items);
+  input.push(...(await toolset.step(await openai.responses.stream(request).finalResponse(), execute)).items);
+  await openai.responses.create({ ...request, tool_choice: toolset.choice("required") });
 
   // Without native search, there is one kind of tool and one kind of reply.
   const searching = createToolset(servers, profile, { search: { pinned: ["linear/list_issues"] } });
@@ -30,7 +33,7 @@ for (const profile of [openaiResponses(), openaiResponses({ strict: true })]) {
   const deferring = createToolset(servers, profile, { search: { native: true } });
   const searched = await openai.responses.create({ model, input, tools: deferring.fork().tools });
   const replies = await deferring.dispatch(searched, execute);
-  input.push(...replies);
+  input.push(...replies, ...(await deferring.step(searched, execute)).items);
   for (const entry of deferring.tools) {
     if (entry.type === "tool_search") entry satisfies OpenAI.Responses.ToolSearchTool;
   }

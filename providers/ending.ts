@@ -1,0 +1,20 @@
+import type { Ending } from "../src/profile/turn.js";
+
+/** The first that matches counts. One list serves all APIs, since gateways pass on other providers' reasons. */
+const ENDINGS: [RegExp, Ending][] = [
+  [/^(?:stop|stop_sequence|end_turn|completed)$|_unspecified$/i, "finished"],
+  [/^(?:pause_turn|compaction)$/i, "paused"],
+  [/malformed|unexpected|schema_enforcement/i, "malformed"],
+  [/filter|safety|refusal|guardrail|prohibited|blocklist|recitation|sensitive|rejected/i, "blocked"],
+  [/^(?:spii|language|escalation|model_armor|pup_limited_disabled)$/i, "blocked"],
+  [/abort|cancel|error|fail|insufficient|in_progress|queued|too_many_tool_calls|missing_thought/i, "aborted"],
+  [/length|max_|exceeded|incomplete|continuation|timeout/i, "cut-off"],
+];
+
+const STOPS_FOR_TOOLS = /^(?:tool_use|tool_calls|requires_action)$/i;
+
+/** What a provider's stop reason means. `otherwise` is for a reason that is not known. */
+export function endingOf(reason: string, hasCalls: boolean, otherwise: Ending): Ending {
+  if (STOPS_FOR_TOOLS.test(reason)) return hasCalls ? "finished" : "malformed";
+  return ENDINGS.find(([pattern]) => pattern.test(reason))?.[1] ?? otherwise;
+}

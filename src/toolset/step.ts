@@ -1,0 +1,77 @@
+import { quote } from "../base/text.js";
+import type { Api } from "../profile/profile.js";
+import type { Turn } from "../profile/turn.js";
+import type { Call, Outcome } from "./call.js";
+import type { Session } from "./session.js";
+import { distinctCalls, type Listing, listingsOf, replayedCalls } from "./turn.js";
+import { leakedCall } from "./turn-markup.js";
+
+/**
+ * What a loop does next. `"continue"`: ask the model again. `"done"`: it has answered. `"cut-off"`: the response met a
+ * limit or was aborted. `"blocked"`: the model refused, or a filter stopped it.
+ */
+export type StepStatus = "continue" | "done" | "cut-off" | "blocked";
+
+/** One turn of a conversation, with its calls run and answered. */
+export interface Step<Item = unknown, Kind = Call> {
+  status: StepStatus;
+  /** What to add to the history, whatever the status: the model's turn, then the replies. */
+  items: Item[];
+  /** One for each call in the turn, in order. */
+  outcomes: Outcome<Kind>[];
+}
+
+/** What `step` adds to the history beside replies, in the types of the response that it was given. */
+export type TurnOf<Types extends Api, Given> = (Types & { given: Given })["turn"] | Types["message"];
+
+/** Runs calls, and gives each one outcome, in order. */
+type Run = (calls: Call[]) => Promise<Outcome[]>;
+
+/** Gives each listing an outcome. A call that is listed twice runs once. */
+export async function runListings(listings: readonly Listing[], run: Run): Promise<Outcome[]> {
+  const calls = distinctCalls(listings);
+  const outcomes = await run(calls);
+  const byCall = new Map(calls.map((call, index) => [call, outcomes[index]]));
+  return listings.map(({ call }) => byCall.get(call) as Outcome);
+}
+
+/** Reads a response, runs its calls, and gives all that the history needs. */
+export async function takeStep(
+  session: Session,
+  response: unknown,
+  run: Run,
+  reply: (outcomes: Outcome[]) => unknown[],
+): Promise<Step> {
+  const { envelope } = session.shared.provider;
+  const turn = envelope.read(response);
+  const listings = listingsOf(session, turn);
+  const replayed = turn.replay ? replayedCalls(session, turn, listings) : [];
+  const said = turn.replay?.(replayed) ?? [];
+
+  // A call runs under the id that the history has for its first listing. A reply takes its own listing's id and name.
+  for (const [index, { id }] of [...replayed.entries()].reverse()) if (id) (listings[index] as Listing).call.id = id;
+  const outcomes = (await runListings(listings, run)).map((outcome, index) => {
+    const { id, name = outcome.call.wireName } = replayed[index] ?? {};
+    return { ...outcome, call: { ...outcome.call, ...(id && { id }), wireName: name } };
+  });
+
+  const notice = outcomes.length === 0 ? noticeOn(session, turn) : undefined;
+  if (!notice) return { status: statusOf(turn), items: [...said, ...reply(outcomes)], outcomes };
+  const before = said.length === 0 && envelope.bridge ? [envelope.bridge()] : said;
+  return { status: "continue", items: [...before, envelope.say(notice)], outcomes };
+}
+
+function statusOf({ ending, calls }: Turn): StepStatus {
+  if (ending === "blocked") return "blocked";
+  if (ending === "aborted") return "cut-off";
+  if (calls.length > 0 || ending === "paused") return "continue";
+  return ending === "cut-off" ? "cut-off" : "done";
+}
+
+/** Tells the model of a call that failed to form, which it would take for made. */
+function noticeOn(session: Session, { ending, reason, text }: Turn): string | undefined {
+  if (ending === "malformed")
+    return `Your last turn held no tool call that could be read (${quote(reason)}), so nothing ran. Send it again, in valid form.`;
+  const name = ending === "finished" && leakedCall(text, (wireName) => session.get(wireName) !== undefined);
+  return name ? `Your call to ${name} arrived as text, so it did not run. Send it again as a tool call.` : undefined;
+}

@@ -1,0 +1,78 @@
+import { parseArguments } from "../arguments/parse.js";
+import { fingerprint } from "../base/json.js";
+import type { Limits } from "../base/limits.js";
+import { quote } from "../base/text.js";
+import { legalName, newCallId, objectIn } from "../profile/replay.js";
+import type { ReplayedCall, Turn, WireCall } from "../profile/turn.js";
+import type { Call } from "./call.js";
+import { decodeCall } from "./decode.js";
+import type { Session } from "./session.js";
+
+/** One place where a response lists a call. */
+export interface Listing {
+  wire: WireCall;
+  /** The same object for each listing of a call that is listed twice. */
+  call: Call;
+}
+
+/** Decodes the calls of a turn, and halts those that its ending forbids. */
+export function listingsOf(session: Session, turn: Turn): Listing[] {
+  const earlier = new Map<string, Listing>();
+  const idsAreUnique = new Set(turn.calls.map(({ id }) => id)).size === turn.calls.length;
+  return turn.calls.map((found, index) => {
+    const wire = { ...found, halted: haltedBy(turn, index) ?? found.halted };
+    // Without ids, two equal calls may both be meant.
+    const key = wire.id && !idsAreUnique ? contentOf(wire, session.shared.limits) : undefined;
+    const first = key ? earlier.get(key) : undefined;
+    if (first && (wire.halted || !first.wire.halted)) return { wire, call: first.call };
+
+    const call = decodeCall(session, wire);
+    if (wire.echo) call.echo = wire.echo;
+    if (key) earlier.set(key, { wire, call });
+    return { wire, call };
+  });
+}
+
+/** Each call once, in order. */
+export function distinctCalls(listings: readonly Listing[]): Call[] {
+  return [...new Set(listings.map(({ call }) => call))];
+}
+
+function haltedBy({ ending, reason, calls }: Turn, index: number): string | undefined {
+  if (ending === "finished" || ending === "paused") return undefined;
+  if (ending !== "cut-off") return `the response did not succeed (${quote(reason)})`;
+  // Calls before the last were finished when the model moved on. The last may parse and still lack its end.
+  return index === calls.length - 1 ? `the response was cut off (${quote(reason)})` : undefined;
+}
+
+/** Text that is equal for two listings of one call. */
+function contentOf({ id, name, arguments: sent }: WireCall, limits: Limits): string {
+  const parsed = parseArguments(sent, limits);
+  return fingerprint([id, name, parsed.ok ? parsed.value : typeof sent === "string" && sent]);
+}
+
+/** The turn's calls in a form that the provider takes back. What it takes already stays as it is. */
+export function replayedCalls({ shared }: Session, turn: Turn, listings: readonly Listing[]): ReplayedCall[] {
+  const { provider, limits } = shared;
+  const given = new Set(listings.map(({ wire }) => wire.id));
+  const used = new Set<string>();
+
+  const idOf = (wire: WireCall, index: number): string | undefined => {
+    const { id } = wire;
+    if (!id && provider.envelope.hasOptionalIds) return id;
+    const seed = (): string => JSON.stringify([turn.id, index, contentOf(wire, limits)]);
+    const unique = id && !used.has(id) ? id : newCallId(seed(), (made) => used.has(made) || given.has(made));
+    used.add(unique);
+    return unique;
+  };
+  const argumentsOf = ({ arguments: sent, halted }: WireCall): unknown => {
+    if (objectIn(sent)) return sent;
+    const mended = parseArguments(sent, limits, { mends: !halted });
+    return mended.ok ? mended.value : {};
+  };
+  return listings.map(({ wire, call }, index) => ({
+    id: idOf(wire, index),
+    name: legalName(call.wireName),
+    arguments: argumentsOf(wire),
+  }));
+}
