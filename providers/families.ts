@@ -1,67 +1,122 @@
-import { requireOneOf, requireOption } from "../src/base/errors.js";
-import { schemaNote } from "../src/base/notes.js";
-import { quote } from "../src/base/text.js";
-import type { Provider } from "../src/profile/profile.js";
-import { combineDialects, type Dialect } from "../src/wire/dialect.js";
+// What a family of models adds to the rules, behind any API in OpenAI's format.
+
 import { ANTHROPIC } from "./anthropic/dialects.js";
-import { requireOptions } from "./envelope.js";
-import { GEMINI } from "./google/dialects.js";
+import { GEMINI_GATEWAY } from "./google/dialects.js";
 import { GPT, GPT_STRICT } from "./openai/dialects.js";
+import type { Rules } from "./rules.js";
 
 /** A family of models that share their rules for schemas. */
-export type Family = "gpt" | "claude" | "gemini";
+export type Family =
+  "gpt" | "claude" | "gemini" | "deepseek" | "kimi" | "grok" | "mistral" | "qwen" | "minimax" | "glm";
 
-interface FamilyRules {
+interface FamilyRules extends Rules {
   /** Tested against a model's id, in lower case and with `-` for `_`. */
   ids: RegExp;
-  dialect: Dialect;
-  /** What strict tools must obey as well, where the family has them in OpenAI's format. */
-  strictDialect?: Dialect;
+  /** Its rules are well known. Any other family also gets what GPT, Claude and Gemini all accept. */
+  isComplete?: boolean;
 }
 
 /** A vendor's name in an id is no evidence: `openai/` also prefixes any model that is served in OpenAI's format. */
-const FAMILIES: Record<Family, FamilyRules> = {
+export const FAMILIES: Record<Family, FamilyRules> = {
   gpt: {
     ids: /\b(?:chat)?gpt-?(?:\d|oss)|(?:^|[/.:])(?:o[134]|codex)(?:$|[-:@])/,
+    isComplete: true,
     dialect: GPT,
     strictDialect: GPT_STRICT,
   },
-  claude: { ids: /\bclaude|\b(?:sonnet|opus|haiku)-\d/, dialect: ANTHROPIC },
-  gemini: { ids: /\bgemini/, dialect: GEMINI },
+  claude: { ids: /\bclaude|\b(?:sonnet|opus|haiku)-\d/, isComplete: true, dialect: ANTHROPIC },
+  gemini: { ids: /\bgemini/, isComplete: true, dialect: GEMINI_GATEWAY },
+  deepseek: {
+    ids: /\bdeepseek/,
+    // `"…" is not a "regex"`, for `\0` in a class, lookaround and `\p` (zed-industries/zed#64386, openclaw/openclaw#83361).
+    dialect: { refusedPatterns: [/\(\?<?[=!]|\\[0pP]/] },
+    // In thinking mode (api-docs.deepseek.com/guides/tool_calls, refly-ai/refly#1794).
+    reasoningContent: "required",
+  },
+  // "not a valid moonshot flavored json schema", from MoonshotAI/walle, MoonshotAI/kimi-cli#2531 and vercel/ai#18921.
+  kimi: {
+    ids: /\bkimi|\bmoonshot-v|(?:^|\/)k[23](?:$|[-.])/,
+    dialect: {
+      // "type is not defined", and "type should be defined in anyOf items instead of the parent schema"
+      needsTypes: true,
+      // "items must be an object"
+      refusedKeywords: ["prefixItems"],
+      // "required property 'x' is not defined in properties"
+      declaresRequired: true,
+      // "conflicting keywords found after $ref expansion"
+      referenceSiblings: [/^\$/],
+      // The validator's default is 30, and the deepest object may still hold a union of scalars.
+      maxDepth: 28,
+      toolNames: [/^[a-zA-Z]/],
+    },
+    // The form in which the model itself writes them.
+    callIds: { pattern: /^functions\.[\w-]+:\d+$/, create: (name, index) => `functions.${name}:${index}` },
+    // "thinking is enabled but reasoning_content is missing in assistant tool call message"
+    reasoningContent: "required",
+  },
+  // From docs.x.ai, by which every tool is strict.
+  grok: {
+    ids: /\bgrok/,
+    dialect: {
+      // "tool parameter root must be an object type" (router-for-me/CLIProxyAPI#4397)
+      refusedAtRoot: ["oneOf", "anyOf"],
+      // `additionalProperties` defaults to false.
+      closesByDefault: true,
+      // A pattern must match the whole string.
+      anchorsPatterns: true,
+      // Lookaround, backreferences, word boundaries and `\p`.
+      refusedPatterns: [/\(\?<?[=!]|\\[1-9kbBpP]/],
+      refusedKeywords: ["contains", "minContains", "maxContains"],
+      // Only references that do not loop are supported.
+      recursion: "none",
+      // "Maximum tools limit reached": 350 on Grok 4.5, and 200 on older models.
+      maxTools: 350,
+      safeTools: 200,
+      reservedNames: ["tool_search"],
+    },
+    searchToolName: "toolwire_search",
+  },
+  // From `protocol/instruct/validator.py` in mistralai/mistral-common.
+  mistral: {
+    ids: /\b(?:mistral|codestral|devstral|magistral|ministral|mixtral|pixtral|voxtral)/,
+    dialect: {
+      // Schemas are read as draft 7, which has no such keyword, and would apply `items` to the whole tuple.
+      refusedKeywords: ["prefixItems"],
+      toolNames: [/^[a-zA-Z0-9_-]{1,64}$/],
+    },
+    // "Tool call id was x but must be a-z, A-Z, 0-9, with a length of 9."
+    callIds: { pattern: /^[a-zA-Z0-9]{9}$/, create: (_name, index) => index.toString(36).padStart(9, "0") },
+    // "Unexpected role 'user' after role 'tool'"
+    noUserAfterResult: true,
+  },
+  qwen: {
+    ids: /\bqwen|\bqwq/,
+    // Its calls are XML. Parsers read a value by its own `type`, and leave a string where there is none or only a
+    // `$ref` (vllm-project/vllm#36032, ml-explore/mlx-lm#1907).
+    dialect: { needsTypes: true, recursion: "none" },
+  },
+  minimax: {
+    ids: /\bminimax/,
+    dialect: {
+      // "function parameters is empty" (QwenLM/qwen-code#11834)
+      rootNeedsProperties: true,
+      // A call with such a key is lost (vllm-project/vllm-ascend#12815).
+      keys: [/^(?!-)/],
+    },
+  },
+  glm: {
+    ids: /\b(?:chat)?glm/,
+    // Error 1210 names no cause. A nested `oneOf` with `const` is blamed for it (zai-org/feedback#81).
+    dialect: { refusedKeywords: ["oneOf", "const"], lacksConst: true },
+  },
 };
 
-/** The options of `openaiResponses` and `openaiChat`. */
-export interface OpenAIOptions {
-  /** Constrains the model to valid calls. Only GPT models have it. */
-  strict?: boolean | undefined;
-  /** Behind a gateway: the model's id, such as `"anthropic/claude-sonnet-4.5"`. Schemas follow its family's rules. */
-  model?: string | undefined;
-  /** The family, where the id does not tell it. It beats `model`. */
-  family?: Family | undefined;
-}
-
-function familyOf(model: string): Family | undefined {
+/** The family that a model's id names, if it names exactly one. */
+export function familyOf(model: string): Family | undefined {
   const id = model.toLowerCase().replaceAll("_", "-");
-  const matches = (Object.keys(FAMILIES) as Family[]).filter((family) => FAMILIES[family].ids.test(id));
+  const named = (Object.keys(FAMILIES) as Family[]).filter((family) => FAMILIES[family].ids.test(id));
+  // An id such as `qwen3-claude-distill` names two, and stored calls were written for the well-known one.
+  const complete = named.filter((family) => FAMILIES[family].isComplete);
+  const matches = complete.length > 0 ? complete : named;
   return matches.length === 1 ? matches[0] : undefined;
-}
-
-/** The rules behind one of OpenAI's APIs, whose own dialect is `api`. `profile` names the caller in messages. */
-export function rulesFor(api: Dialect, options: OpenAIOptions, profile: string): Omit<Provider, "name" | "envelope"> {
-  requireOptions(options, ["strict", "model", "family"], profile);
-  const { strict, model } = options;
-  requireOption(model === undefined || typeof model === "string", "model must be a string.");
-  requireOneOf(options.family, Object.keys(FAMILIES), "family");
-  const family = options.family ?? (model === undefined ? "gpt" : familyOf(model));
-  const rules: Omit<FamilyRules, "ids"> = family ? FAMILIES[family] : { dialect: combineDialects(ANTHROPIC, GEMINI) };
-  const dialect = combineDialects(api, rules.dialect);
-  const unknown = `The model ${quote(model ?? "")} is not recognised, so it gets what GPT, Claude and Gemini all accept. If it is one of them, pass family.`;
-  return {
-    dialect,
-    strict,
-    strictDialect: rules.strictDialect
-      ? combineDialects(dialect, rules.strictDialect)
-      : "Sent without strict: in OpenAI's format it needs null for every unset property, which only GPT is offered.",
-    notes: family ? [] : [schemaNote("model-unknown", unknown)],
-  };
 }

@@ -6,6 +6,8 @@ export const ANTHROPIC: Dialect = {
   refusedAtRoot: ["oneOf", "anyOf", "allOf"],
   // Refusals are reported for top-level keys only.
   rootKeys: [/^[a-zA-Z0-9_.-]{1,64}$/],
+  // "int too big to convert", as for a `maximum` of 2^63 - 1, which a double rounds up.
+  lacksBigIntegers: true,
   toolNames: [/^[a-zA-Z0-9_-]{1,128}$/],
 };
 

@@ -2,6 +2,7 @@ import { type Answer, type Envelope, type Profile, toProfile, type WireTool } fr
 import { type Content, keepMedia } from "../../src/results/content.js";
 import { type Field, requireOptions } from "../envelope.js";
 import { ANTHROPIC_MEDIA } from "../media.js";
+import { type ProfileOptions, withUnsupported } from "../rules.js";
 import { ANTHROPIC, ANTHROPIC_STRICT } from "./dialects.js";
 import { readMessage } from "./turn.js";
 
@@ -90,13 +91,8 @@ export type AnthropicOptions = NonNullable<Parameters<typeof anthropic>[0]>;
  * @example
  * createToolset(tools, anthropic());
  */
-export function anthropic(options: { strict?: boolean | undefined } = {}): Profile<AnthropicMessages> {
-  requireOptions(options, ["strict"], "anthropic");
-  return toProfile({
-    name: "Anthropic",
-    envelope,
-    dialect: ANTHROPIC,
-    strictDialect: ANTHROPIC_STRICT,
-    strict: options.strict,
-  });
+export function anthropic(options: ProfileOptions & { strict?: boolean | undefined } = {}): Profile<AnthropicMessages> {
+  requireOptions(options, ["strict", "unsupported"], "anthropic");
+  const rules = { dialect: ANTHROPIC, strictDialect: ANTHROPIC_STRICT, strict: options.strict };
+  return toProfile({ name: "Anthropic", envelope, ...withUnsupported(rules, options) });
 }

@@ -19,12 +19,20 @@ export const GEMINI: Dialect = {
   // The limit is 32, and the deepest object may still hold a union of scalars.
   maxDepth: 30,
   unionsAddDepth: true,
+  // A bare INVALID_ARGUMENT from about there on (googleapis/python-genai#2170).
+  maxItemsInAll: 960,
   // The error text says 512, and one Vertex page says 128.
   maxTools: 512,
   safeTools: 128,
   // The SDK says 128 characters, and Vertex 64.
   toolNames: [/^[a-zA-Z_][a-zA-Z0-9_.:-]{0,63}$/],
 };
+
+/** Behind a gateway, which may move the schema to `parameters`. */
+export const GEMINI_GATEWAY: Dialect = /* @__PURE__ */ combineDialects(GEMINI, {
+  // "enum only allowed for STRING type"
+  enumsNeedTypes: true,
+});
 
 /** For `parameters`, which is a protobuf message: what both the Gemini API and Vertex take. */
 export const GEMINI_OPENAPI: Dialect = /* @__PURE__ */ combineDialects(GEMINI, {

@@ -5,6 +5,7 @@ import { type Answer, type Envelope, type Profile, toProfile, type WireTool } fr
 import { keepMedia, mediaOf, textOf } from "../../src/results/content.js";
 import type { Field } from "../envelope.js";
 import { GEMINI_MEDIA } from "../media.js";
+import { type ProfileOptions, withUnsupported } from "../rules.js";
 import { GEMINI, GEMINI_OPENAPI } from "./dialects.js";
 import { readCandidate } from "./turn.js";
 
@@ -90,11 +91,15 @@ export type GeminiOptions = NonNullable<Parameters<typeof gemini>[0]>;
  * createToolset(tools, gemini());
  */
 export function gemini(
-  options: { dialect?: "json-schema" | "openapi" | undefined } = {},
+  options: ProfileOptions & { dialect?: "json-schema" | "openapi" | undefined } = {},
 ): Profile<GeminiGenerateContent> {
-  requireKnownKeys(options, ["dialect"], "gemini's options");
+  requireKnownKeys(options, ["dialect", "unsupported"], "gemini's options");
   const { dialect = "json-schema" } = options;
   requireOneOf(dialect, ["json-schema", "openapi"], "dialect");
   const [rules, define] = dialect === "openapi" ? [GEMINI_OPENAPI, defineOpenApi] : [GEMINI, defineJsonSchema];
-  return toProfile({ name: "Gemini", envelope: { ...envelope, define }, dialect: rules });
+  return toProfile({
+    name: "Gemini",
+    envelope: { ...envelope, define },
+    ...withUnsupported({ dialect: rules }, options),
+  });
 }

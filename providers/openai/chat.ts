@@ -2,11 +2,11 @@ import type { JsonObject } from "../../src/base/json.js";
 import { type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
 import { mediaOf, textOf } from "../../src/results/content.js";
 import type { Field } from "../envelope.js";
-import { type OpenAIOptions, rulesFor } from "../families.js";
 import { OPENAI_MEDIA } from "../media.js";
 import { readCompletion } from "./chat-turn.js";
 import { contentOf, dataUrl } from "./content.js";
 import { OPENAI_CHAT } from "./dialects.js";
+import { type OpenAIOptions, rulesFor } from "./options.js";
 
 interface FunctionTool {
   type: "function";

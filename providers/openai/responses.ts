@@ -3,10 +3,10 @@ import { clip } from "../../src/base/text.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
 import { type Content, mediaOf, textOf } from "../../src/results/content.js";
 import type { Field } from "../envelope.js";
-import { type OpenAIOptions, rulesFor } from "../families.js";
 import { OPENAI_MEDIA } from "../media.js";
 import { contentOf, dataUrl } from "./content.js";
 import { OPENAI } from "./dialects.js";
+import { type OpenAIOptions, rulesFor } from "./options.js";
 import { type NarrowerAsInput, readResponse } from "./responses-turn.js";
 
 interface FunctionTool {

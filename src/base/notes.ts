@@ -7,6 +7,7 @@ export type NoteCode =
   | "tool-duplicate"
   | "tool-renamed"
   | "keyword-ignored"
+  | "schema-repaired"
   | "constraint-described"
   | "union-merged"
   | "key-renamed"

@@ -92,7 +92,25 @@ export interface Provider<Types extends Api = Api> {
   /** The dialect of strict tools, or the reason why there is none though `strict` can be asked for. */
   strictDialect?: Dialect | string;
   strict?: boolean;
+  /** Where `dialect` also holds precautions: only the rules that are known to apply, for `toolwire check`. */
+  knownDialect?: Dialect;
+  /** All the tools of a request have one value for `strict`, so none can go without it alone. */
+  uniformStrict?: boolean;
+  /** The search tool's name, where the provider reserves the usual one. */
+  searchToolName?: string;
+  /** A user's message may not come straight after a tool's result. */
+  noUserAfterResult?: boolean;
+  callIds?: CallIds;
+  /** Whether an assistant's message with calls must keep its `reasoning_content`, or may not have one. */
+  reasoningContent?: "required" | "refused";
   notes?: SchemaNote[];
+}
+
+/** The form that the ids of calls must have. */
+export interface CallIds {
+  pattern: RegExp;
+  /** An id for a call to this tool. Each `index`, a whole number below 2^32, gives another. */
+  create(wireName: string, index: number): string;
 }
 
 /** Registered, so that a profile from the ES module build works in the CommonJS one. */

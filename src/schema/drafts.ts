@@ -10,7 +10,7 @@ export const REFERENCE_KEYWORDS: readonly string[] = ["$ref", "$dynamicRef", "$r
 export const SPENT_KEYWORDS: ReadonlySet<string> = new Set([
   ...REFERENCE_KEYWORDS,
   ...["$schema", "$vocabulary", "$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$defs", "definitions"],
-  ...["nullable", "additionalItems", "dependencies", "__proto__"],
+  ...["nullable", "additionalItems", "dependencies", "~standard", "__proto__"],
 ]);
 
 /** Respells one node's keywords from drafts 4 to 2019-09. The spelling tells the draft: `$schema` is often wrong. */

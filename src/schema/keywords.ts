@@ -1,4 +1,4 @@
-import { isObject, mapValues } from "../base/json.js";
+import { isContainer, isObject, mapValues } from "../base/json.js";
 import type { JsonType, Schema } from "./schema.js";
 
 /** What toolwire knows of one keyword. */
@@ -94,6 +94,18 @@ export function mapSubschemas(schema: Schema, map: (child: Schema, keyword: stri
     }
   }
   return copy;
+}
+
+/** The direct subschemas, whatever they judge. */
+export function subschemasOf(schema: Schema): Schema[] {
+  const found: Schema[] = [];
+  for (const keyword in schema) {
+    const holds = KEYWORDS.get(keyword)?.holds;
+    const value = schema[keyword];
+    if (holds && isContainer(value))
+      for (const child of holds === "one" ? [value] : Object.values(value)) found.push(child as Schema);
+  }
+  return found;
 }
 
 /** The direct subschemas that judge the same value as `schema` does. */

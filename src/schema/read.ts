@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, mapValues, setOwn, toPointer } from "../base/json.js";
 import type { Limits } from "../base/limits.js";
-import { type OnNote, SchemaError, schemaNote } from "../base/notes.js";
+import { type NoteCode, type OnNote, SchemaError, schemaNote } from "../base/notes.js";
 import { freeName, joinText, quote, wellFormed } from "../base/text.js";
 import { isReferenceStore, REFERENCE_KEYWORDS, SPENT_KEYWORDS, simplify, upgrade } from "./drafts.js";
 import { inPlaceSubschemas, isAnnotation, isTypeName, KEYWORDS, type Keyword } from "./keywords.js";
@@ -9,6 +9,7 @@ import { copyPlainScalar } from "./plain.js";
 import { createResolver, type Resolve } from "./references.js";
 import { allowsType, asSchema, type Definition, type Schema, TARGET } from "./schema.js";
 import { SizeMeter, type Span } from "./size.js";
+import { fromPythonType, isSchema, requireJsonSchema, rootOf, setLoosely } from "./slips.js";
 
 /** A tool's `inputSchema`, read into the one form. */
 export interface ParsedSchema {
@@ -25,14 +26,14 @@ export interface ParsedSchema {
 /** A reference's target, read once however often it is used. It has no `span` while it is being read. */
 interface Target extends Definition {
   span?: Span;
+  holdsUnknown?: boolean;
 }
 
 const KEEPS_BOOLEAN = new Set(["additionalProperties", "unevaluatedProperties", "unevaluatedItems"]);
 
 /** Reads a schema of any draft into the one form, sharing nothing with it. Throws `SchemaError` if it cannot. */
 export function readSchema(written: unknown, limits: Limits, report: OnNote): ParsedSchema {
-  if (!isObject(written)) throw new SchemaError("tool-unreadable", "Left out: its inputSchema is not an object.");
-  return new Reader(written, limits, report).read();
+  return new Reader(rootOf(written, report), limits, report).read();
 }
 
 class Reader {
@@ -46,6 +47,8 @@ class Reader {
   #resolve?: Resolve;
   #hasSynonyms = false;
   #mentionsNull = false;
+  /** How many references that lead nowhere have been met. */
+  #unknowns = 0;
 
   constructor(written: JsonObject, limits: Limits, report: OnNote) {
     this.#written = written;
@@ -76,7 +79,10 @@ class Reader {
 
   #keywords(written: unknown, depth: number): Schema {
     if (typeof written === "boolean") return { ...asSchema(written) };
-    if (!isObject(written)) throw this.#unreadable("something that is not a schema stands where a schema belongs");
+    if (!isObject(written)) {
+      requireJsonSchema(written);
+      throw this.#unreadable("something that is not a schema stands where a schema belongs");
+    }
 
     const source = upgrade(written);
     const schema: Schema = {};
@@ -98,7 +104,12 @@ class Reader {
   #keyword(schema: Schema, name: string, value: unknown, depth: number, source: JsonObject): void {
     const keyword = KEYWORDS.get(name);
     this.#size.addText(name);
-    if (keyword?.isValid ? !keyword.isValid(value) : keyword?.holds && value === null) {
+    if (!keyword) requireJsonSchema(source);
+    const type = name === "type" ? fromPythonType(value) : undefined;
+    if (type !== undefined) {
+      this.#note("schema-repaired", "A type has its name from Python, and is read as JSON's.");
+      this.#keyword(schema, name, type, depth, source);
+    } else if (keyword?.isValid ? !keyword.isValid(value) : keyword?.holds && value === null) {
       this.#ignore(`"${name}" is ignored: its value is not valid JSON Schema.`);
     } else if (name === "pattern") {
       const pattern = this.#pattern(value as string);
@@ -106,13 +117,30 @@ class Reader {
     } else if (name === "patternProperties") {
       schema[name] = this.#patternProperties(value as JsonObject, depth, source);
     } else if (keyword?.holds) {
-      schema[name] = this.#subschemas(name, keyword, value, depth + 1);
+      const unknowns = this.#unknowns;
+      const written = name === "properties" ? this.#properties(value as JsonObject, source) : value;
+      const subschemas = this.#subschemas(name, keyword, written, depth + 1);
+      if (this.#unknowns === unknowns) schema[name] = subschemas;
+      else setLoosely(schema, name, subschemas, source);
     } else {
       const data = this.#size.copyData(value, depth, !keyword || keyword.annotates ? wellFormed : exact);
       if (isReferenceStore(name, data)) this.#ignore(`${quote(name)} is left out: the references in it would dangle.`);
       else schema[keyword ? name : wellFormed(name)] = data;
       if (name === "x-synonyms") this.#hasSynonyms = true;
     }
+  }
+
+  /** Leaves out what is no schema, such as a misplaced `"type": "object"`. A key that is required stays, for any value. */
+  #properties(written: JsonObject, { required }: JsonObject): JsonObject {
+    if (Object.values(written).every(isSchema)) return written;
+    const requiredKeys = new Set(Array.isArray(required) ? required : []);
+    const entries = Object.entries(written).flatMap(([key, value]) => {
+      if (isSchema(value)) return [[key, value]];
+      requireJsonSchema(value);
+      this.#ignore(`What "properties" holds under ${quote(this.#size.addText(key))} is ignored: it is not a schema.`);
+      return requiredKeys.has(key) ? [[key, true]] : [];
+    });
+    return Object.fromEntries(entries);
   }
 
   #subschemas(name: string, keyword: Keyword, value: unknown, depth: number): unknown {
@@ -158,6 +186,11 @@ class Reader {
     if (typeof reference !== "string") throw this.#unreadable("a $ref is not a string");
     this.#resolve ??= createResolver(this.#written, this.#size.documentGuard());
     const written = this.#resolve(reference, from);
+    if (written === undefined && reference.startsWith("#") && this.#path.length > 0) {
+      this.#unknowns++;
+      this.#ignore(`The $ref ${quote(reference)} is ignored: it leads nowhere, so any value passes there.`);
+      return {};
+    }
     if (written === undefined) {
       throw this.#unreadable(
         `the $ref ${quote(reference)} leads outside the schema or nowhere, and nothing is fetched`,
@@ -168,9 +201,11 @@ class Reader {
     if (!target) {
       const fresh: Target = { name: "", schema: {} };
       this.#targets.set(written, fresh);
+      const unknowns = this.#unknowns;
       fresh.span = this.#size.measure(depth, () => {
         fresh.schema = this.#node(written, depth);
       });
+      fresh.holdsUnknown = this.#unknowns > unknowns;
       target = fresh;
     } else if (!target.name && target.span) {
       this.#size.addAgain(target.span, depth);
@@ -179,6 +214,7 @@ class Reader {
       target.name = freeName(wanted, (name) => this.#definitions.some((taken) => taken.name === name));
       this.#definitions.push(target);
     }
+    if (target.holdsUnknown) this.#unknowns++;
     if (!target.name) return target.schema;
     const link = { $ref: `#/$defs/${target.name}`, [TARGET]: target };
     this.#references.push(link);
@@ -195,7 +231,11 @@ class Reader {
   }
 
   #ignore(message: string): void {
-    this.#report(schemaNote("keyword-ignored", message, toPointer(this.#path)));
+    this.#note("keyword-ignored", message);
+  }
+
+  #note(code: NoteCode, message: string): void {
+    this.#report(schemaNote(code, message, toPointer(this.#path)));
   }
 
   #unreadable(reason: string): SchemaError {

@@ -4,13 +4,19 @@
 import { childPointer, isEmpty } from "../base/json.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
 import { below, type Codec, locate, UNCHANGED } from "./codec.js";
-import { type Draft, lowerChild } from "./describe.js";
+import { type Draft, lowerChild, move } from "./describe.js";
+import { takesKeyword } from "./dialect.js";
 import { childPlace, type Place, type Walk } from "./walk.js";
 
 /** Writes `items` and `prefixItems` into the draft. */
 export function lowerArray(shape: Schema, draft: Draft, place: Place, walk: Walk): Codec | undefined {
   const { arraysNeedItems, needsTypes } = walk.dialect;
   const { wire } = draft;
+  if (shape.prefixItems && !takesKeyword(walk.dialect, "prefixItems")) {
+    // Left alone, `items` would apply to the first elements too.
+    for (const keyword of ["prefixItems", "items"]) if (shape[keyword]) move(draft, keyword, shape[keyword]);
+    return lowerArray({}, draft, place, walk);
+  }
   const prefix = shape.prefixItems?.map((element) => lowerChild(element, draft, childPlace(place, "*", false), walk));
   if (prefix) wire.prefixItems = prefix.map(({ schema }) => schema);
 

@@ -2,7 +2,8 @@
 //   { properties: { a: { type: ["string", "null"] } } }  →  1 property, 1 optional, 1 union
 
 import { isRequired } from "../schema/children.js";
-import type { Schema } from "../schema/schema.js";
+import { subschemasOf } from "../schema/keywords.js";
+import { type Schema, TARGET } from "../schema/schema.js";
 import type { Cost, SchemaLimits } from "./dialect.js";
 
 /** The counts that providers put limits on. */
@@ -38,6 +39,31 @@ export function tally(root: Schema): Tally {
     count(definition);
   }
   return total;
+}
+
+/** Adds up a count over a wire schema. A definition counts at each use, and no loop is gone round twice. */
+function sumOverUses(root: Schema, count: (node: Schema) => number): number {
+  const sums = new Map<Schema, number>();
+  const sum = (node: Schema): number => {
+    const target = node[TARGET]?.schema;
+    if (!target) return subschemasOf(node).reduce((total, child) => total + sum(child), count(node));
+    if (!sums.has(target)) sums.set(target, 0).set(target, sum(target));
+    return sums.get(target) as number;
+  };
+  return sum(root);
+}
+
+/** The highest `maxItems` that may stay if all that stay are to add up to `limit` at most, or `undefined` if all may. */
+export function highestMaxItems(root: Schema, limit: number): number | undefined {
+  const bounds = new Set<number>();
+  const sumUpTo = (highest: number): number =>
+    sumOverUses(root, ({ maxItems = 0 }) => {
+      bounds.add(maxItems);
+      return maxItems <= highest ? maxItems : 0;
+    });
+  if (sumUpTo(Infinity) <= limit) return undefined;
+  const ascending = [...bounds].sort((first, second) => first - second);
+  return ascending[ascending.findIndex((bound) => sumUpTo(bound) > limit) - 1] ?? 0;
 }
 
 /** Whether a provider with these limits takes a schema of this size. */

@@ -8,10 +8,10 @@ import type { Policy } from "../policy/policy.js";
 import { isAnnotation, KEYWORDS, pickKeywords } from "../schema/keywords.js";
 import { allowsType, type Schema } from "../schema/schema.js";
 import { isComposed, shapesOf } from "../schema/shapes.js";
-import { fitsSchemaLimits, tally } from "./budget.js";
+import { fitsSchemaLimits, highestMaxItems, tally } from "./budget.js";
 import type { Codec } from "./codec.js";
 import { type Draft, describeMoved, move } from "./describe.js";
-import type { Cost, Dialect } from "./dialect.js";
+import { type Cost, combineDialects, type Dialect } from "./dialect.js";
 import { lower } from "./lower.js";
 import { mergeUnion, withStrayValues } from "./merge-union.js";
 import { definitionsUsedBy, LoopTracker } from "./recursion.js";
@@ -35,6 +35,12 @@ const OMIT_UNCHANGED = "Omit every argument that should stay as it is: null may 
 
 /** Throws `SchemaError` where the dialect cannot take the tool. */
 export function convert(policy: Policy, dialect: Dialect): Conversion {
+  const conversion = convertWithinLimits(policy, dialect);
+  const maxItems = dialect.maxItemsInAll && highestMaxItems(conversion.schema, dialect.maxItemsInAll);
+  return maxItems === undefined ? conversion : convert(policy, combineDialects(dialect, { highest: { maxItems } }));
+}
+
+function convertWithinLimits(policy: Policy, dialect: Dialect): Conversion {
   const { perSchema, perRequest } = dialect;
   // The longest enums give way first, so that the tags which tell a union's branches apart are the last to go.
   for (let maxEnumMembers = Infinity; ; ) {
@@ -78,7 +84,7 @@ function attempt(policy: Policy, dialect: Dialect, maxEnumMembers: number, loops
   const draft: Draft = { wire: {} };
   const codec = draftRoot(root, draft, walk);
   const schema = draft.wire;
-  let addendum = describeMoved(draft, ROOT, walk);
+  let addendum = describeRoot(draft, walk);
   if (withholdsNull) {
     note(walk, "not-widened", ROOT, "Optional properties are not offered null, because null clears a field here.");
     addendum = joinText(addendum, OMIT_UNCHANGED);
@@ -91,6 +97,18 @@ function attempt(policy: Policy, dialect: Dialect, maxEnumMembers: number, loops
       addendum = joinText(addendum, `Schemas in descriptions use these $defs: ${JSON.stringify(mentioned)}`);
   }
   return { schema, addendum, codec, offersNull: walk.optional === "nullable", notes: walk.notes };
+}
+
+/** Takes off the root what it may not hold, and gives all that was moved, for the tool's own description. */
+function describeRoot(draft: Draft, walk: Walk): string | undefined {
+  let description: string | undefined;
+  for (const keyword of walk.dialect.refusedAtRoot ?? []) {
+    if (draft.wire[keyword] === undefined) continue;
+    if (keyword === "description") description = draft.wire.description;
+    else move(draft, keyword, draft.wire[keyword]);
+    delete draft.wire[keyword];
+  }
+  return joinText(description, describeMoved(draft, ROOT, walk));
 }
 
 /** Every provider wants one plain object at the root. */

@@ -16,13 +16,23 @@ export interface Dialect {
 
   /** The only keywords that it takes, besides `type`, `description`, `enum`, `format` and those that give a structure. */
   keywords?: readonly string[];
+  /** Keywords that it does not take, whatever `keywords` and `formats` say. */
+  refusedKeywords?: readonly string[];
   /** The only formats that it takes. */
   formats?: readonly string[];
   /** The highest value that it takes for a keyword. */
   highest?: Readonly<Record<string, number>>;
+  /** The highest sum of `maxItems` over one tool. */
+  maxItemsInAll?: number;
+  /** No number may be written as an integer that 64 bits cannot hold. */
+  lacksBigIntegers?: boolean;
   refusedAtRoot?: readonly string[];
   /** Tested against a pattern in which every escaped punctuation mark has become `_`. */
   refusedPatterns?: readonly RegExp[];
+  /** A pattern is matched against the whole string, so it must be written as `^…$`. */
+  anchorsPatterns?: boolean;
+  /** A pattern becomes a grammar, which has literals, classes, groups and counts, and nothing else. */
+  grammarPatterns?: boolean;
 
   /** Every value has exactly one type, or is a union of such. */
   needsTypes?: boolean;
@@ -34,8 +44,11 @@ export interface Dialect {
   objectsNeedProperties?: boolean;
   /** An object holds only the keys that it declares. */
   closesObjects?: boolean;
+  /** An object that is silent on other keys takes none. */
+  closesByDefault?: boolean;
   /** `required` may name only properties that are declared beside it. */
   declaresRequired?: boolean;
+  lacksEmptyRequired?: boolean;
   /** What every property key must match. */
   keys?: readonly RegExp[];
   /** What the root's keys must match as well. */
@@ -46,6 +59,8 @@ export interface Dialect {
   refusedMembers?: readonly RegExp[];
   /** An `enum` lists strings only. */
   stringEnums?: boolean;
+  /** An `enum` or a `const` has a `type` beside it. */
+  enumsNeedTypes?: boolean;
   /** No bound, pattern or format may stand beside an `enum`. */
   bareEnums?: boolean;
 
@@ -110,22 +125,30 @@ type Rules = { [Field in keyof Dialect]-?: NonNullable<Dialect[Field]> };
 const STRICTER: { [Field in keyof Rules]: (first: Rules[Field], second: Rules[Field]) => Rules[Field] } = {
   optional: (first, second) => (first === "required" ? first : second),
   keywords: inBoth,
+  refusedKeywords: allOfBoth,
   formats: inBoth,
   highest: lowerOfEach,
+  maxItemsInAll: Math.min,
+  lacksBigIntegers: eitherRule,
   refusedAtRoot: allOfBoth,
   refusedPatterns: allOfBoth,
+  anchorsPatterns: eitherRule,
+  grammarPatterns: eitherRule,
   needsTypes: eitherRule,
   lacksNullType: eitherRule,
   arraysNeedItems: eitherRule,
   rootNeedsProperties: eitherRule,
   objectsNeedProperties: eitherRule,
   closesObjects: eitherRule,
+  closesByDefault: eitherRule,
   declaresRequired: eitherRule,
+  lacksEmptyRequired: eitherRule,
   keys: allOfBoth,
   rootKeys: allOfBoth,
   lacksConst: eitherRule,
   refusedMembers: allOfBoth,
   stringEnums: eitherRule,
+  enumsNeedTypes: eitherRule,
   bareEnums: eitherRule,
   recursion: (first, second) => (first === "none" ? first : second),
   referenceSiblings: allOfBoth,
@@ -154,6 +177,6 @@ export function combineDialects(...dialects: Dialect[]): Dialect {
 }
 
 /** Whether it takes a keyword at all. */
-export function takesKeyword({ keywords }: Dialect, keyword: string): boolean {
-  return keywords?.includes(keyword) ?? true;
+export function takesKeyword({ keywords, refusedKeywords }: Dialect, keyword: string): boolean {
+  return (keywords?.includes(keyword) ?? true) && !refusedKeywords?.includes(keyword);
 }

@@ -4,11 +4,11 @@
 import { cached } from "../base/cache.js";
 import { isContainer } from "../base/json.js";
 import { clip, freeName } from "../base/text.js";
-import { allowsType, membersOf, type Schema } from "../schema/schema.js";
+import { allowsType, membersOf, type Schema, valueTypes } from "../schema/schema.js";
 import type { Codec } from "./codec.js";
 import { addSentence, type Draft, move } from "./describe.js";
 import type { Dialect } from "./dialect.js";
-import { refusesMember } from "./violations.js";
+import { refusesMember, refusesNumber } from "./violations.js";
 import { note, type Place, type Walk } from "./walk.js";
 
 /** Beside an enum these add little, and a respelled member, or a provider's check of each member, could fail them. */
@@ -32,8 +32,16 @@ export function preferredSpelling(member: unknown, dialect: Dialect): unknown {
 
 /** Whether the wire can list these members at all. A boolean is never respelled: it travels as itself. */
 export function canList(members: readonly unknown[], walk: Walk): boolean {
-  if (members.length > walk.maxEnumMembers) return false;
+  if (members.length > walk.maxEnumMembers || walk.dialect.refusedKeywords?.includes("enum")) return false;
+  if (refusesNumber(walk.dialect, "enum", members)) return false;
   return !(walk.dialect.stringEnums && members.some((member) => typeof member === "boolean"));
+}
+
+/** A shape that lists its values and names no type, with the types of those values. */
+export function withMemberTypes(shape: Schema): Schema {
+  const found = valueTypes(shape) ?? [];
+  const types = found.includes("number") ? found.filter((type) => type !== "integer") : found;
+  return { type: types.length === 1 ? types[0] : types, ...shape };
 }
 
 /** `union` is all the shapes that the value may take, this one included. */

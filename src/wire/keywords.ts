@@ -6,6 +6,7 @@ import { KEYWORDS } from "../schema/keywords.js";
 import { allowsType, type Schema } from "../schema/schema.js";
 import { type Draft, move } from "./describe.js";
 import type { Dialect } from "./dialect.js";
+import { spellForGrammar } from "./pattern.js";
 import { fitsAsWritten, refusesKeyword } from "./violations.js";
 import type { Place, Walk } from "./walk.js";
 
@@ -35,10 +36,17 @@ export function copyKeywords(shape: Schema, draft: Draft, dialect: Dialect): Sch
     else if (keyword === "description") draft.wire.description = value as string;
     else if (role === "structure" || role === "private" || (dialect.keywords && isIdle(shape, keyword))) continue;
     else if (role === "rule") rules = { ...rules, [keyword]: value };
+    else if (keyword === "pattern" && dialect.grammarPatterns) copyForGrammar(value as string, draft, dialect);
     else if (refusesKeyword(dialect, shape, keyword)) move(draft, keyword, value);
     else draft.wire[keyword] = value;
   }
   return rules;
+}
+
+function copyForGrammar(written: string, draft: Draft, dialect: Dialect): void {
+  const pattern = spellForGrammar(written);
+  if (pattern === undefined || refusesKeyword(dialect, { pattern }, "pattern")) move(draft, "pattern", written);
+  else draft.wire.pattern = pattern;
 }
 
 /** A keyword that tells a model nothing here, and so is not worth a place in the description. */

@@ -9,6 +9,7 @@ import { isNothing, type Schema } from "../schema/schema.js";
 import { isComposed, shapesOf } from "../schema/shapes.js";
 import type { Lowered } from "./codec.js";
 import { type Draft, finish } from "./describe.js";
+import { takesKeyword } from "./dialect.js";
 import { carry } from "./json-text.js";
 import { copyKeywords } from "./keywords.js";
 import { countNode, hasOneType, lowerShape, moveDefault, splitByType } from "./shape.js";
@@ -46,8 +47,11 @@ function lowerComposed(schema: Schema, place: Place, walk: Walk): Lowered {
 
 /** Most of every real schema. No dialect has anything to rewrite in it, except that some lack `default`, `title` or a type for null. */
 function lowerPlainScalar(schema: Schema, walk: Walk): Lowered | undefined {
-  const { keywords, needsTypes } = walk.dialect;
-  const mayLackKeyword = keywords && (schema.default !== undefined || !keywords.includes("title"));
+  const { keywords, refusedKeywords, needsTypes } = walk.dialect;
+  const mayLackKeyword =
+    keywords || refusedKeywords
+      ? schema.default !== undefined || !takesKeyword(walk.dialect, "title")
+      : typeof schema.default === "number";
   if (mayLackKeyword || (needsTypes && schema.type === "null")) return undefined;
   const copy = copyPlainScalar(schema);
   if (copy) countNode(copy, walk);
@@ -66,7 +70,7 @@ function lowerShapes(schema: Schema, place: Place, walk: Walk): Lowered {
   const whole = shapesOf(schema);
   const isSplit = !needsTypes || whole.every(hasOneType);
   const shapes = isSplit ? whole : whole.flatMap(splitByType);
-  if (shapes.length === 0 && !needsTypes) return { schema: { not: {} } };
+  if (shapes.length === 0 && !needsTypes && takesKeyword(walk.dialect, "not")) return { schema: { not: {} } };
   if (shapes.length === 0 || (lacksNullType && shapes.every(({ type }) => type === "null"))) {
     return carry(schema, "a value that can only be null, or nothing", place, walk);
   }

@@ -1,18 +1,22 @@
 // Objects: the properties are lowered, and the object is closed where the dialect needs that.
 //   { properties: { a } }  →  { properties: { a }, additionalProperties: false }
 
-import { childPointer, getOwn, isObject, type JsonObject, mapValues, setOwn } from "../base/json.js";
+import { childPointer, getOwn, isEmpty, isObject, type JsonObject, mapValues, setOwn } from "../base/json.js";
 import { declares, isRequired, patternsMatching, propertySchema } from "../schema/children.js";
 import { isNothing, type Schema } from "../schema/schema.js";
 import { below, type Codec, locate, UNCHANGED } from "./codec.js";
 import { addSentence, type Draft, lowerChild, move } from "./describe.js";
+import { takesKeyword } from "./dialect.js";
 import { renameKeys, withRenamedKeys } from "./keys.js";
 import { lowerOptional } from "./optional.js";
 import { addRest, allowsOthers } from "./rest.js";
-import { refusesPattern } from "./violations.js";
+import { isFreeForm, refusesPattern } from "./violations.js";
 import { childPlace, type Place, type Walk } from "./walk.js";
 
 type FindCodec = (key: string) => Codec | undefined;
+
+/** What an object says about its undeclared keys. Each changes the meaning of the other, so they move together. */
+const OTHERS = ["patternProperties", "additionalProperties"];
 
 /** `owners` decide what null means: the shape itself, or the branches that were merged into it. */
 export function lowerObject(
@@ -53,7 +57,11 @@ export function lowerObject(
       : undefined;
   if (closesObjects && allowsOthers(shape)) codec = addRest(shape, keys, draft, codec ?? UNCHANGED, place, walk);
   if (walk.optional === "required") wire.required = Object.keys(properties);
+  if (walk.dialect.lacksEmptyRequired && wire.required?.length === 0) delete wire.required;
   if (closesObjects) wire.additionalProperties = false;
+  else if (walk.dialect.closesByDefault && takesKeyword(walk.dialect, "additionalProperties")) {
+    if (allowsOthers(shape) || (place.parent && isFreeForm(shape))) wire.additionalProperties ??= true;
+  }
   return names ? withRenamedKeys(names, codec ?? UNCHANGED) : codec;
 }
 
@@ -74,9 +82,16 @@ function mentionKey(schema: Schema, key: string): Schema {
 
 /** Lowers what an open object says about its undeclared keys. */
 function lowerOthers(shape: Schema, keys: string[], draft: Draft, place: Place, walk: Walk): FindCodec | undefined {
-  const { patternProperties, additionalProperties } = shape;
+  const { dialect } = walk;
+  const { patternProperties } = shape;
+  // A dialect that needs types has no schema for "anything".
+  const isAnything = dialect.needsTypes && isObject(shape.additionalProperties) && isEmpty(shape.additionalProperties);
+  const additionalProperties = isAnything || shape.additionalProperties;
+  if (!patternProperties && additionalProperties === undefined) return undefined;
+  if (OTHERS.some((keyword) => keyword in shape && !takesKeyword(dialect, keyword)))
+    return describeOthers(shape, draft);
   if (!patternProperties && !isObject(additionalProperties)) {
-    if (additionalProperties !== undefined) draft.wire.additionalProperties = additionalProperties;
+    draft.wire.additionalProperties = additionalProperties;
     return undefined;
   }
   const entry = childPlace(place, "*", false);
@@ -87,11 +102,7 @@ function lowerOthers(shape: Schema, keys: string[], draft: Draft, place: Place, 
   const overlaps =
     (patterns.length > 1 && walk.rewrites > rewrites) ||
     (walk.rewrites > 0 && keys.some((key) => patternsMatching(shape, key).length > 0));
-  if (overlaps || patterns.some((pattern) => refusesPattern(walk.dialect, pattern))) {
-    move(draft, "patternProperties", patternProperties);
-    if (additionalProperties !== undefined) move(draft, "additionalProperties", additionalProperties);
-    return undefined;
-  }
+  if (overlaps || patterns.some((pattern) => refusesPattern(dialect, pattern))) return describeOthers(shape, draft);
   const others = isObject(additionalProperties) ? lowerChild(additionalProperties, draft, entry, walk) : undefined;
   if (patternProperties) draft.wire.patternProperties = mapValues(patterned, ({ schema }) => schema);
   if (additionalProperties !== undefined) draft.wire.additionalProperties = others?.schema ?? additionalProperties;
@@ -100,6 +111,10 @@ function lowerOthers(shape: Schema, keys: string[], draft: Draft, place: Place, 
     const [pattern] = patternsMatching(shape, key);
     return (pattern === undefined ? others : patterned[pattern])?.codec;
   };
+}
+
+function describeOthers(shape: Schema, draft: Draft): undefined {
+  for (const keyword of OTHERS) if (shape[keyword] !== undefined) move(draft, keyword, shape[keyword]);
 }
 
 function fields(codecs: ReadonlyMap<string, Codec>, forOthers: FindCodec): Codec {

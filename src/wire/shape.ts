@@ -19,11 +19,12 @@ import { lowerArray } from "./array.js";
 import { type Codec, type Lowered, switching } from "./codec.js";
 import { type Draft, finish, move } from "./describe.js";
 import { takesKeyword } from "./dialect.js";
-import { lowerEnum } from "./enum.js";
+import { lowerEnum, withMemberTypes } from "./enum.js";
 import { carry } from "./json-text.js";
 import { copyKeywords, placeRules } from "./keywords.js";
 import { keysOf, lowerObject } from "./object.js";
 import { allowsOthers } from "./rest.js";
+import { lacksEnumType } from "./violations.js";
 import type { Place, Walk } from "./walk.js";
 
 /** How much a schema may grow past its limits, as unions are spread and parts are described. */
@@ -37,6 +38,7 @@ export function lowerShape(
   walk: Walk,
   owners?: readonly Schema[],
 ): Lowered {
+  if (lacksEnumType(walk.dialect, shape)) return lowerShape(withMemberTypes(shape), union, place, walk, owners);
   const reason = whyInexpressible(shape, place, walk);
   if (reason) return carry(shape, reason, place, walk);
   const draft: Draft = { wire: {} };
@@ -88,7 +90,8 @@ function whyInexpressible(shape: Schema, place: Place, walk: Walk): string | und
   if (dialect.needsTypes && shape.type === undefined) return "an untyped value";
   if (shape.type !== "object" && shape.type !== "array") return undefined;
   if (dialect.needsTypes && membersOf(shape)?.some(isContainer)) return "an enum of objects or arrays";
-  if (shape.type === "array") return shape.prefixItems && !takesKeyword(dialect, "prefixItems") ? "a tuple" : undefined;
+  const lacksTuples = dialect.needsTypes && !takesKeyword(dialect, "prefixItems");
+  if (shape.type === "array") return shape.prefixItems && lacksTuples ? "a tuple" : undefined;
   if (!dialect.closesObjects && !dialect.objectsNeedProperties) return undefined;
   if (keysOf(shape, walk).some((key) => declares(shape, key))) return undefined;
   const takesNothing = shape.additionalProperties === false && !allowsOthers(shape);

@@ -1,11 +1,10 @@
 // Unions: each branch is lowered, and `oneOf` gives way once a value could match two of them.
 //   { oneOf: [{ a?: string }, { b?: string }] }  →  { anyOf: [{ a?: string | null }, { b?: string | null }] }
 
-import { isContainer } from "../base/json.js";
-import { closest } from "../schema/closest.js";
 import { addNull } from "../schema/null.js";
 import { allowsType, namesType, type Schema } from "../schema/schema.js";
-import { type Codec, type Lowered, switching } from "./codec.js";
+import { type Branch, pickingBranch } from "./branch.js";
+import type { Lowered } from "./codec.js";
 import { addSentence } from "./describe.js";
 import { takesKeyword } from "./dialect.js";
 import { areDistinct, everyPair } from "./distinct.js";
@@ -13,10 +12,6 @@ import { carry } from "./json-text.js";
 import { mergeUnion, withStrayValues } from "./merge-union.js";
 import { lowerShape } from "./shape.js";
 import { note, type Place, type Walk } from "./walk.js";
-
-interface Branch extends Lowered {
-  shape: Schema;
-}
 
 /** Lowers a `schema` whose values take one of several `shapes`. `lowerBranch` lowers one of them. */
 export function lowerUnion(
@@ -82,21 +77,5 @@ function isMistakable(branches: Branch[], walk: Walk): boolean {
   return !everyPair(
     containers,
     (first, second) => (!first.codec && !second.codec) || areDistinct(first.shape, second.shape, walk),
-  );
-}
-
-function pickingBranch(branches: Branch[], { policy }: Walk): Codec {
-  const values = branches.filter(({ shape }) => shape.type !== "null");
-  if (values.length === 1) return switching((value) => (value === null ? undefined : values[0]?.codec));
-  return switching(
-    (wire) => closest(branches, wire, (branch) => branch.schema)?.codec,
-    (value) => {
-      if (value === undefined) return undefined;
-      const validator = policy.createValidator();
-      const valid = branches.filter(({ shape }) => validator.accepts(shape, value));
-      // A closed branch may pass a value only because the original is silent on its keys. Text can hold them all.
-      const asText = isContainer(value) ? valid.find((branch) => branch.isText) : undefined;
-      return (asText ?? closest(valid.length > 0 ? valid : branches, value, (branch) => branch.shape))?.codec;
-    },
   );
 }

@@ -1,12 +1,14 @@
 // Asks a dialect what it refuses, for the rewrites and for `toolwire check`. It rewrites nothing.
 //   { type: "array" }  →  'an array has no "items"'
 
-import { getOwn, isObject, type JsonObject } from "../base/json.js";
+import { getOwn, isContainer, isEmpty, isObject, type JsonObject } from "../base/json.js";
 import { quote } from "../base/text.js";
+import { KEYWORDS } from "../schema/keywords.js";
 import { isUnicodePattern } from "../schema/pattern.js";
 import { namesType, type Schema } from "../schema/schema.js";
 import { eachSchema } from "../schema/traverse.js";
 import { type Dialect, takesKeyword } from "./dialect.js";
+import { isAnchored, spellForGrammar } from "./pattern.js";
 
 /** A rule that a schema breaks, for its author. */
 export interface Violation {
@@ -15,7 +17,10 @@ export interface Violation {
 }
 
 /** Whether a pattern has syntax that the provider's engine lacks. */
-export function refusesPattern({ refusedPatterns }: Dialect, pattern: string): boolean {
+export function refusesPattern(dialect: Dialect, pattern: string): boolean {
+  const { refusedPatterns, anchorsPatterns, grammarPatterns } = dialect;
+  if (anchorsPatterns && !isAnchored(pattern)) return true;
+  if (grammarPatterns && spellForGrammar(pattern) !== pattern) return true;
   if (!refusedPatterns) return false;
   const masked = pattern.replace(/\\[^a-zA-Z0-9]/g, "_");
   return refusedPatterns.some((refused) => refused.test(masked)) || !isUnicodePattern(pattern);
@@ -24,14 +29,39 @@ export function refusesPattern({ refusedPatterns }: Dialect, pattern: string): b
 /** Whether a keyword that needs no rewrite of its own is refused, as such or with the value that `shape` gives it. */
 export function refusesKeyword(dialect: Dialect, shape: Schema, keyword: string): boolean {
   const value = shape[keyword];
-  if (keyword === "format" && dialect.formats) {
+  if (keyword === "format" && dialect.formats && !dialect.refusedKeywords?.includes(keyword)) {
     return !namesType(shape, "string") || !dialect.formats.includes(value as string);
   }
   if (keyword === "pattern" && refusesPattern(dialect, value as string)) return true;
-  return (
-    !takesKeyword(dialect, keyword) ||
-    (typeof value === "number" && value > (getOwn(dialect.highest, keyword) ?? Infinity))
-  );
+  return !takesKeyword(dialect, keyword) || refusesNumber(dialect, keyword, value);
+}
+
+/** Whether a keyword's value is too high a number, or holds one. */
+export function refusesNumber({ highest, lacksBigIntegers }: Dialect, keyword: string, value: unknown): boolean {
+  if (typeof value === "number" && value > (getOwn(highest, keyword) ?? Infinity)) return true;
+  return lacksBigIntegers === true && holdsBigInteger(value);
+}
+
+function holdsBigInteger(value: unknown): boolean {
+  // From 10^21 on a number is written with an exponent, and so read as a float.
+  if (typeof value === "number") return Math.abs(value) >= 2 ** 63 && Math.abs(value) < 1e21;
+  return isContainer(value) && Object.values(value).some(holdsBigInteger);
+}
+
+/** Whether a node lists its values, and lacks the `type` that the dialect wants beside them. */
+export function lacksEnumType({ enumsNeedTypes }: Dialect, node: JsonObject): boolean {
+  return enumsNeedTypes === true && node.type === undefined && (node.enum !== undefined || node.const !== undefined);
+}
+
+/** Whether an object says nothing about its keys. */
+export function isFreeForm({ properties, additionalProperties }: JsonObject): boolean {
+  return additionalProperties === undefined && (!isObject(properties) || isEmpty(properties));
+}
+
+function patternAdvice({ anchorsPatterns, grammarPatterns }: Dialect, pattern: string): string {
+  if (anchorsPatterns && !isAnchored(pattern)) return "write it as ^(…)$";
+  if (!grammarPatterns) return "use no lookaround, named group or \\p{…}";
+  return "use only literals, groups, small counts and classes such as [0-9], none of which match a quote";
 }
 
 /** The rule that a property key breaks, if it breaks one. */
@@ -58,12 +88,27 @@ export function* violationsAt(node: JsonObject, depth: number, dialect: Dialect)
   if (dialect.arraysNeedItems && namesType(node, "array") && node.items === undefined) {
     yield { problem: 'an array has no "items"', fix: 'add "items", or "items": {} for any element' };
   }
+  if (lacksEnumType(dialect, node)) yield { problem: 'an enum or a const has no "type"', fix: 'add its "type"' };
+  if (dialect.closesByDefault && namesType(node, "object") && depth > 1 && isFreeForm(node)) {
+    yield { problem: "an object without properties takes no keys", fix: 'add "additionalProperties": true' };
+  }
+  if (dialect.lacksEmptyRequired && Array.isArray(node.required) && node.required.length === 0) {
+    yield { problem: '"required" is empty', fix: "remove it" };
+  }
+  for (const [keyword, value] of Object.entries(node)) {
+    if (dialect.refusedKeywords?.includes(keyword)) {
+      yield { problem: `${quote(keyword)} is refused`, fix: "say it in the description, and check it in the server" };
+    }
+    const holdsSchemas = KEYWORDS.get(keyword)?.holds || keyword === "$defs" || keyword === "definitions";
+    if (holdsSchemas || !refusesNumber(dialect, keyword, value)) continue;
+    yield { problem: `${quote(keyword)} holds too large a number`, fix: "lower or remove it" };
+  }
   for (const pattern of [
     node.pattern,
     ...Object.keys(isObject(node.patternProperties) ? node.patternProperties : {}),
   ]) {
     if (typeof pattern !== "string" || !refusesPattern(dialect, pattern)) continue;
-    const fix = "use no lookaround, named group or \\p{…}, or check it in the server";
+    const fix = `${patternAdvice(dialect, pattern)}, or check it in the server`;
     yield { problem: `the pattern ${quote(pattern)} uses syntax that the provider refuses`, fix };
   }
   for (const key of Object.keys(properties)) {

@@ -9,7 +9,7 @@ describe("toolwire proxy", () => {
   it.each([["gemini"], ["gemini", "--dialect", "openapi"]].map((flags) => [flags]))(
     "lists in the dialect of %j, and decodes the calls",
     async (flags) => {
-      const tools = [null, { name: "bad", inputSchema: null }, tool("a.b", { $top: { type: "integer" }, all: true })];
+      const tools = [null, { name: "bad", inputSchema: "none" }, tool("a.b", { $top: { type: "integer" }, all: true })];
       const deep = `{"name":"deep","inputSchema":{"type":"object"},"outputSchema":${deepSchemaText(20_000)}}`;
       const file = scratchFile(`[${deep},${JSON.stringify(tools).slice(1)}`);
       const client = await commandClient(proxied(echoServer(file), "--provider", ...flags), { sdk: "v1" });

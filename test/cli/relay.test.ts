@@ -56,7 +56,7 @@ describe("what crosses the proxy", () => {
     expect(passed).toEqual([`[${call(1, '{"title":"T"}')},${ping}]`]);
   });
 
-  it.each([[[]], [["--provider", "anthropic"]]])("keeps a list's 64-bit bounds, with %j", async (flags) => {
+  it.each([[[]], [["--provider", "gemini"]]])("keeps a list's 64-bit bounds, with %j", async (flags) => {
     const schema = '{"type":"object","properties":{"n":{"type":"integer","maximum":9223372036854775807}}}';
     const server = mirror(scratchFile(`[{"name":"get","inputSchema":${schema}}]`));
     const input = `{"jsonrpc":"2.0","id":${BIG},"method":"tools/list"}`;

@@ -7,7 +7,8 @@ import { hasData, readLines } from "../support/shared-data.js";
 import { sharePairs } from "../support/sweep.js";
 
 const cases = hasData ? readLines("cases.jsonl") : [];
-const ofKind = (kind) => sharePairs(cases, everyProfile).filter(([found]) => found.kind === kind);
+const schemaSlips = hasData ? readLines("slips.jsonl").filter(({ kind }) => kind === "outbound") : [];
+const ofKind = (kind) => sharePairs([...cases, ...schemaSlips], everyProfile).filter(([found]) => found.kind === kind);
 
 /** With carriers these calls are spelled differently: a clearing null has its marker, and an untyped value is JSON text. */
 const SAID_BY_CARRIER = ["null-clears-field-on-write", "untyped-parameter-stringified"];
@@ -28,11 +29,14 @@ describe.skipIf(!hasData)("cases from bug reports", () => {
     }
   });
 
-  it.each(ofKind("inbound"))("$0.id, on $1.label", ({ id, tools, call, expect: expected }, { profile, closed }) => {
-    const toolset = createToolset(tools, profile);
-    const sent = { name: call.tool, arguments: call.arguments };
-    const decoded = toolset.decode(closed && SAID_BY_CARRIER.includes(id) ? toolset.encode(sent) : sent);
-    if (expected.error) expect(decoded.error.message).toContain(expected.error);
-    else expect([decoded.ok, decoded.arguments]).toEqual([true, expected.arguments]);
-  });
+  it.each(ofKind("inbound"))(
+    "$0.id, on $1.label",
+    ({ id, tools, call, expect: expected }, { profile, closed, typed }) => {
+      const toolset = createToolset(tools, profile);
+      const sent = { name: call.tool, arguments: call.arguments };
+      const decoded = toolset.decode((closed || typed) && SAID_BY_CARRIER.includes(id) ? toolset.encode(sent) : sent);
+      if (expected.error) expect(decoded.error.message).toContain(expected.error);
+      else expect([decoded.ok, decoded.arguments]).toEqual([true, expected.arguments]);
+    },
+  );
 });

@@ -93,7 +93,7 @@ describe.each(SDKS)("connectToolset, with $sdk clients", (sdk) => {
     const clients = {
       down: await clientOf(broken),
       odd: await clientOf(() => ({ tools: "none" })),
-      mixed: await listing(null, { name: "bad", inputSchema: null }, tool("good")),
+      mixed: await listing(null, { name: "bad", inputSchema: "none" }, tool("good")),
     };
     const toolset = await connectToolset(clients, anthropic());
     expect(codes(toolset)).toEqual([

@@ -76,7 +76,7 @@ describe.each(Object.entries(VALIDATORS))("%s", (name, compile) => {
         for (const { description, schema, tests } of readJson("json-schema-suite", draft, file)) {
           // Nothing is fetched, and a dynamic reference is followed as a static one.
           if (/localhost:1234|"\$ref":"https?:..json-schema|\$dynamicRef/.test(JSON.stringify(schema))) continue;
-          const accepts = compile(typeof schema === "boolean" ? { allOf: [schema] } : schema);
+          const accepts = compile(typeof schema === "boolean" || schema.type === "null" ? { allOf: [schema] } : schema);
           if (!accepts) continue;
           judged++;
           if (tests.some(({ data, valid }) => accepts(data) !== valid)) wrong.push(`${draft}: ${description}`);

@@ -74,10 +74,11 @@ export const badTools: (BadInput & { note?: string; isSent?: boolean })[] = [
     note: "tool-unreadable",
     make: () => tool(withValue({ $ref: "https://example.invalid/schema.json" })),
   },
-  { label: "a dangling reference", note: "tool-unreadable", make: () => tool(withValue(ref(0))) },
+  { label: "a dangling reference", note: "keyword-ignored", isSent: true, make: () => tool(withValue(ref(0))) },
+  { label: "a dangling root", note: "tool-unreadable", make: () => tool(ref(0)) },
   { label: "null in the list", note: "tool-unreadable", make: () => null },
   { label: "no name", note: "tool-unreadable", make: () => ({ inputSchema: { type: "object" } }) },
-  { label: "inputSchema: null", note: "tool-unreadable", make: () => tool(null) },
+  { label: "inputSchema: null", note: "schema-repaired", isSent: true, make: () => tool(null) },
   { label: "a root that is no object", note: "tool-unreadable", make: () => tool({ type: "string" }) },
   { label: 'type: "text"', note: "keyword-ignored", isSent: true, make: () => tool(withValue({ type: "text" })) },
   {

@@ -29,14 +29,37 @@ const own = [
 const gateways = [
   ["claude", "anthropic/claude-sonnet-4.5"],
   ["gemini", "google/gemini-2.5-pro"],
-  ["all", "mistralai/mistral-large"],
+  ["all", "openrouter/auto"],
 ].flatMap(([family, model]) => [
   { label: `openaiResponses to ${family}`, target: "openai-responses", family, profile: openaiResponses({ model }) },
   { label: `openaiChat to ${family}`, target: "openai-chat", family, profile: openaiChat({ model }) },
 ]);
 
+/** `typed`: the dialect forces values typed, and leaves objects open. */
+export const familiesAndHosts = [
+  ...["deepseek", "kimi", "grok", "mistral", "qwen", "minimax", "glm"].map((family) => ({ family })),
+  ...["groq", "cerebras", "llama.cpp", "ollama", "vllm"].map((host) => ({ host })),
+  ...["azure", "groq", "cerebras", "llama.cpp"].map((host) => ({ host, strict: true })),
+  { family: "kimi", host: "groq" },
+  { family: "qwen", host: "ollama" },
+  { family: "mistral", host: "llama.cpp" },
+].map((options) => {
+  const { family, host, strict } = options;
+  const names = [family, host].filter(Boolean);
+  return {
+    label: `openaiChat to ${names.join(" on ")}${strict ? " strict" : ""}`,
+    target: "openai-chat",
+    family: names,
+    profile: openaiChat(options),
+    typed: names.some((name) => ["kimi", "qwen", "vllm"].includes(name)),
+    closed: strict,
+    offersNull: !family || host === "groq",
+    forcesNull: strict,
+  };
+});
+
 export const eightProfiles = own;
-export const everyProfile = [...own, ...gateways];
+export const everyProfile = [...own, ...gateways, ...familiesAndHosts];
 export const profileNamed = (label: string) => everyProfile.find((entry) => entry.label === label);
 
 /** The tool definitions in a request's `tools`. */

@@ -69,7 +69,10 @@ describe("every draft is read into one form", () => {
   });
 
   it("gives no definition where a schema is not one", () => {
-    const { definition, notes, decode, encode } = adaptTool(toolOf("read", { field: "string" }), anthropic());
+    const { definition, notes, decode, encode } = adaptTool(
+      toolOf("read", { field: { anyOf: ["string"] } }),
+      anthropic(),
+    );
     expect([definition, notes[0].code, notes[0].path, decode({}).ok]).toEqual([
       undefined,
       "tool-unreadable",

@@ -40,6 +40,11 @@ export function* anthropicSchemaRules(root: JsonObject): Iterable<string> {
   yield* jsonSchemaRules(root);
   yield* notAtRoot(root, words("oneOf anyOf allOf"));
   for (const key of keysOf(root.properties)) yield* mustMatch("property key", key, /^[a-zA-Z0-9_.-]{1,64}$/);
+  // The request's own text decides, since `1e+21` is no integer to the server.
+  for (const [token] of JSON.stringify(root).matchAll(/"(?:\\.|[^"\\])*"|[-+.\de]+/g)) {
+    const isBig = /^-?\d{19,}$/.test(token) && BigInt.asIntN(64, BigInt(token)) !== BigInt(token);
+    if (isBig) yield `the integer ${token} is outside int64`;
+  }
 }
 
 function* hostedSearchRules(tool: JsonObject): Iterable<string> {

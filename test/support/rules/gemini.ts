@@ -9,7 +9,7 @@ import {
   onlyKeys,
   undeclaredRequired,
 } from "./common.js";
-import { deepest, hasLoop } from "./references.js";
+import { deepest, hasLoop, totalPerUse } from "./references.js";
 import {
   atEveryNode,
   childrenOf,
@@ -53,6 +53,14 @@ export function* geminiSchemaRules(root: JsonObject): Iterable<string> {
   });
 }
 
+/** A gateway may move the schema to `parameters`, and does not add the type that an enum needs there. */
+export function* geminiGatewayRules(root: JsonObject): Iterable<string> {
+  yield* geminiSchemaRules(root);
+  yield* atEveryNode(root, (node) =>
+    ("enum" in node || "const" in node) && !("type" in node) ? ["an enum must have a type"] : [],
+  );
+}
+
 function* declarationRules(declaration: JsonObject): Iterable<string> {
   yield* onlyKeys(declaration, FIELDS);
   // The SDK says 128 characters, and Vertex 64.
@@ -73,6 +81,11 @@ function* eitherDialectRules(root: JsonObject): Iterable<string> {
   yield* notAtRoot(root, words("oneOf anyOf allOf"));
   const levels = deepest(root, (node) => !("$ref" in node));
   yield* atMost(32, "levels", levels);
+  yield* atMost(
+    960,
+    "in the sum of maxItems",
+    totalPerUse(root, (node) => Number(node.maxItems ?? 0)),
+  );
   yield* atEveryNode(root, function* (node) {
     yield* undeclaredRequired(node);
     if (listOf(node.enum).includes("")) yield "an enum member must not be empty";

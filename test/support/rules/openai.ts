@@ -3,8 +3,8 @@ import { openaiStrictRules } from "./openai-strict.js";
 import { refusedFeatures } from "./patterns.js";
 import { atEveryNode, isObject, type JsonObject, keysOf, listOf, typesOf, within, words } from "./walk.js";
 
-/** Further rules for each schema, from the model family behind a gateway. */
-export type SchemaRules = (schema: JsonObject) => Iterable<string>;
+/** Further rules for each schema, from the model family or the host behind the API. */
+export type SchemaRules = (schema: JsonObject, isStrict: boolean) => Iterable<string>;
 
 const CHAT_FIELDS = words("name description parameters strict");
 const RESPONSES_FIELDS = [...CHAT_FIELDS, ...words("type defer_loading output_schema allowed_callers async")];
@@ -75,7 +75,11 @@ function* functionRules(definition: JsonObject): Iterable<string> {
 
 function parameterRules({ parameters, strict }: JsonObject, upstream: SchemaRules): string[] {
   if (!isObject(parameters)) return ["parameters must be a schema object"];
-  return [...openaiSchemaRules(parameters), ...(strict ? openaiStrictRules(parameters) : []), ...upstream(parameters)];
+  return [
+    ...openaiSchemaRules(parameters),
+    ...(strict ? openaiStrictRules(parameters) : []),
+    ...upstream(parameters, strict === true),
+  ];
 }
 
 function responsesFunctionRules(tool: unknown, upstream: SchemaRules): string[] {

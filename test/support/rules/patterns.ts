@@ -65,3 +65,11 @@ function compiles(pattern: string, flags: string): boolean {
     return false;
   }
 }
+
+/** Whether anchors around the whole of it would change nothing. */
+export function matchesWholeStrings(pattern: string): boolean {
+  let outline = pattern.replace(/\\.|\[(?:\\.|[^\]\\])*\]/gs, "x");
+  if (!/^\^[^^$]*\$$/.test(outline)) return false;
+  while (/\([^()]*\)/.test(outline)) outline = outline.replace(/\([^()]*\)/g, "x");
+  return !outline.includes("|");
+}
