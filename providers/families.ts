@@ -1,7 +1,8 @@
 // What a family of models adds to the rules, behind any API in OpenAI's format.
 
-import { ANTHROPIC } from "./anthropic/dialects.js";
+import { ANTHROPIC, ANTHROPIC_STRICT } from "./anthropic/dialects.js";
 import { GEMINI_GATEWAY } from "./google/dialects.js";
+import { ANTHROPIC_MEDIA, GEMINI_MEDIA } from "./media.js";
 import { GPT, GPT_STRICT } from "./openai/dialects.js";
 import type { Rules } from "./rules.js";
 
@@ -24,8 +25,14 @@ export const FAMILIES: Record<Family, FamilyRules> = {
     dialect: GPT,
     strictDialect: GPT_STRICT,
   },
-  claude: { ids: /\bclaude|\b(?:sonnet|opus|haiku)-\d/, isComplete: true, dialect: ANTHROPIC },
-  gemini: { ids: /\bgemini/, isComplete: true, dialect: GEMINI_GATEWAY },
+  claude: {
+    ids: /\bclaude|\b(?:sonnet|opus|haiku)-\d/,
+    isComplete: true,
+    dialect: ANTHROPIC,
+    outputDialect: ANTHROPIC_STRICT,
+    mediaLimits: ANTHROPIC_MEDIA,
+  },
+  gemini: { ids: /\bgemini/, isComplete: true, dialect: GEMINI_GATEWAY, mediaLimits: GEMINI_MEDIA },
   deepseek: {
     ids: /\bdeepseek/,
     // `"…" is not a "regex"`, for `\0` in a class, lookaround and `\p` (zed-industries/zed#64386, openclaw/openclaw#83361).

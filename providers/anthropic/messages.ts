@@ -38,6 +38,7 @@ export interface AnthropicMessages {
   tool: Tool;
   response: { content: readonly object[]; stop_reason?: string | null };
   reply: { role: "user"; content: ToolResult[] };
+  format: { type: "json_schema"; schema: WireTool["parameters"] };
   nativeTool: Tool;
   nativeReply: never;
   failure: never;
@@ -60,6 +61,7 @@ const envelope: Envelope<AnthropicMessages> = {
     typeof choice === "object" ? { type: "tool", ...choice } : { type: choice === "required" ? "any" : choice },
   mediaTypes: ["image/jpeg", "image/png", "image/gif", "image/webp", "application/pdf"],
   mediaLimits: ANTHROPIC_MEDIA,
+  output: { format: (schema) => ({ type: "json_schema", schema }), dialect: ANTHROPIC_STRICT },
   // All results go in the very next message.
   reply: (answers) => [{ role: "user", content: answers.map(toResult) }],
   native: { searchTool: define, deferred: { define: (tool) => ({ ...tool, defer_loading: true }), maxTools: 10_000 } },

@@ -7,6 +7,7 @@ import {
   callsIn,
   hasBlankText,
   isRaw,
+  objectAt,
   objectsIn,
   requireResponse,
   textIn,
@@ -53,6 +54,7 @@ export function readMessage(response: unknown): Turn {
     reason,
     calls,
     text: textIn(blocks.filter(({ type }) => type === "text")),
+    refusal: asString(objectAt(response.stop_details).explanation),
     replay(replayed) {
       // The server finishes its own open calls only in a turn that it means to go on with.
       const goesOn = ending === "paused" || ending === "finished";

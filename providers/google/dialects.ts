@@ -56,3 +56,9 @@ export const GEMINI_OPENAPI: Dialect = /* @__PURE__ */ combineDialects(GEMINI, {
   // It has no `$ref`.
   recursion: "none",
 });
+
+/** What `responseJsonSchema` adds, from its notes in `@google/genai`. */
+export const GEMINI_OUTPUT: Dialect = {
+  // Any other is accepted and ignored, so the model would never learn of it.
+  keywords: ["title", "minimum", "maximum", "minItems", "maxItems", "prefixItems", "additionalProperties"],
+};

@@ -6,7 +6,7 @@ import { keepMedia, mediaOf, textOf } from "../../src/results/content.js";
 import type { Field } from "../envelope.js";
 import { GEMINI_MEDIA } from "../media.js";
 import { type ProfileOptions, withUnsupported } from "../rules.js";
-import { GEMINI, GEMINI_OPENAPI } from "./dialects.js";
+import { GEMINI, GEMINI_OPENAPI, GEMINI_OUTPUT } from "./dialects.js";
 import { readCandidate } from "./turn.js";
 
 interface Declaration {
@@ -30,6 +30,7 @@ export interface GeminiGenerateContent {
   tool: { functionDeclarations: Declaration[] };
   response: { candidates?: readonly object[] | undefined; promptFeedback?: object | undefined };
   reply: { role: "user"; parts: { functionResponse: FunctionResponse }[] };
+  format: { responseMimeType: "application/json"; responseJsonSchema?: JsonObject; responseSchema?: JsonObject };
   nativeTool: never;
   nativeReply: never;
   failure: never;
@@ -80,6 +81,17 @@ function defineOpenApi({ name, description, parameters }: WireTool): Declaration
   return { name, ...(text && { description: text }), ...(takesArguments && { parameters: parameters as object }) };
 }
 
+type Output = Envelope<GeminiGenerateContent>["output"];
+
+const JSON_SCHEMA_OUTPUT: Output = {
+  format: (responseJsonSchema) => ({ responseMimeType: "application/json", responseJsonSchema }),
+  dialect: GEMINI_OUTPUT,
+};
+
+const OPENAPI_OUTPUT: Output = {
+  format: (responseSchema) => ({ responseMimeType: "application/json", responseSchema }),
+};
+
 /** The options of `gemini`. */
 export type GeminiOptions = NonNullable<Parameters<typeof gemini>[0]>;
 
@@ -99,7 +111,7 @@ export function gemini(
   const [rules, define] = dialect === "openapi" ? [GEMINI_OPENAPI, defineOpenApi] : [GEMINI, defineJsonSchema];
   return toProfile({
     name: "Gemini",
-    envelope: { ...envelope, define },
+    envelope: { ...envelope, define, output: dialect === "openapi" ? OPENAPI_OUTPUT : JSON_SCHEMA_OUTPUT },
     ...withUnsupported({ dialect: rules }, options),
   });
 }

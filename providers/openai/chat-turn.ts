@@ -48,6 +48,7 @@ export function readCompletion(given: unknown): Turn {
     reason,
     calls: callsIn(entries, TOOL_CALL),
     text: asString(message.content) ?? textIn(objectsIn(message.content)),
+    refusal: asString(message.refusal),
     replay: (calls) => replayMessage(message, entries, calls),
   };
 }

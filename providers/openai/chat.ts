@@ -5,7 +5,7 @@ import type { Field } from "../envelope.js";
 import { OPENAI_MEDIA } from "../media.js";
 import { readCompletion } from "./chat-turn.js";
 import { contentOf, dataUrl } from "./content.js";
-import { OPENAI_CHAT } from "./dialects.js";
+import { GPT_STRICT, OPENAI_CHAT } from "./dialects.js";
 import { type OpenAIOptions, rulesFor } from "./options.js";
 
 interface FunctionTool {
@@ -29,6 +29,7 @@ export interface OpenAIChat {
   tool: FunctionTool;
   response: { choices: readonly { message: object; finish_reason?: string | null }[] };
   reply: { role: "tool"; tool_call_id: string; content: string } | { role: "user"; content: UserPart[] };
+  format: { type: "json_schema"; json_schema: { name: string; schema: JsonObject; strict: true } };
   nativeTool: never;
   nativeReply: never;
   /** Groq's `tool_use_failed`, as an SDK throws it or as the body of the 400. */
@@ -50,6 +51,10 @@ const envelope: Envelope<OpenAIChat> = {
   choice: (choice) => (typeof choice === "object" ? { type: "function", function: choice } : choice),
   mediaTypes: [],
   mediaLimits: OPENAI_MEDIA,
+  output: {
+    format: (schema, name) => ({ type: "json_schema", json_schema: { name, schema, strict: true } }),
+    dialect: GPT_STRICT,
+  },
   reply(answers) {
     const images: UserPart[] = [];
     const messages = answers.map((answer): OpenAIChat["reply"] => {

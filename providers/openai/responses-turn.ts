@@ -74,14 +74,18 @@ export function readOutput(response: JsonObject, details: unknown, expected: str
   const parts = items.flatMap((item) => (item.type === "message" ? objectsIn(item.content) : []));
   const status = asString(response.status) ?? "completed";
   const isCut = status === "incomplete";
-  const isRefused = parts.some(({ type }) => type === "refusal");
-  const reason = isRefused ? "refusal" : (isCut && asString(objectAt(details).reason)) || status;
+  const refusal = parts.find(({ type }) => type === "refusal");
+  const reason = refusal ? "refusal" : (isCut && asString(objectAt(details).reason)) || status;
   return {
     id: response.id,
     ending: endingOf(reason, calls.length > 0, isCut ? "cut-off" : "aborted"),
     reason,
     calls,
     text: textIn(parts),
+    answer: textIn(
+      objectsIn(items.findLast((item) => item.type === "message" && item.phase !== "commentary")?.content),
+    ),
+    refusal: asString(refusal?.refusal),
     replay: (replayed) => asInput(withCalls(items, CALL_ITEM, replayed)),
   };
 }

@@ -5,7 +5,7 @@ import { type Content, mediaOf, textOf } from "../../src/results/content.js";
 import type { Field } from "../envelope.js";
 import { OPENAI_MEDIA } from "../media.js";
 import { contentOf, dataUrl } from "./content.js";
-import { OPENAI } from "./dialects.js";
+import { GPT_STRICT, OPENAI } from "./dialects.js";
 import { type OpenAIOptions, rulesFor } from "./options.js";
 import { type NarrowerAsInput, readResponse } from "./responses-turn.js";
 
@@ -28,6 +28,7 @@ export interface OpenAIResponses {
   tool: FunctionTool;
   response: { output: readonly object[]; status?: string | undefined };
   reply: { type: "function_call_output"; call_id: string; output: string | OutputPart[] };
+  format: { type: "json_schema"; name: string; schema: JsonObject; strict: true };
   nativeTool: { type: "tool_search"; execution: "client"; description?: string; parameters: JsonObject };
   nativeReply: {
     type: "tool_search_output";
@@ -55,6 +56,7 @@ const envelope: Envelope<OpenAIResponses> = {
   // Not audio, which only some models take.
   mediaTypes: ["image/png", "image/jpeg", "image/webp", "image/gif", "application/pdf"],
   mediaLimits: OPENAI_MEDIA,
+  output: { format: (schema, name) => ({ type: "json_schema", name, schema, strict: true }), dialect: GPT_STRICT },
   reply: (answers) => answers.map(toItem),
   native: {
     searchTool: ({ description, parameters }) => ({

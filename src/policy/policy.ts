@@ -26,6 +26,7 @@ export class Policy implements ToolRules {
   readonly override: Override;
   readonly limits: Limits;
   readonly trustsDescriptions: boolean;
+  readonly isAnswer: boolean;
   /** The pointers in `override.properties` that lead to no property. */
   readonly unmatched: string[] = [];
   #nullNotes?: SchemaNote[];
@@ -42,7 +43,8 @@ export class Policy implements ToolRules {
     this.#hints = { readOnlyHint: tool.annotations?.readOnlyHint, destructiveHint: tool.annotations?.destructiveHint };
     this.override = override;
     this.limits = limits;
-    this.trustsDescriptions = !tool.isAnswer;
+    this.isAnswer = tool.isAnswer === true;
+    this.trustsDescriptions = !this.isAnswer;
     if (!shapesOf(this.document.root).some(allowsObjects)) {
       throw new SchemaError("tool-unreadable", "Left out: its inputSchema admits no object.");
     }

@@ -28,6 +28,8 @@ export interface Api {
   message: unknown;
   /** The request's tool-choice field. */
   choice: unknown;
+  /** What a request asks for structured output with, where the API has it. */
+  format?: unknown;
 }
 
 /** A tool that is ready to be put in an envelope. */
@@ -74,6 +76,8 @@ export interface Envelope<Types extends Api> {
   mediaLimits?: MediaLimits;
   /** Is given one answer or more. */
   reply(answers: Answer<Types["definition"]>[]): (Types["reply"] | Types["nativeReply"])[];
+  /** Structured output, where the API has it. `dialect` is what its schemas obey, besides the rules for tools. */
+  output?: { format(schema: WireTool["parameters"], name: string): Types["format"]; dialect?: Dialect };
   native?: {
     searchTool(tool: WireTool): Types["nativeTool"];
     /** Names that a tool cannot be loaded under, so it must be offered from the start. */
@@ -92,6 +96,10 @@ export interface Provider<Types extends Api = Api> {
   /** The dialect of strict tools, or the reason why there is none though `strict` can be asked for. */
   strictDialect?: Dialect | string;
   strict?: boolean;
+  /** What the model's family adds to the envelope's rules for structured output. */
+  outputDialect?: Dialect;
+  /** Those of the model's family, in place of the envelope's. */
+  mediaLimits?: MediaLimits;
   /** Where `dialect` also holds precautions: only the rules that are known to apply, for `toolwire check`. */
   knownDialect?: Dialect;
   /** All the tools of a request have one value for `strict`, so none can go without it alone. */

@@ -33,6 +33,10 @@ export interface Turn {
   calls: WireCall[];
   /** What the model said, without its reasoning. */
   text: string;
+  /** The part of `text` that is the final answer, where the API marks the rest as commentary. */
+  answer?: string;
+  /** The words of a refusal, where the provider gives any. */
+  refusal?: string | undefined;
   /**
    * The turn as items of the history, with `calls` in place of its own, one for one. An empty turn gives none.
    * It is left out where the server keeps the conversation.

@@ -46,7 +46,8 @@ export function withoutStrict(tool: ParsedTool, provider: Provider, reason: Sche
   return converted;
 }
 
-function convertTo(dialect: Dialect, tool: ParsedTool, strict: boolean): ConvertedTool {
+/** The tool in one dialect, whatever its budget. Throws `SchemaError` where the dialect cannot take it. */
+export function convertTo(dialect: Dialect, tool: ParsedTool, strict: boolean): ConvertedTool {
   const conversion = convert(tool.policy, dialect);
   const { schema, addendum } = conversion;
   const parameters = (dialect.openApiSpelling ? toOpenApi(schema) : schema) as WireTool["parameters"];

@@ -19,7 +19,7 @@ export function resultOf({ call, result }: Outcome): McpResult {
 /** What the model is shown of each outcome of one turn, within the cap on text and the provider's limits on media. */
 export function toAnswers(session: Session, outcomes: readonly Outcome[]): Answer[] {
   const { provider, limits } = session.shared;
-  const withinLimits = mediaFilter(provider.envelope.mediaLimits);
+  const withinLimits = mediaFilter(provider.mediaLimits ?? provider.envelope.mediaLimits);
   return outcomes.map((outcome) => {
     const { id, wireName, native, echo } = outcome.call;
     const { content, isError } = contentOf(outcome, limits.resultCharacters);

@@ -36,7 +36,10 @@ export function lowerOptional(lowered: Lowered, owners: readonly Schema[], key: 
     additionalProperties: false,
   };
   // Where the property takes a string, a marker in quotes would reach the server as a value.
-  const sentence = `To set it to null (to clear it), write the object {"${marker}": true}, not in quotes. A plain null leaves it as it is.`;
+  const how = `write the object {"${marker}": true}, not in quotes`;
+  const sentence = policy.isAnswer
+    ? `To give null as its value, ${how}. A plain null leaves it out.`
+    : `To set it to null (to clear it), ${how}. A plain null leaves it as it is.`;
   return { schema: addSentence(withBranch(schema, markerSchema), sentence), codec: nullIsUnset(inner, marker) };
 }
 

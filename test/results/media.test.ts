@@ -38,6 +38,7 @@ describe("an image", () => {
     ["Anthropic", anthropic, PNG, png(1, 1, 4e6), "bytes where the limit is 3932160"],
     ["Gemini", gemini, png(9000, 1), png(1, 1, 7e6), "bytes where the limit is 7000000"],
     ["Responses", openaiResponses, png(6400, 4800), png(6401, 4800), "6401 by 4800 pixels"],
+    ["Claude behind a gateway", () => openaiChat({ family: "claude" }), gif(2), png(8001, 1), "8000 a side"],
     ["Chat", openaiChat, gif(1), gif(2), "an animated GIF"],
   ])("past a limit of %s is named, with the reason", (_, profile, within, past, reason) => {
     const reply = JSON.stringify(replyTo([{ content: [image(within), image(past)] }], profile()));
