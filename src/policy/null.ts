@@ -53,7 +53,8 @@ function isScalar(property: Schema): boolean {
   return shapes.length > 0 && shapes.every(isScalarShape);
 }
 
-function describesClearing(property: Schema): boolean {
+/** Whether a description says that null clears the field. */
+export function describesClearing(property: Schema): boolean {
   return findWithin(property, ({ description }) => (description && saysNullClears(description)) || undefined) ?? false;
 }
 

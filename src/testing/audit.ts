@@ -1,13 +1,15 @@
-import { requireKnownKeys, requireOption } from "../base/errors.js";
+import { requireKnownKeys, requireOption, requireType } from "../base/errors.js";
 import { copyJson, getOwn, isContainer, isObject, type JsonObject, setOwn } from "../base/json.js";
 import type { McpTool } from "../base/mcp.js";
-import { type Note, toNote } from "../base/notes.js";
+import { toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
 import { type Complaint, describeIssue, type Issue, issuesFrom } from "../policy/issues.js";
 import { type Overrides, validateOverrides } from "../policy/overrides.js";
 import { decodeArguments } from "../tool/decode.js";
 import { hasName, type ParsedTool } from "../tool/parse.js";
 import { type Catalog, catalogOf } from "../toolset/catalog.js";
+import type { Audit, AuditRisk, EmptyValue, Findings } from "./report.js";
+import { effectOf, overrideAgainst } from "./risks.js";
 import { Samples } from "./samples.js";
 import { type Site, sitesIn } from "./sites.js";
 
@@ -15,64 +17,54 @@ import { type Site, sitesIn } from "./sites.js";
 export interface AuditOptions {
   /** The same as the guard's. */
   overrides?: Overrides | undefined;
-  /** What a call meets after the door. It gets normalized arguments; `[]` passes, and a throw refuses. */
+  /** The server's name in a toolset, where the keys of `overrides` have it, as in `"linear/list_issues"`. */
+  server?: string | undefined;
+  /** What a call meets after the guard. It gets normalized arguments; `[]` passes, and a throw refuses. */
   validate?: ((call: { name: string; arguments: JsonObject }) => readonly Complaint[]) | undefined;
   /** Valid arguments by tool name, for where the made-up values will not do. */
   examples?: Readonly<Record<string, JsonObject>> | undefined;
 }
 
-interface Probe {
-  tool: string;
-  /** A JSON Pointer with `*` for any element or map entry, as in an override's `properties`. */
-  path: string;
-  placeholder: string | null;
-}
-
-/** What `auditTools` found. */
-export interface Audit {
-  /** What the door does with each placeholder on each optional property. */
-  outcomes: (Probe & { outcome: "absent" | "kept" | "refused" })[];
-  /** Accepted at the door as `arguments`, and then refused by `validate`. */
-  disagreements: (Probe & { arguments: JsonObject; issues: Issue[] })[];
-  /** What could not be tried, and why. An empty `path` stands for the whole tool. */
-  untested: { tool: string; path: string; reason: string }[];
-  notes: Note[];
-}
-
-const PLACEHOLDERS = [null, "", " "];
+const NULL_AND_BLANKS = [null, "", " "];
+const EMPTY_VALUES: EmptyValue[] = [0, false, [], {}];
 const REMEDY = "Give the tool valid arguments in examples.";
 
 /**
- * Sends null, an empty string and a space to every optional property, and tells what the guard makes of each.
+ * Sends null, blanks, `0`, `false`, `[]` and `{}` to every optional property, and tells what the guard makes of each.
  *
  * @example
  * const audit = auditTools(tools, { overrides, validate: (call) => validateStoredCall(call) });
- * expect(audit.disagreements).toEqual([]);
+ * expect(audit.risks).toEqual([]);
  * expect(audit.untested).toEqual([]);
  */
 export function auditTools(tools: readonly McpTool[], options: AuditOptions = {}): Audit {
   requireOption(Array.isArray(tools), "The tools must be an array, such as (await client.listTools()).tools.");
-  requireKnownKeys(options, ["overrides", "validate", "examples"], "auditTools's options");
-  const { overrides = {}, examples = {}, validate = () => [] } = options;
+  requireKnownKeys(options, ["overrides", "server", "validate", "examples"], "auditTools's options");
+  const { overrides = {}, server, examples = {}, validate = () => [] } = options;
   validateOverrides(overrides);
+  requireType(server, "string", "server");
   requireOption(typeof validate === "function", "validate must be a function.");
 
-  const catalog = catalogOf(tools, overrides);
+  const catalog = catalogOf(tools, overrides, server);
   requireExamples(examples, catalog);
   const audit: Audit = {
     outcomes: [],
     disagreements: [],
+    empty: { outcomes: [], disagreements: [] },
+    risks: [],
+    kinds: [],
     untested: [],
     notes: [...catalog.leftOut, ...catalog.unmatchedOverrides],
   };
   for (const tool of new Set(tools.filter(hasName).map(({ name }) => name))) {
-    const parsed = catalog.find(undefined, tool);
+    const parsed = catalog.find(server, tool);
     if (!parsed) {
       audit.untested.push({ tool, path: "", reason: "Its schema cannot be read: see the notes." });
       continue;
     }
     const { policy, readingNotes } = parsed;
-    audit.notes.push(...readingNotes.map((found) => toNote(undefined, tool, found)));
+    audit.notes.push(...readingNotes.map((found) => toNote(server, tool, found)));
+    audit.kinds.push({ tool, kind: policy.kind });
     const samples = new Samples(policy.createValidator());
     const { sites, isAll } = sitesIn(policy.document.root, samples, getOwn(examples, tool) ?? {});
     if (!isAll) {
@@ -84,21 +76,25 @@ export function auditTools(tools: readonly McpTool[], options: AuditOptions = {}
     }
   }
   // The branches of a union may declare the same property.
-  const { outcomes, disagreements, untested, notes } = audit;
+  const { outcomes, disagreements, empty, risks, kinds, untested, notes } = audit;
   return {
     outcomes: distinct(outcomes),
     disagreements: distinct(disagreements),
     untested: distinct(untested),
     notes: distinct(notes),
+    empty: { outcomes: distinct(empty.outcomes), disagreements: distinct(empty.disagreements) },
+    risks: distinct(risks),
+    kinds,
   };
 }
 
 function requireExamples(examples: unknown, catalog: Catalog): void {
   requireOption(isObject(examples), "examples must be an object with arguments for each tool.");
+  const [server] = catalog.servers;
   for (const [name, args] of Object.entries(examples)) {
-    requireOption(catalog.lists(undefined, name), `${quote(name)} in examples matches no tool.`);
+    requireOption(catalog.lists(server, name), `${quote(name)} in examples matches no tool.`);
     requireOption(isObject(args), `examples[${quote(name)}] must be an object of arguments.`);
-    const policy = catalog.find(undefined, name)?.policy;
+    const policy = catalog.find(server, name)?.policy;
     const isValid = policy?.createValidator().accepts(policy.document.root, args) ?? true;
     requireOption(isValid, `examples[${quote(name)}] is not valid under the tool's schema.`);
   }
@@ -108,32 +104,40 @@ type Validate = NonNullable<AuditOptions["validate"]>;
 
 /** Adds what it finds to `audit`, and gives the reason if it could not tell all. */
 function trySite(
-  { path, keys, build }: Site,
+  { path, property, keys, build }: Site,
   parsed: ParsedTool,
   validate: Validate,
   audit: Audit,
 ): string | undefined {
-  const tool = parsed.name;
+  const { name: tool, policy } = parsed;
   const plain = build();
   if (!plain) return `No valid values could be made up for what must stand beside it. ${REMEDY}`;
   const baseline = decodeArguments(parsed, plain);
   if (!baseline.ok) {
     const cause = describeIssue(baseline.error.issues[0] ?? { path: "", message: baseline.error.message });
-    return `The call is refused at the door even without it (${cause}). ${REMEDY}`;
+    return `The call is refused even without it (${cause}). ${REMEDY}`;
   }
   const standing = issuesOf(validate, tool, baseline.arguments);
+  const isNew = (issue: Issue): boolean => !standing.some((known) => describeIssue(known) === describeIssue(issue));
 
-  for (const placeholder of PLACEHOLDERS) {
+  const send = <Placeholder extends AuditRisk["placeholder"]>(
+    placeholder: Placeholder,
+    findings: Findings<Placeholder>,
+  ): void => {
+    const probe = { tool, path, placeholder: copyJson(placeholder) };
     const sent = copyJson(plain);
-    setOwn(valueAt(sent, keys.slice(0, -1)) as JsonObject, keys.at(-1) as string, placeholder);
+    setOwn(valueAt(sent, keys.slice(0, -1)) as JsonObject, keys.at(-1) as string, probe.placeholder);
     const result = decodeArguments(parsed, sent);
     const outcome = !result.ok ? "refused" : valueAt(result.arguments, keys) === undefined ? "absent" : "kept";
-    audit.outcomes.push({ tool, path, placeholder, outcome });
-    if (!result.ok) continue;
-    const isNew = (issue: Issue): boolean => !standing.some((known) => describeIssue(known) === describeIssue(issue));
+    findings.outcomes.push({ ...probe, outcome });
+    if (!result.ok) return;
     const issues = issuesOf(validate, tool, result.arguments).filter(isNew);
-    if (issues.length > 0) audit.disagreements.push({ tool, path, placeholder, arguments: result.arguments, issues });
-  }
+    if (issues.length > 0) findings.disagreements.push({ ...probe, arguments: result.arguments, issues });
+    const effect = issues.length > 0 ? "refused-later" : outcome === "kept" && effectOf(placeholder, property, policy);
+    if (effect) audit.risks.push({ ...probe, effect, override: overrideAgainst(placeholder, policy) });
+  };
+  for (const placeholder of NULL_AND_BLANKS) send(placeholder, audit);
+  for (const placeholder of EMPTY_VALUES) send(placeholder, audit.empty);
   // A validator that stops at its first complaint may never have looked at the placeholder.
   return standing[0] && `The call is refused downstream even without it (${describeIssue(standing[0])}). ${REMEDY}`;
 }

@@ -1,1 +1,2 @@
-export { type Audit, type AuditOptions, auditTools } from "./audit.js";
+export { type AuditOptions, auditTools } from "./audit.js";
+export type { Audit, AuditRisk } from "./report.js";

@@ -15,6 +15,7 @@ import type { Samples } from "./samples.js";
 export interface Site {
   /** With `*` for any element or map entry, as in overrides. */
   path: string;
+  property: Schema;
   /** Where it stands in the arguments that `build` gives. */
   keys: string[];
   /** Arguments that hold the property's object without the property, if they can be made up. */
@@ -55,9 +56,9 @@ export function sitesIn(root: Schema, samples: Samples, example: JsonObject): { 
       if (allowsType(shape, "object")) {
         // In a union the example fits only some of the branches.
         const given = (isObject(spot.example) && samples.object(shape, spot.example) && spot.example) || {};
-        for (const key of optionalKeys(shape)) {
+        for (const [key, property] of optionalProperties(shape)) {
           const build = () => spot.embed(objectAround(key, shape, spot, samples, given)) as JsonObject | undefined;
-          sites.push({ path: childPointer(spot.path, key), keys: [...spot.keys, key], build });
+          sites.push({ path: childPointer(spot.path, key), property, keys: [...spot.keys, key], build });
         }
         for (const [step, key, schema] of entriesOf(shape, given)) {
           follow(schema, step, key, (value) => samples.object(shape, { ...given, [key]: value }));
@@ -74,9 +75,13 @@ export function sitesIn(root: Schema, samples: Samples, example: JsonObject): { 
   return { sites: sites.slice(0, MAX_SITES), isAll: sites.length <= MAX_SITES && spots.length <= MAX_SPOTS };
 }
 
-function optionalKeys(shape: Schema): string[] {
-  const conditional = [...conditionalProperties(shape)].flatMap(([key, property]) => (property ? [key] : []));
-  return [...Object.keys(shape.properties ?? {}), ...conditional].filter((key) => !isRequired(shape, key));
+function optionalProperties(shape: Schema): [string, Schema][] {
+  const declared = Object.keys(shape.properties ?? {}).map((key): [string, Schema] => [
+    key,
+    propertySchema(shape, key),
+  ]);
+  const conditional = [...conditionalProperties(shape)].filter((entry): entry is [string, Schema] => Boolean(entry[1]));
+  return [...declared, ...conditional].filter(([key]) => !isRequired(shape, key));
 }
 
 /** Each child of an object: its step in a path, a key that reaches it, and its schema. */

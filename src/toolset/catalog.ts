@@ -112,9 +112,14 @@ export class Catalog<Tool extends ParsedTool = ParsedTool> {
   }
 }
 
+/** One server's list as `Tools`, under its name if it has one. */
+export function underServer(tools: readonly unknown[], server: string | undefined): Tools {
+  return (server === undefined ? tools : { [server]: tools }) as Tools;
+}
+
 /** One server's tools as it listed them, with no provider in between. */
-export function catalogOf(tools: readonly unknown[], overrides: Overrides): Catalog {
-  return new Catalog(tools as McpTool[], { overrides, limits: DEFAULT_LIMITS, prepare: (tool) => tool });
+export function catalogOf(tools: readonly unknown[], overrides: Overrides, server?: string): Catalog {
+  return new Catalog(underServer(tools, server), { overrides, limits: DEFAULT_LIMITS, prepare: (tool) => tool });
 }
 
 function groupsOf(tools: Tools): [string | undefined, readonly McpTool[]][] {
