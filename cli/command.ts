@@ -18,6 +18,11 @@ export const OVERRIDES_FLAG = { overrides: { type: "string" } } as const;
 /** Its line in a command's help. */
 export const OVERRIDES_HELP = "  --overrides FILE  overrides by tool name: JSON, or a module with a default export";
 
+/** For the commands whose overrides or calls may name the server. */
+export const SERVER_FLAG = { "server-name": { type: "string" } } as const;
+/** Its line in a command's help. */
+export const SERVER_HELP = '  --server-name N   the server\'s name in a toolset, as in "N/tool" and N__tool';
+
 /** All after the first `--` is a server's command line. */
 export function splitServer(argv: string[]): { own: string[]; server: string[] | undefined } {
   const at = argv.indexOf("--");

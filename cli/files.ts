@@ -4,13 +4,13 @@ import { buffer } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { ToolwireError } from "../src/base/errors.js";
-import { isObject } from "../src/base/json.js";
 import { messageOf } from "../src/base/text.js";
 import { type Overrides, validateOverrides } from "../src/policy/overrides.js";
-import { hasName } from "../src/tool/parse.js";
+import { compact } from "./json-text.js";
 import { parseJson } from "./jsonc.js";
 import { warnOfRounding } from "./numbers.js";
 import type { Terminal } from "./terminal.js";
+import { toolsIn } from "./tool-lists.js";
 
 /** UTF-8, or what a byte-order mark says: PowerShell's `>` writes UTF-16. Throws sooner than lose a character. */
 export function decodeText(bytes: Uint8Array): string {
@@ -56,47 +56,37 @@ export function nameOf(path: string): string {
 
 /** The tools in a file, in any of the shapes that people save them in. */
 export function readToolsFile(path: string, terminal: Terminal): Promise<unknown[]> {
+  const warn = (message: string): void => terminal.warn(`${nameOf(path)}: ${message}`);
   return reading(path, async () => {
     const text = await readText(path, terminal.streams.stdin);
-    const written = parseJson(text);
-    warnOfRounding([text], (message) => terminal.warn(`${path}: ${message}`));
-    if (isObject(written) && isObject(written.error)) {
-      throw new Error(`it holds a JSON-RPC error, and no tools: ${messageOf(written.error)}`);
-    }
-    const listed = isObject(written) && isObject(written.result) ? written.result : written;
-    if (isObject(listed) && typeof listed.nextCursor === "string") {
-      terminal.warn(`${path}: this is one page of a longer list, since it has a nextCursor.`);
-    }
-    return toolsIn(listed);
+    const tools = toolsIn(parseJson(text), warn);
+    warnOfRounding([compact(text)], warn);
+    return tools;
   });
 }
 
-function toolsIn(listed: unknown): unknown[] {
-  const isTool = (entry: unknown): boolean => hasName(entry) && "inputSchema" in entry;
-  const tools = isObject(listed) ? (isTool(listed) ? [listed] : listed.tools) : listed;
-  if (!Array.isArray(tools)) {
-    throw new Error("expected a list of tools, a tools/list result, its JSON-RPC reply, or one tool with inputSchema.");
-  }
-  if (tools.length > 0 && !tools.some(isTool)) {
-    throw new Error('none of its entries is an MCP tool, with "name" and "inputSchema".');
-  }
-  return tools;
-}
-
-/** JSON, or the default export of a module. */
-export function readSettings(path: string, stdin?: Readable): Promise<unknown> {
+/** JSON, or a module's export: the default one, or else that of this name. */
+export function readSettings(path: string, name: string, stdin?: Readable): Promise<unknown> {
   if (!/\.[cm]?[jt]s$/.test(path)) return readJson(path, stdin);
   return reading(path, async () => {
-    const module: { default?: unknown } = await import(pathToFileURL(path).href);
-    if (module.default === undefined) throw new Error("it has no default export.");
-    return module.default;
+    const module: Record<string, unknown> = await import(pathToFileURL(path).href).catch((error) => {
+      if (error?.code !== "ERR_UNKNOWN_FILE_EXTENSION") throw error;
+      throw new Error("this version of Node runs no TypeScript. Use JSON, a .mjs file, or Node 22.18 or later.");
+    });
+    const settings = module.default ?? module[name];
+    if (settings === undefined) throw new Error(`it has no default export, and none named "${name}".`);
+    return settings;
   });
 }
 
 /** No path gives no overrides. */
 export async function readOverrides(path: string | undefined, stdin?: Readable): Promise<Overrides> {
   if (path === undefined) return {};
-  const overrides = (await readSettings(path, stdin)) as Overrides;
-  await reading(path, async () => validateOverrides(overrides));
+  const overrides = (await readSettings(path, "overrides", stdin)) as Overrides;
+  try {
+    validateOverrides(overrides);
+  } catch (error) {
+    throw new Error(`Cannot use ${nameOf(path)}: ${messageOf(error)}`);
+  }
   return overrides;
 }

@@ -1,26 +1,54 @@
+// JSON as text, where a parsed value would lose the digits of a long number. The scanner takes any depth.
+
+import { createScanner } from "jsonc-parser";
 import { getOwn, isContainer, isObject } from "../src/base/json.js";
 
-/** The text of each element or property of a valid JSON array or object, by index or key. */
-export function partsOf(json: string): Map<string, string> {
-  const parts = new Map<string, string>();
-  let [depth, start, isInString] = [0, 0, false];
-  let key: string | undefined;
-  for (const { 0: mark, index } of json.matchAll(/\\.|["[\]{}:,]/g)) {
-    if (mark === '"') isInString = !isInString;
-    if (isInString || mark === '"') continue;
-    if (mark === "[" || mark === "{") {
-      if (++depth === 1) start = index + 1;
-      continue;
-    }
-    if (depth === 1) {
-      const part = json.slice(start, index).trim();
-      if (mark === ":") key = JSON.parse(part);
-      else if (part) parts.set(key ?? String(parts.size), part);
-      start = index + 1;
-    }
-    if (mark === "]" || mark === "}") depth--;
+/** Where a value stands in a text. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** The tokens of a text, without its spacing and comments. */
+function* tokensOf(json: string): Generator<Span & { first: string }> {
+  const scanner = createScanner(json, true);
+  for (scanner.scan(); scanner.getTokenOffset() < json.length; scanner.scan()) {
+    const start = scanner.getTokenOffset();
+    yield { first: json.charAt(start), start, end: scanner.getPosition() };
   }
-  return parts;
+}
+
+/** The place of each element or property of a valid array or object, by index or key. */
+export function spansOf(json: string): Map<string, Span> {
+  const spans = new Map<string, Span>();
+  let depth = 0;
+  let key: string | undefined;
+  let span: Span | undefined;
+  for (const { first, start, end } of tokensOf(json)) {
+    if (depth === 1 && ":,]}".includes(first)) {
+      if (span && first === ":") key = JSON.parse(json.slice(span.start, span.end));
+      else if (span) spans.set(key ?? String(spans.size), span);
+      span = undefined;
+    } else if (depth > 0) span = { start: span?.start ?? start, end };
+    if ("[{".includes(first)) depth++;
+    if ("]}".includes(first)) depth--;
+  }
+  return spans;
+}
+
+/** The text of each element or property of a valid array or object, by index or key. */
+export function partsOf(json: string): Map<string, string> {
+  return new Map([...spansOf(json)].map(([key, { start, end }]) => [key, json.slice(start, end)]));
+}
+
+/** Plain JSON on one line, with no comment or trailing comma, and each value in its own spelling. */
+export function compact(json: string): string {
+  const tokens: string[] = [];
+  for (const { first, start, end } of tokensOf(json)) {
+    if ("]}".includes(first) && tokens.at(-1) === ",") tokens.pop();
+    tokens.push(json.slice(start, end));
+  }
+  return tokens.join("");
 }
 
 /** The JSON text of `value`. What it still shares with `parsed` is copied from `json`, so no number there is rounded. */

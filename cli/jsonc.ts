@@ -4,10 +4,12 @@ import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCod
 const OTHER_FORMATS: [sign: RegExp, what: string][] = [
   [/^data: ?[[{]|^event: ?[\w.]+$/m, "an event stream"],
   [/^\s*HTTP\/\d/, "an HTTP response with its headers"],
+  [/^\[?\d{4}-\d\d-\d\d[T ]\d\d:/, "a text log with a time on each line"],
   [/^\s*</, "HTML or XML"],
   [/^\s*```/, "Markdown"],
   [/^[\w-]+ = /m, "TOML"],
   [/^(?:#.*\r?\n|\s)*(?:---|(?:- +)?[\w"'*/.-]+:(?:\s|$))/, "YAML"],
+  [/^"?\w+"?(?:[,;\t]"?\w+"?)+\r?\n/, "CSV"],
   [/^[\s[]*\{\s*'/, "Python or JavaScript, with single quotes"],
 ];
 
@@ -20,7 +22,7 @@ const CAUSES: Record<ReturnType<typeof printParseErrorCode>, string> = {
   CommaExpected: "a comma is missing",
   CloseBraceExpected: 'a "}" is missing',
   CloseBracketExpected: 'a "]" is missing',
-  EndOfFileExpected: "more follows the end of the first value",
+  EndOfFileExpected: "more follows the first value. If there are several, as in JSON Lines, jq -s joins them",
   InvalidCommentToken: "the comment is malformed",
   UnexpectedEndOfComment: "a comment is not closed",
   UnexpectedEndOfString: "a string is not closed",
@@ -54,7 +56,7 @@ export function parseJsonTree(text: string): Node {
   throw new Error(`it is not valid JSON ${where}: ${CAUSES[printParseErrorCode(first.error)]}.`);
 }
 
-/** Throws, naming the format, if text begins as something other than JSON does. */
+/** Throws, naming the format, if the first lines show another one. */
 export function requireNoOtherFormat(text: string): void {
   const [, what] = OTHER_FORMATS.find(([sign]) => sign.test(text.slice(0, 500))) ?? [];
   if (what) throw new Error(`it looks like ${what}, and only JSON is read.`);

@@ -37,6 +37,10 @@ export class ToolFlags {
     }
   }
 
+  has(name: string): boolean {
+    return this.#properties.has(name) || this.#synonyms.has(name);
+  }
+
   toArguments(flags: ReadonlyMap<string, Given>): JsonObject {
     const args: JsonObject = {};
     for (const [name, given] of flags) {

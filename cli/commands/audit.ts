@@ -1,98 +1,96 @@
 import { mapValues } from "../../src/base/json.js";
 import type { McpTool } from "../../src/base/mcp.js";
-import { clip } from "../../src/base/text.js";
-import { describeIssue } from "../../src/policy/issues.js";
 import { type Overrides, overrideFinder } from "../../src/policy/overrides.js";
-import { type Audit, type AuditOptions, auditTools } from "../../src/testing/audit.js";
-import { type Command, HELP_FLAG, OVERRIDES_FLAG, OVERRIDES_HELP, parseCommandLine, showHelp } from "../command.js";
+import { type AuditOptions, auditTools } from "../../src/testing/audit.js";
+import { printDisagreements, printOutcomes, printRisks, printUntested } from "../audit/print.js";
+import {
+  type Command,
+  HELP_FLAG,
+  OVERRIDES_FLAG,
+  OVERRIDES_HELP,
+  parseCommandLine,
+  SERVER_FLAG,
+  SERVER_HELP,
+  showHelp,
+} from "../command.js";
 import { readOverrides, readSettings } from "../files.js";
 import { loadTools, SOURCE_FLAGS, SOURCE_HELP } from "../source.js";
-import { count, printable, type Terminal } from "../terminal.js";
+import { count } from "../terminal.js";
 
-const HELP = `Usage: toolwire audit [--json] SOURCE
+const HELP = `Usage: toolwire audit [--all] [--json] SOURCE
 
-Tells what becomes of null, "" and " " on every optional property: absent, kept or refused. It runs no tool.
-An override's check stands for the validator downstream. Exits 1 if it refuses a placeholder that the rules accept.
+Tries null, "", " ", 0, false, [] and {} on every optional property, and shows where padding would do harm.
+It runs no tool. Exits 1 if an override matches nothing, or its check refuses a placeholder that the rules accept.
 
-  --json            print { outcomes, disagreements, untested, notes }
+  --all             a table of what becomes of each: absent, kept or refused
+  --fail-on-risk    exit 1 for any risk that no override settles, too
+  --json            print { outcomes, disagreements, untested, notes, empty, risks, kinds }
 ${OVERRIDES_HELP}
+${SERVER_HELP}
   --examples FILE   valid arguments by tool name, for where made-up values will not do
 
 ${SOURCE_HELP}
 
 Example:
-  toolwire audit --overrides overrides.mjs -- node server.js`;
+  toolwire audit --overrides overrides.json -- node server.js`;
 
 const FLAGS = {
   ...HELP_FLAG,
   ...SOURCE_FLAGS,
   ...OVERRIDES_FLAG,
+  ...SERVER_FLAG,
   examples: { type: "string" },
+  all: { type: "boolean" },
+  "fail-on-risk": { type: "boolean" },
   json: { type: "boolean" },
 } as const;
 
 /** `toolwire audit`. */
 export const audit: Command = {
-  summary: "show what becomes of a null or a blank on every optional property",
+  summary: "show where a padded argument would erase, filter or be refused too late",
   async run(argv, terminal) {
     const { values, server } = parseCommandLine(argv, FLAGS);
     if (values.help) return showHelp(terminal, HELP);
-    const overrides = await readOverrides(values.overrides);
-    const examples = values.examples === undefined ? {} : await readSettings(values.examples);
+    const { stdin } = terminal.streams;
+    const overrides = await readOverrides(values.overrides, stdin);
+    const examples = values.examples === undefined ? {} : await readSettings(values.examples, "examples", stdin);
     const tools = (await loadTools({ ...values, server }, terminal)) as McpTool[];
-    const found = auditTools(tools, { ...checksDownstream(overrides), examples: examples as AuditOptions["examples"] });
+    const options = checksDownstream(overrides, values["server-name"]);
+    const found = auditTools(tools, { ...options, examples: examples as AuditOptions["examples"] });
 
     if (values.json) terminal.print(JSON.stringify(found, null, 2));
-    else printAudit(found, terminal);
+    else {
+      (values.all ? printOutcomes : printRisks)(found, terminal);
+      printDisagreements(found, terminal);
+      printUntested(found, terminal);
+      found.notes.forEach(terminal.note);
+    }
+    const unmatched = found.notes.filter(({ code }) => code === "option-unmatched");
+    if (!options.server && unmatched.some(({ tool }) => tool.includes("/"))) {
+      terminal.warn('A key such as "server/tool" needs --server-name.');
+    }
+    const disagreements = found.disagreements.length + found.empty.disagreements.length;
     const hasCheck = Object.values(overrides).some(({ check }) => check);
-    const verdict = hasCheck ? count(found.disagreements.length, "disagreement") : "no check to disagree with";
-    terminal.say(`${count(found.outcomes.length, "outcome")}, ${verdict}, ${found.untested.length} untested`);
-    return found.disagreements.length > 0 ? 1 : 0;
+    const totals = [
+      count(found.risks.length, "risk"),
+      hasCheck ? count(disagreements, "disagreement") : "no check to disagree with",
+      `${found.untested.length} untested`,
+      ...(unmatched.length > 0 ? [count(unmatched.length, "unmatched override")] : []),
+    ];
+    terminal.say(`${count(tools.length, "tool")}: ${totals.join(", ")}`);
+    return disagreements > 0 || unmatched.length > 0 || (values["fail-on-risk"] && found.risks.length > 0) ? 1 : 0;
   },
 };
 
-/** Left at the door, a check could never disagree with it. */
-function checksDownstream(overrides: Overrides): AuditOptions {
+/** Left in the overrides, a check would run in the guard, and could never disagree with it. */
+function checksDownstream(overrides: Overrides, server: string | undefined): AuditOptions {
+  const overrideFor = overrideFinder(overrides, server === undefined ? [] : [server]);
   return {
+    server,
     overrides: mapValues(overrides, ({ check: _, ...rules }) => rules),
     validate({ name, arguments: args }) {
-      const { check } = overrideFinder(overrides)({ name });
+      const { check } = overrideFor({ server, name });
       return check ? check(args) : [];
     },
   };
-}
-
-function printAudit({ outcomes, disagreements, untested, notes }: Audit, terminal: Terminal): void {
-  const placeholders = [...new Set(outcomes.map(({ placeholder }) => placeholder))];
-  const groups = new Map<string, Audit["outcomes"]>();
-  for (const row of outcomes) {
-    const key = JSON.stringify([row.tool, row.path]);
-    groups.set(key, [...(groups.get(key) ?? []), row]);
-  }
-  const rows = [...groups.values()].map((group) => [
-    ...[group[0]?.tool, group[0]?.path].map((text = "") => printable(clip(text, 130))),
-    // The branches of a union may differ.
-    ...placeholders.map((given) => group.flatMap((row) => (row.placeholder === given ? row.outcome : [])).join("/")),
-  ]);
-  if (rows.length > 0) printTable([["tool", "property", ...placeholders.map(spell)], ...rows], terminal);
-
-  for (const { tool, path, placeholder, issues } of disagreements) {
-    const cause = issues.map(describeIssue).join("; ");
-    terminal.printLine(`${tool} ${path}: ${spell(placeholder)} is accepted, then refused (${cause})`, "red");
-  }
-  for (const { tool, path, reason } of untested) terminal.warn(`${tool}${path && ` ${path}`}: untested. ${reason}`);
-  notes.forEach(terminal.note);
-}
-
-function spell(placeholder: string | null): string {
-  return JSON.stringify(placeholder);
-}
-
-function printTable(rows: string[][], terminal: Terminal): void {
-  const widths: number[] = [];
-  for (const row of rows) for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, cell.length);
-  for (const row of rows) {
-    const cells = row.map((cell, at) => cell.padEnd(widths[at] ?? 0));
-    terminal.printLine(cells.join("  ").trimEnd());
-  }
 }

@@ -1,6 +1,8 @@
 import { isBlank, isObject, type JsonObject } from "../../src/base/json.js";
 import { clip, messageOf, oneLine, quote } from "../../src/base/text.js";
-import { decodeArguments } from "../../src/tool/decode.js";
+import { providerOf } from "../../src/profile/profile.js";
+import { convertTool } from "../../src/tool/convert.js";
+import { type DecodableTool, decodeArguments } from "../../src/tool/decode.js";
 import type { ParsedTool } from "../../src/tool/parse.js";
 import { describeRefusal, openCatalog, requireTool } from "../catalog.js";
 import {
@@ -13,8 +15,10 @@ import {
   splitServer,
 } from "../command.js";
 import { readOverrides } from "../files.js";
+import { compact } from "../json-text.js";
 import { parseJson } from "../jsonc.js";
 import { holdsUnsafeInteger, parsedTexts, warnOfRounding } from "../numbers.js";
+import { PROVIDER_FLAGS, PROVIDER_FLAGS_HELP, profileFor } from "../providers.js";
 import { faultOf, SOURCE_FLAGS, SOURCE_HELP, withTools } from "../source.js";
 import type { Terminal } from "../terminal.js";
 import { type Given, ToolFlags } from "../tool-flags.js";
@@ -27,6 +31,9 @@ Exits 1 if the call is refused or the tool fails. With TOOL and SOURCE, --help s
   --dry-run         print { name, arguments }, and call nothing
   --arguments JSON  arguments as an object, such as those named like a flag of this command
 ${OVERRIDES_HELP}
+
+After TOOL, for --arguments that a model wrote against the converted tool:
+${PROVIDER_FLAGS_HELP}
 
 ${SOURCE_HELP}
 
@@ -57,10 +64,10 @@ export const call: Command = {
     if (fault) throw new Error(`${fault} A tool's own property of such a name goes in --arguments.`);
     const isSent = !values["dry-run"] && !values.help;
     if (isSent && source.tools !== undefined) throw new Error("A file cannot run a tool. Give a server, or --dry-run.");
-    const overrides = await readOverrides(values.overrides);
+    const overrides = await readOverrides(values.overrides, terminal.streams.stdin);
 
     return withTools(source, terminal, async (tools, callTool) => {
-      const catalog = openCatalog(tools, overrides, terminal);
+      const catalog = openCatalog(tools, { overrides }, terminal);
       if (!catalog.lists(undefined, name)) {
         throw new Error(
           `There is no tool named ${quote(name)}. The tools are: ${clip(catalog.tools.map((tool) => tool.name).join(", "), 1_000)}`,
@@ -69,7 +76,10 @@ export const call: Command = {
       const tool = requireTool(catalog, name, terminal.note);
       const toolFlags = new ToolFlags(tool.policy);
       if (values.help) return showToolHelp(tool, toolFlags, terminal);
-      const args = normalized(tool, merge(values.arguments, toolFlags.toArguments(flags)), values.arguments, terminal);
+      // A tool's own `provider` or `model` comes first, so the provider flags cannot be among this command's.
+      const isWire = flags.has("provider") && !toolFlags.has("provider");
+      const sent = merge(values.arguments, isWire ? {} : toolFlags.toArguments(flags));
+      const args = normalized(isWire ? converted(tool, flags) : tool, sent, values.arguments, terminal);
       if (!args) return 1;
       if (!isSent || !callTool) {
         terminal.printLine(JSON.stringify({ name, arguments: args }));
@@ -110,6 +120,17 @@ function parseCall(argv: string[]) {
   return { values, name: positionals[0], source: { ...values, server }, flags };
 }
 
+/** The tool as the provider that these flags name gets it. */
+function converted(tool: ParsedTool, flags: ReadonlyMap<string, Given>): DecodableTool {
+  const stray = [...flags.keys()].find((flag) => !Object.hasOwn(PROVIDER_FLAGS, flag));
+  if (stray)
+    throw new Error(`With --provider, what the model wrote goes in --arguments, and not in ${quote(`--${stray}`)}.`);
+  const words = [...flags].flatMap(([flag, given]) =>
+    given.map((value) => `--${flag}${value === undefined ? "" : `=${value}`}`),
+  );
+  return convertTool(tool, providerOf(profileFor(parseCommandLine(words, PROVIDER_FLAGS).values)));
+}
+
 function merge(json: string | undefined, fromFlags: JsonObject): JsonObject {
   let given: unknown;
   try {
@@ -124,7 +145,7 @@ function merge(json: string | undefined, fromFlags: JsonObject): JsonObject {
 }
 
 function normalized(
-  tool: ParsedTool,
+  tool: DecodableTool,
   sent: JsonObject,
   json: string | undefined,
   terminal: Terminal,
@@ -134,7 +155,7 @@ function normalized(
     terminal.error(`${tool.name} was not run: ${describeRefusal(result.error)}`);
     return undefined;
   }
-  warnOfRounding([json, ...parsedTexts(result.changes)], (message) => terminal.warn(message));
+  warnOfRounding([json && compact(json), ...parsedTexts(result.changes)], (message) => terminal.warn(message));
   for (const { path, code } of result.changes) if (code !== "json-parsed") terminal.say(`${path}: ${code}`);
   return result.arguments;
 }

@@ -1,6 +1,15 @@
-import type { McpTool } from "../../src/base/mcp.js";
+import { underServer } from "../../src/toolset/catalog.js";
 import { createToolset } from "../../src/toolset/toolset.js";
-import { type Command, HELP_FLAG, OVERRIDES_FLAG, OVERRIDES_HELP, parseCommandLine, showHelp } from "../command.js";
+import {
+  type Command,
+  HELP_FLAG,
+  OVERRIDES_FLAG,
+  OVERRIDES_HELP,
+  parseCommandLine,
+  SERVER_FLAG,
+  SERVER_HELP,
+  showHelp,
+} from "../command.js";
 import { readOverrides } from "../files.js";
 import { PROVIDER_FLAGS, PROVIDER_FLAGS_HELP, profileFor } from "../providers.js";
 import { loadTools, SOURCE_FLAGS, SOURCE_HELP } from "../source.js";
@@ -11,13 +20,14 @@ Prints the "tools" of a request as JSON, and on stderr all that was relaxed, ren
 
 ${PROVIDER_FLAGS_HELP}
 ${OVERRIDES_HELP}
+${SERVER_HELP}
 
 ${SOURCE_HELP}
 
 Example:
   toolwire convert --provider openai-responses --strict --tools tools.json`;
 
-const FLAGS = { ...HELP_FLAG, ...SOURCE_FLAGS, ...OVERRIDES_FLAG, ...PROVIDER_FLAGS } as const;
+const FLAGS = { ...HELP_FLAG, ...SOURCE_FLAGS, ...OVERRIDES_FLAG, ...SERVER_FLAG, ...PROVIDER_FLAGS } as const;
 
 /** `toolwire convert`. */
 export const convert: Command = {
@@ -28,7 +38,7 @@ export const convert: Command = {
     const profile = profileFor(values);
     const overrides = await readOverrides(values.overrides, terminal.streams.stdin);
     const tools = await loadTools({ ...values, server }, terminal);
-    const toolset = createToolset(tools as McpTool[], profile, { overrides });
+    const toolset = createToolset(underServer(tools, values["server-name"]), profile, { overrides });
     terminal.print(JSON.stringify(toolset.tools, null, 2));
     toolset.notes.forEach(terminal.note);
     return 0;

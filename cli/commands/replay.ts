@@ -1,35 +1,47 @@
-import { open } from "node:fs/promises";
-import type { Readable } from "node:stream";
 import { ToolwireError } from "../../src/base/errors.js";
-import { isBlank, isObject } from "../../src/base/json.js";
 import { reportOnce } from "../../src/base/notes.js";
-import { messageOf, quote } from "../../src/base/text.js";
-import { decodeArguments } from "../../src/tool/decode.js";
-import type { ParsedTool } from "../../src/tool/parse.js";
-import type { Catalog } from "../../src/toolset/catalog.js";
+import { messageOf } from "../../src/base/text.js";
+import { type DecodableTool, decodeArguments } from "../../src/tool/decode.js";
 import { describeRefusal, openCatalog, requireTool } from "../catalog.js";
-import { type Command, HELP_FLAG, OVERRIDES_FLAG, OVERRIDES_HELP, parseCommandLine, showHelp } from "../command.js";
-import { decodeText, reading, readOverrides } from "../files.js";
-import { partsOf } from "../json-text.js";
-import { parseJson } from "../jsonc.js";
-import { readLines } from "../lines.js";
+import {
+  type Command,
+  HELP_FLAG,
+  OVERRIDES_FLAG,
+  OVERRIDES_HELP,
+  parseCommandLine,
+  SERVER_FLAG,
+  SERVER_HELP,
+  showHelp,
+} from "../command.js";
+import { openInput, reading, readOverrides } from "../files.js";
 import { parsedTexts, warnOfRounding } from "../numbers.js";
+import { optionalProfileFor, PROVIDER_FLAGS, PROVIDER_FLAGS_HELP } from "../providers.js";
+import { type BadLine, type LogRecord, readRecords } from "../replay/records.js";
+import { entriesIn, readCall, type StoredCall } from "../replay/stored-calls.js";
 import { loadTools, SOURCE_FLAGS, SOURCE_HELP } from "../source.js";
 import { count, type Terminal } from "../terminal.js";
 
 const HELP = `Usage: toolwire replay FILE SOURCE
 
-Reads stored calls, one { "name", "arguments" } on each line ("-" is stdin), and prints the good ones normalized.
-It runs none. Each bad line goes to stderr with its number and cause. Exits 1 if any was bad.
+Reads stored calls ("-" is stdin), and prints the good ones normalized, one on each line. It runs none.
+Each bad one goes to stderr with its line and cause. Exits 1 if any was bad.
+
+FILE is JSON Lines or a JSON array, of { "name", "arguments" }, tools/call requests, or a provider's calls or messages.
 
 ${OVERRIDES_HELP}
+${SERVER_HELP}
+
+For calls that a model wrote against converted tools:
+${PROVIDER_FLAGS_HELP}
 
 ${SOURCE_HELP}
 
 Example:
   toolwire replay calls.ndjson --tools tools.json > normalized.ndjson`;
 
-const FLAGS = { ...HELP_FLAG, ...SOURCE_FLAGS, ...OVERRIDES_FLAG } as const;
+const FLAGS = { ...HELP_FLAG, ...SOURCE_FLAGS, ...OVERRIDES_FLAG, ...SERVER_FLAG, ...PROVIDER_FLAGS } as const;
+
+type Find = (name: string) => DecodableTool;
 
 /** `toolwire replay`. */
 export const replay: Command = {
@@ -39,60 +51,70 @@ export const replay: Command = {
     if (values.help) return showHelp(terminal, HELP);
     const [file] = positionals;
     if (file === undefined) throw new Error('Name the file of calls, or "-" for stdin.');
-    const overrides = await readOverrides(values.overrides);
-    const catalog = openCatalog(await loadTools({ ...values, server }, terminal), overrides, terminal);
-    const input = file === "-" ? terminal.streams.stdin : (await reading(file, () => open(file))).createReadStream();
-    const { good, bad } = await reading(file, () => replayLines(input, catalog, terminal));
-    terminal.say(summary(good, bad));
-    return bad > 0 ? 1 : 0;
+    const { stdin } = terminal.streams;
+    const profile = optionalProfileFor(values);
+    const overrides = await readOverrides(values.overrides, stdin);
+    const tools = await loadTools({ ...values, server }, terminal);
+    const catalog = openCatalog(tools, { overrides, profile, server: values["server-name"] }, terminal);
+    const report = reportOnce(terminal.note);
+    const tally = await reading(file, () =>
+      replayAll(readRecords(openInput(file, stdin)), (name) => requireTool(catalog, name, report), terminal),
+    );
+    terminal.say(summary(tally));
+    // Messages with no call among them are more likely the wrong file than a clean log.
+    return tally.bad > 0 || (tally.good === 0 && tally.skipped > 0) ? 1 : 0;
   },
 };
 
-async function replayLines(input: Readable, catalog: Catalog, terminal: Terminal) {
-  const report = reportOnce(terminal.note);
-  let [number, good, bad] = [0, 0, 0];
-  const warn = (message: string): void => terminal.warn(`line ${number}: ${message}`);
-  for await (const bytes of readLines(input)) {
-    number++;
+interface Tally {
+  good: number;
+  bad: number;
+  skipped: number;
+}
+
+async function replayAll(records: AsyncIterable<LogRecord | BadLine>, find: Find, terminal: Terminal): Promise<Tally> {
+  const tally = { good: 0, bad: 0, skipped: 0 };
+  const attempt = (where: string, work: () => void): void => {
     try {
-      const line = decodeText(bytes);
-      if (isBlank(line)) continue;
-      terminal.printLine(normalizeLine(line, (name) => requireTool(catalog, name, report), warn));
-      good++;
+      work();
     } catch (error) {
       if (error instanceof ToolwireError) throw error;
-      terminal.error(`line ${number}: ${messageOf(error)}`);
-      bad++;
+      terminal.error(`${where}: ${messageOf(error)}`);
+      tally.bad++;
     }
+  };
+  for await (const record of records) {
+    attempt(`line ${record.line}`, () => {
+      if ("fault" in record) throw new Error(record.fault);
+      const found = [...entriesIn(record)];
+      const entries = found.filter((entry) => entry !== undefined);
+      tally.skipped += found.length - entries.length;
+      for (const [index, entry] of entries.entries()) {
+        const where = `line ${entry.line}${entries.length > 1 ? `, call ${index + 1}` : ""}`;
+        attempt(where, () => {
+          terminal.printLine(normalize(readCall(entry), find, (message) => terminal.warn(`${where}: ${message}`)));
+          tally.good++;
+        });
+      }
+    });
     await terminal.drained();
   }
-  return { good, bad };
+  return tally;
 }
 
-/** Throws the reason if the line is bad. Fields other than `arguments` keep their text, and so all their digits. */
-function normalizeLine(line: string, find: (name: string) => ParsedTool, warn: (message: string) => void): string {
-  if (/^\s*(?:\[|\{\s*$)/.test(line)) {
-    throw new Error("expected one whole call on each line, not an array or indented JSON. jq -c writes such lines.");
-  }
-  const stored = parseJson(line);
-  if (!isObject(stored) || typeof stored.name !== "string") throw new Error('expected { "name", "arguments" }.');
-  const { name, arguments: sent, ...others } = stored;
-  // A call that was stored as `args` or `input` would otherwise pass as one with no arguments.
-  const stray = sent === undefined && Object.keys(others).find((key) => key !== "id" && key !== "_meta");
-  if (stray) throw new Error(`it has ${quote(stray)}, but no "arguments".`);
-
-  const result = decodeArguments(find(name), sent);
-  if (!result.ok) throw new Error(`${name}: ${describeRefusal(result.error)}`);
-  const fields = partsOf(line);
-  warnOfRounding([fields.get("arguments"), sent, ...parsedTexts(result.changes)], warn);
-  fields.set("arguments", JSON.stringify(result.arguments));
-  // A tab can only be spacing here, and would be spelled out like any control character.
-  return `{${[...fields].map(([key, text]) => `${JSON.stringify(key)}:${text}`)}}`.replaceAll("\t", " ");
+/** Throws the reason if the call is refused. */
+function normalize(call: StoredCall, find: Find, warn: (message: string) => void): string {
+  const tool = find(call.name);
+  const result = decodeArguments(tool, call.arguments);
+  if (!result.ok) throw new Error(`${call.name}: ${describeRefusal(result.error)}`);
+  warnOfRounding([call.text, call.arguments, ...parsedTexts(result.changes)], warn);
+  return call.rewrite(tool.name, result.arguments);
 }
 
-function summary(good: number, bad: number): string {
+function summary({ good, bad, skipped }: Tally): string {
   const calls = count(good + bad, "call");
-  if (good + bad === 0) return "no calls";
-  if (good > 0 && bad > 0) return `${calls}, ${good} accepted, ${bad} refused`;
-  return `${calls}, ${good + bad > 1 ? "all " : ""}${bad > 0 ? "refused" : "accepted"}`;
+  const others = skipped > 0 ? `; ${count(skipped, "other message")} skipped` : "";
+  if (good + bad === 0) return `no calls${others}`;
+  if (good > 0 && bad > 0) return `${calls}, ${good} accepted, ${bad} refused${others}`;
+  return `${calls}, ${good + bad > 1 ? "all " : ""}${bad > 0 ? "refused" : "accepted"}${others}`;
 }

@@ -51,6 +51,37 @@ describe("toolwire call", () => {
     expect((await dryRun("--weight", "0.12345678901234567890123")).err).toContain("to arrive exactly");
   });
 
+  it("decodes what a model wrote for a provider", async () => {
+    const wire = ["--arguments", '{"id":1,"assignee":{"set_null":true},"estimate":null}'];
+    const argv = ["call", "--dry-run", "update_ticket", "--provider", "openai-chat", "--strict", "--tools", TOOLS_FILE];
+    expect((await toolwire([...argv, ...wire])).out).toBe(
+      '{"name":"update_ticket","arguments":{"id":1,"assignee":null}}\n',
+    );
+    expect(await toolwire([...argv, "--id", "1"])).toMatchObject({
+      code: 2,
+      err: expect.stringContaining('not in "--id"'),
+    });
+  });
+
+  it("leaves a tool its own provider, model and host", async () => {
+    const text = { type: "string" };
+    const file = scratchFile(tool("t", { provider: text, model: text, host: text }));
+    const { out } = await toolwire([
+      "call",
+      "--dry-run",
+      "t",
+      "--provider",
+      "gemini",
+      "--model",
+      "m",
+      "--host",
+      "h",
+      "--tools",
+      file,
+    ]);
+    expect(JSON.parse(out).arguments).toEqual({ provider: "gemini", model: "m", host: "h" });
+  });
+
   it("shows a tool's flags", async () => {
     const { out } = await toolwire(["call", "create_ticket", "--help", "--tools", TOOLS_FILE]);
     expect(out).toMatch(/--title .*required.*\n +One line\./);

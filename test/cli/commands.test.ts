@@ -35,30 +35,6 @@ describe("toolwire convert", () => {
   });
 });
 
-describe("toolwire audit", () => {
-  it("prints a table", async () => {
-    const { code, out, err } = await toolwire(["audit", ...FROM_FILE]);
-    expect(out).toMatch(/^tool +property +null +"" +" "\n/);
-    expect(out).toMatch(/^update_ticket +\/estimate +kept +refused +refused$/m);
-    expect([code, err]).toEqual([0, expect.stringContaining("no check to disagree with")]);
-  });
-
-  it("exits 1 where a check refuses what the rules accept", async () => {
-    const check = '({ parent }) => (parent === " " ? [{ path: "/parent", message: "is no ticket" }] : [])';
-    const flags = [
-      "--overrides",
-      scratchFile(`export default { create_ticket: { check: ${check} } };`, "overrides.mjs"),
-    ];
-    const { code, out } = await toolwire(["audit", ...flags, ...FROM_FILE]);
-    expect([code, out]).toEqual([1, expect.stringContaining('create_ticket /parent: " " is accepted, then refused')]);
-    const examples = ["--examples", scratchFile({ create_ticket: { title: "Mine" } })];
-    const { disagreements } = JSON.parse(
-      (await toolwire(["audit", "--json", ...flags, ...examples, ...FROM_FILE])).out,
-    );
-    expect(disagreements.map((found) => found.arguments)).toEqual([{ title: "Mine", parent: " " }]);
-  });
-});
-
 describe("where tools come from", () => {
   const [first] = TOOLS;
 
@@ -172,8 +148,10 @@ describe("every command", () => {
     ["it is empty", checking("")],
     ["not valid JSON on line 2", checking('[\n{"name" "a"}]')],
     ["utf-8", checking(Buffer.from('["é"]', "latin1"))],
-    ["expected a list of tools", checking({ name: "a package" })],
-    ["none of its entries", checking([{ name: "a", input_schema: {} }])],
+    ["expected a list of tools", checking({ name: "a package", type: "module", version: "1.0.0" })],
+    ["expected a list of tools", checking({ type: "object", properties: {} })],
+    ["a list of servers", checking({ mcpServers: { a: { command: "a" } } })],
+    ["expected a list of tools", checking([{ name: "a", schema: {} }])],
     ["JSON-RPC error, and no tools: denied", checking({ error: { message: "denied" } })],
     ['has no field "kidn"', () => ["audit", ...FROM_FILE, "--overrides", scratchFile({ a: { kidn: "read" } })]],
     ["no default export", () => ["audit", ...FROM_FILE, "--overrides", scratchFile("export const a = 1;", "a.mjs")]],

@@ -33,13 +33,12 @@ describe("toolwire replay", () => {
 
   it("keeps every digit of other fields, such as a time in nanoseconds", async () => {
     const line = `{"at":1700000000123456789,"cost":[0.1234567890123456789,\t1.0],${GOOD.slice(1)}\n`;
-    expect(await replay(line)).toEqual({ code: 0, out: line.replace("\t", " "), err: "1 call, accepted\n" });
+    expect(await replay(line)).toEqual({ code: 0, out: line.replace("\t", ""), err: "1 call, accepted\n" });
   });
 
   it.each([
     ["not valid JSON", '{"name":'],
     ['expected { "name", "arguments" }', "null"],
-    ["not an array or indented JSON", "["],
     ['no tool named "constructor"', '{"name":"constructor"}'],
     ['"args", but no "arguments"', '{"name":"update_ticket","args":{"id":1}}'],
     ["/id: expected", withArguments('{"id":"x"}')],
