@@ -35,8 +35,8 @@ const licences: Plugin = {
   },
 };
 
-// What is not in `dependencies` gets bundled: `stemmer` and `image-meta`, which CommonJS cannot load, `minisearch`,
-// whose package is twenty times the size of its code, and the command's MCP packages.
+// What is not in `dependencies` gets bundled: `stemmer` and `image-meta`, which CommonJS cannot load,
+// and the command's MCP packages.
 export default defineConfig([
   {
     entry: {

@@ -1,4 +1,6 @@
-import type { Searchable } from "../src/search/rank.js";
+import type { McpTool } from "toolwire";
+
+type Tool = McpTool & { server?: string };
 
 const k = 1.2;
 const b = 0.75;
@@ -10,9 +12,17 @@ const wordsOf = (text: string): string[] =>
     .match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** The baseline: textbook BM25 over the same text as our ranker reads, with no stemming, stop words or weights. */
-export function createBm25(tools: readonly Searchable[]): (query: string, limit: number) => number[] {
-  const documents = tools.map(({ server, name, title, description, properties }) =>
-    wordsOf([server, name, title, description, ...properties].join(" ")),
+export function createBm25(tools: readonly Tool[]): (query: string, limit: number) => Tool[] {
+  const documents = tools.map(({ server, name, title, annotations, description, inputSchema }) =>
+    wordsOf(
+      [
+        server,
+        name,
+        title ?? annotations?.title,
+        description,
+        ...Object.keys(Object(inputSchema).properties ?? {}),
+      ].join(" "),
+    ),
   );
   const averageLength = documents.reduce((sum, words) => sum + words.length, 0) / documents.length;
 
@@ -38,6 +48,6 @@ export function createBm25(tools: readonly Searchable[]): (query: string, limit:
     return [...scores]
       .sort((left, right) => right[1] - left[1] || left[0] - right[0])
       .slice(0, limit)
-      .map(([position]) => position);
+      .map(([position]) => tools[position] as Tool);
   };
 }

@@ -11,7 +11,8 @@ const BENCHMARKS: [name: string, ...flags: string[]][] = [
   // The engine keeps the machine code that it makes for hot functions on the heap too. This run has none.
   ["leaks", "--expose-gc", "--no-opt", "--no-sparkplug"],
   ["bad-input", "--max-old-space-size=256"],
-  ["ranking", "--expose-gc"],
+  ["ranking"],
+  ["search", "--expose-gc"],
   ["replay"],
 ];
 

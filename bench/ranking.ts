@@ -1,22 +1,15 @@
-// Hit@5 beside plain BM25, and how the ranker's costs grow with the number of tools.
+// How often a search finds the right tool. The first run embeds every query, which takes some minutes.
 //
-//   npx tsx bench/ranking.ts         the figures to report
-//   npx tsx bench/ranking.ts --dev   `dev` rows only: the one to run while tuning
+//   npm run bench -- ranking           the figures to report
+//   npx tsx bench/ranking.ts --dev     `dev` rows only: the one to run while tuning
 
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
-import { createRanker, type Searchable } from "../src/search/rank.js";
-import { dataFolder, hasData, readJson, readLines, realServers } from "../test/support/shared-data.js";
+import type { McpTool, SearchOptions } from "toolwire";
+import { dataFolder, hasData, readJson, readLines } from "../test/support/shared-data.js";
 import { createBm25 } from "./bm25.js";
+import { createToolset, providers } from "./library.js";
+import { encodeSentences } from "./sentence-encoder.js";
 
-interface Tool {
-  name: string;
-  server?: string;
-  title?: string;
-  description?: string;
-  inputSchema?: { properties?: object };
-  annotations?: { title?: string };
-}
+type Tool = McpTool & { server?: string };
 
 interface Row {
   query: string;
@@ -25,73 +18,60 @@ interface Row {
   kind?: "task" | "search";
 }
 
-const searchable = ({ name, server, title, description, inputSchema, annotations }: Tool): Searchable => ({
-  wireName: server === undefined ? name : `${server}__${name}`,
-  name,
-  server,
-  title: title ?? annotations?.title,
-  description,
-  properties: Object.keys(inputSchema?.properties ?? {}),
-});
+/** Gives the names of the tools that a search shows as cards, and of all that its reply names. */
+type Search = (query: string) => Promise<{ cards: string[]; named: string[] }>;
 
-const rounded = (value: number): number => Number(value.toFixed(1));
-const rowsOf = (set: string): Row[] => readLines("search", set, "queries.jsonl");
+/** Searches as a model does, and reads the reply. */
+function searchWith(tools: Tool[], search: SearchOptions): Search {
+  const servers = [...new Set(tools.flatMap(({ server }) => server ?? []))];
+  const byServer = servers.map((server) => [server, tools.filter((tool) => tool.server === server)] as const);
+  const shared = createToolset(servers.length > 0 ? Object.fromEntries(byServer) : tools, providers.anthropic(), {
+    search,
+  });
+  const namesOf = (wireNames: string[]): string[] => wireNames.flatMap((name) => shared.decode({ name }).name ?? []);
 
-function accuracy(set: string, rows: Row[]) {
-  const tools: Searchable[] = readJson("search", set, "tools.json").map(searchable);
-  const ranker = createRanker(tools);
-  const lexical = (query: string, limit: number): number[] =>
-    ranker(query)
-      .matching.slice(0, limit)
-      .map((name) => tools.findIndex(({ wireName }) => wireName === name));
-  const hitAt5 = (rank: (query: string, limit: number) => number[]): number => {
-    const hits = rows.filter(({ query, relevant }) =>
-      rank(query, 5).some((position) => relevant.includes(tools[position]?.name ?? "")),
-    );
-    return rounded((100 * hits.length) / rows.length);
+  return async (query) => {
+    const toolset = shared.fork();
+    const call = toolset.decode({ name: "tool_search", arguments: { query } });
+    const outcome = await toolset.run(call, () => Promise.reject(new Error("A search never reaches execute.")));
+    const failure = search.embed && toolset.notes.find(({ code }) => code === "embed-failed");
+    if (failure) throw new Error(failure.message);
+    const runnersUp =
+      JSON.stringify(outcome.result)
+        .match(/\\nOther matches[^:]*: ([^"]*)/)?.[1]
+        ?.split(", ") ?? [];
+    return { cards: namesOf(toolset.loaded), named: namesOf([...toolset.loaded, ...runnersUp]) };
   };
-  return { queries: rows.length, "plain BM25": hitAt5(createBm25(tools)), toolwire: hitAt5(lexical) };
 }
 
-/** The real tools, `copies` times over. Every term's list of tools grows in step, which is the worst case to search. */
-function catalogue(copies: number): Searchable[] {
-  const servers = Object.entries<Tool[]>(realServers());
-  return Array.from({ length: copies }, (_, copy) =>
-    servers.flatMap(([server, tools]) => tools.map((tool) => searchable({ ...tool, server: `${server}-${copy}` }))),
-  ).flat();
+const percent = (count: number, rows: Row[]): number => Number(((100 * count) / rows.length).toFixed(1));
+
+async function score(search: Search, rows: Row[]): Promise<{ hitAt5: number; inReply: number }> {
+  let [inCards, inReply] = [0, 0];
+  for (const { query, relevant } of rows) {
+    const { cards, named } = await search(query);
+    if (cards.some((name) => relevant.includes(name))) inCards++;
+    if (named.some((name) => relevant.includes(name))) inReply++;
+  }
+  return { hitAt5: percent(inCards, rows), inReply: percent(inReply, rows) };
 }
 
-function heapInUse(): number {
-  setFlagsFromString("--expose-gc");
-  runInNewContext("gc")();
-  return process.memoryUsage().heapUsed;
-}
-
-function measure(tools: Searchable[], queries: string[]) {
-  const heapBefore = heapInUse();
-  const indexStart = performance.now();
-  const rank = createRanker(tools);
-  const index = performance.now() - indexStart;
-  const heap = (heapInUse() - heapBefore) / 2 ** 20;
-
-  const searchStart = performance.now();
-  for (const query of queries) rank(query);
-  return { index, heap, search: (performance.now() - searchStart) / queries.length };
-}
-
-function scaling(queries: string[]) {
-  const [small, large] = [catalogue(1), catalogue(10)];
-  const runs = Array.from({ length: 3 }, () => ({ small: measure(small, queries), large: measure(large, queries) }));
-  const compare = (cost: keyof ReturnType<typeof measure>) => {
-    const median = (size: "small" | "large"): number =>
-      runs.map((run) => run[size][cost]).sort((left, right) => left - right)[1] ?? Number.NaN;
-    return {
-      [`${small.length} tools`]: rounded(median("small")),
-      [`${large.length} tools`]: rounded(median("large")),
-      ratio: rounded(median("large") / median("small")),
-    };
+async function accuracy(set: string, rows: Row[]) {
+  const tools: Tool[] = readJson("search", set, "tools.json");
+  const baseline = createBm25(tools);
+  const plain = rows.filter(({ query, relevant }) => baseline(query, 5).some(({ name }) => relevant.includes(name)));
+  const words = await score(searchWith(tools, {}), rows);
+  // In batches, which is quicker than one for each search.
+  await encodeSentences(rows.map(({ query }) => query));
+  const fused = await score(searchWith(tools, { embed: encodeSentences }), rows);
+  return {
+    queries: rows.length,
+    "Hit@5, plain BM25": percent(plain.length, rows),
+    "Hit@5": words.hitAt5,
+    "Hit@5, embed": fused.hitAt5,
+    "in the reply": words.inReply,
+    "in the reply, embed": fused.inReply,
   };
-  return { "index (ms)": compare("index"), "heap (MB)": compare("heap"), "search (ms)": compare("search") };
 }
 
 if (!hasData) {
@@ -99,22 +79,15 @@ if (!hasData) {
   process.exit(1);
 }
 
+const rowsOf = (set: string): Row[] => readLines("search", set, "queries.jsonl");
 const metaTool = rowsOf("metatool");
 const searches = rowsOf("livemcpbench").filter((row) => row.kind === "search");
 const only = (split: Row["split"], rows: Row[]): Row[] => rows.filter((row) => row.split === split);
+const split = process.argv.includes("--dev") ? "dev" : "test";
 
-console.log("Hit@5 (%)");
-if (process.argv.includes("--dev")) {
-  console.table({
-    "MetaTool, dev rows": accuracy("metatool", only("dev", metaTool)),
-    "LiveMCPBench, dev search rows": accuracy("livemcpbench", only("dev", searches)),
-  });
-} else {
-  console.table({
-    "MetaTool, test rows": accuracy("metatool", only("test", metaTool)),
-    "LiveMCPBench, all search rows": accuracy("livemcpbench", searches),
-    "LiveMCPBench, test search rows": accuracy("livemcpbench", only("test", searches)),
-  });
-  console.log("Ten times the tools (median of three runs)");
-  console.table(scaling(searches.slice(0, 30).map((row) => row.query)));
-}
+console.log("Searches that give a right tool (%). `embed` is the Universal Sentence Encoder.");
+console.table({
+  [`MetaTool, ${split} rows`]: await accuracy("metatool", only(split, metaTool)),
+  [`LiveMCPBench, ${split} search rows`]: await accuracy("livemcpbench", only(split, searches)),
+  ...(split === "test" && { "LiveMCPBench, all search rows": await accuracy("livemcpbench", searches) }),
+});

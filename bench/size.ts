@@ -1,7 +1,6 @@
 import type { McpTool } from "toolwire";
-import { createToolset, eightProfiles, providers } from "./library.js";
+import { createToolset, eightProfiles } from "./library.js";
 import { servers } from "./real-tools.js";
-import { median } from "./timing.js";
 
 interface Sent {
   description?: string;
@@ -38,19 +37,3 @@ const rows = Object.entries(eightProfiles).map(([profile, rules]) => {
 });
 console.log(`Schemas and descriptions of ${tools.length} tools, ${original} bytes as written`);
 console.table(rows);
-
-// One search for each tool, by the opening of its description, each in a new conversation.
-const profile = providers.openaiResponses();
-const searching = createToolset(servers, profile, { search: {} });
-const everything = bytes(createToolset(servers, profile).tools);
-const costs: number[] = [];
-for (const { name, description = name } of tools) {
-  const conversation = searching.fork();
-  const first = bytes(conversation.tools);
-  const call = conversation.decode({ name: "tool_search", arguments: { query: description.slice(0, 60) } });
-  const outcome = await conversation.run(call, () => Promise.reject(new Error("A search never reaches execute.")));
-  costs.push(first + bytes(conversation.reply([outcome])) + bytes(conversation.tools));
-}
-const saving = (cost: number): string => `${cost} bytes, ${(100 * (1 - cost / everything)).toFixed(1)}% less`;
-console.log(`Every definition: ${everything} bytes. The first request, one search's cards and the tools then offered:`);
-console.log(`median ${saving(median(costs))}; at worst ${saving(Math.max(...costs))}`);

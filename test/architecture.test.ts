@@ -19,7 +19,6 @@ const PACKAGES = {
   "json-schema-traverse": "src/schema/",
   re2js: "src/schema/",
   "image-meta": "src/results/",
-  minisearch: "src/search/",
   stemmer: "src/search/",
 };
 

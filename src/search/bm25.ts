@@ -12,7 +12,10 @@ interface Postings {
   strengths: number[];
 }
 
-/** Indexes documents, each a list of terms, for BM25. No score depends on the order of the documents. */
+/**
+ * Indexes documents, each a list of terms, for BM25. No score depends on the order of the documents. A search library
+ * builds a result for every match, which among thousands of tools takes several times as long as adding up scores.
+ */
 export function createBm25(documents: readonly (readonly string[])[]): ScoreTerm {
   const averageLength = documents.reduce((sum, terms) => sum + terms.length, 0) / documents.length;
   const index = new Map<string, Postings>();

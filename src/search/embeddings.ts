@@ -1,6 +1,6 @@
 import { clip, messageOf, oneLine, wellFormed } from "../base/text.js";
 import type { ParsedTool } from "../tool/parse.js";
-import { bestFirst } from "./rank.js";
+import { bestFirst } from "./order.js";
 import { spacedOut } from "./terms.js";
 import { dotProduct, requireLength, unitVectors } from "./vectors.js";
 
@@ -8,13 +8,19 @@ import { dotProduct, requireLength, unitVectors } from "./vectors.js";
 export type Embed = (texts: string[]) => PromiseLike<readonly ArrayLike<number>[]>;
 
 /** A text, and its vector once a search has needed it. */
-export interface Embedding {
+interface Embedding {
   readonly text: string;
-  vector?: Float32Array | undefined;
+  vector: Float32Array | undefined;
+}
+
+/** A tool's embedding, which it shares with any other of the same text. */
+export interface EmbeddedTool {
+  wireName: string;
+  embedding: Embedding;
 }
 
 /** Wire names, the most similar first, or why the model gave none. */
-type Similar = { ok: true; ranking: string[] } | { ok: false; reason: string };
+type Similar = { ok: true; ranking: Iterable<string> } | { ok: false; reason: string };
 
 /** Some providers take no more than about a hundred texts in a request. */
 const BATCH_SIZE = 96;
@@ -24,12 +30,9 @@ const MAX_TEXT_LENGTH = 1_000;
 const TIMEOUT_SECONDS = 60;
 
 /** What the model reads of a tool. It is never empty, since providers refuse that. */
-export function textToEmbed(
-  { wireName, server, name, title, description }: ParsedTool,
-  keywords: readonly string[],
-): string {
+function textOf({ wireName, server, name, title, description, policy }: ParsedTool): string {
   const label = spacedOut(`${server ?? ""} ${name}`) || wireName;
-  return embeddable([label, title, keywords.join(", "), description].filter(Boolean).join(". "));
+  return embeddable([label, title, policy.override.keywords?.join(", "), description].filter(Boolean).join(". "));
 }
 
 function embeddable(text: string): string {
@@ -49,25 +52,44 @@ export class Embedder {
     this.#embed = embed;
   }
 
-  /** The embeddings for a new list's texts, by wire name. It keeps those of the last list that recur, and forgets the rest. */
-  track(texts: ReadonlyMap<string, string>): Map<string, Embedding> {
+  /** The embeddings for a new list of tools. It keeps those of the last list whose text recurs, and forgets the rest. */
+  track(tools: readonly ParsedTool[]): EmbeddedTool[] {
     const earlier = this.#byText;
-    this.#byText = new Map([...texts.values()].map((text) => [text, earlier.get(text) ?? { text }]));
-    return new Map([...texts].map(([wireName, text]) => [wireName, this.#byText.get(text) as Embedding]));
+    this.#byText = new Map();
+    return tools.map((tool) => {
+      const text = textOf(tool);
+      const embedding = this.#byText.get(text) ?? earlier.get(text) ?? { text, vector: undefined };
+      this.#byText.set(text, embedding);
+      return { wireName: tool.wireName, embedding };
+    });
   }
 
-  /** Ranks tools by their similarity to a query, and first embeds those that have no vector. It never rejects. */
-  async rank(query: string, tools: ReadonlyMap<string, Embedding>, signal?: AbortSignal): Promise<Similar> {
+  /**
+   * Ranks tools by their similarity to a query. It first embeds those that are allowed and have no vector yet, and no
+   * others. It never rejects.
+   */
+  async rank(
+    query: string,
+    tools: readonly EmbeddedTool[],
+    isAllowed: (wireName: string) => unknown,
+    signal: AbortSignal | undefined,
+  ): Promise<Similar> {
     const text = embeddable(query);
-    if (text === "" || tools.size === 0) return { ok: true, ranking: [] };
+    const missing = tools.filter(({ wireName, embedding }) => isMissing(embedding) && isAllowed(wireName));
+    if (text === "" || !tools.some(({ wireName }) => isAllowed(wireName))) return { ok: true, ranking: [] };
     try {
       const [wanted] = (await unlessAborted(() => inTime(this.#vectorsOf([text])), signal)) as [Float32Array];
-      await this.#complete([...tools.values()], wanted.length, signal);
-      requireLength(wanted, this.#dimensions);
-      const similarities = [...tools].map(
-        ([wireName, { vector }]) => [wireName, dotProduct(wanted, vector as Float32Array)] as const,
+      await this.#complete(
+        missing.map(({ embedding }) => embedding),
+        wanted.length,
+        signal,
       );
-      return { ok: true, ranking: bestFirst(similarities) };
+      requireLength(wanted, this.#dimensions);
+      const scored = tools.map(({ wireName, embedding: { vector } }) => ({
+        wireName,
+        score: vector ? dotProduct(wanted, vector) : 0,
+      }));
+      return { ok: true, ranking: bestFirst(scored.filter(({ score }) => score > 0)) };
     } catch (error) {
       return { ok: false, reason: clip(oneLine(messageOf(error)), 300) };
     }

@@ -1,6 +1,6 @@
 import { shapesOf } from "../schema/shapes.js";
 import type { ParsedTool } from "../tool/parse.js";
-import { type Embed, Embedder, type Embedding, textToEmbed } from "./embeddings.js";
+import { type Embed, type EmbeddedTool, Embedder } from "./embeddings.js";
 import { fuse } from "./fuse.js";
 import { createRanker, type Ranker, type Searchable } from "./rank.js";
 import { propertyNames } from "./signature.js";
@@ -24,13 +24,16 @@ export interface Found {
   failure?: string;
 }
 
+/** How much of each ranking is fused. A later place would add next to nothing, and costs time. */
+const FUSED_PLACES = 100;
+
 /** The index of one list of tools, for all the conversations that use it. It is built by the first search. */
 export class Finder {
   readonly #tools: readonly ParsedTool[];
   readonly #embedder: Embedder | undefined;
   readonly #embedWeight: number;
   #ranker: Ranker | undefined;
-  #embeddings: Map<string, Embedding> | undefined;
+  #embedded: EmbeddedTool[] | undefined;
 
   /** Tools that have not changed since `earlier` keep their vectors. */
   constructor(tools: readonly ParsedTool[], { embed, embedWeight = 1 }: RankingOptions = {}, earlier?: Finder) {
@@ -47,7 +50,7 @@ export class Finder {
   /** The best tools by their words alone. */
   search(query: string, limit: number, view: View): ParsedTool[] {
     const { named, matching } = this.#rank(query);
-    return firstAllowed([...named, ...matching], limit, view);
+    return firstAllowed([named, matching], limit, view);
   }
 
   /** The best tools by their words and, given an embedding model, their meaning. Whatever the model does, it resolves. */
@@ -55,16 +58,15 @@ export class Finder {
     const embedder = this.#embedder;
     if (!embedder) return { tools: this.search(query, limit, view) };
 
-    this.#embeddings ??= embedder.track(
-      new Map(this.#tools.map((tool) => [tool.wireName, textToEmbed(tool, keywordsOf(tool))])),
-    );
-    const allowed = new Map([...this.#embeddings].filter(([wireName]) => view(wireName)));
-    const similar = await embedder.rank(query, allowed, signal);
+    this.#embedded ??= embedder.track(this.#tools);
+    const similar = await embedder.rank(query, this.#embedded, view, signal);
     if (!similar.ok) return { tools: this.search(query, limit, view), failure: similar.reason };
 
     const { named, matching } = this.#rank(query);
-    const byWords = matching.filter((wireName) => allowed.has(wireName));
-    return { tools: firstAllowed([...named, ...fuse(byWords, similar.ranking, this.#embedWeight)], limit, view) };
+    const head = (ranking: Iterable<string>): string[] =>
+      firstAllowed([ranking], Math.max(limit, FUSED_PLACES), view).map(({ wireName }) => wireName);
+    const fused = fuse(head(matching), head(similar.ranking), this.#embedWeight);
+    return { tools: firstAllowed([named, fused], limit, view) };
   }
 
   #rank(query: string): ReturnType<Ranker> {
@@ -73,21 +75,20 @@ export class Finder {
   }
 }
 
-function keywordsOf({ policy }: ParsedTool): readonly string[] {
-  return policy.override.keywords ?? [];
-}
-
 function searchableOf(tool: ParsedTool): Searchable {
-  return { ...tool, keywords: keywordsOf(tool), properties: propertyNames(shapesOf(tool.policy.document.root)) };
+  const { override, document } = tool.policy;
+  return { ...tool, keywords: override.keywords, properties: propertyNames(shapesOf(document.root)) };
 }
 
-/** Asks the view about no more tools than it must. */
-function firstAllowed(wireNames: readonly string[], limit: number, view: View): ParsedTool[] {
-  const tools: ParsedTool[] = [];
-  for (const wireName of new Set(wireNames)) {
-    if (tools.length >= limit) break;
-    const tool = view(wireName);
-    if (tool) tools.push(tool);
+/** Reads the rankings one after the other, and no further than it must. */
+function firstAllowed(rankings: Iterable<string>[], limit: number, view: View): ParsedTool[] {
+  const tools = new Map<string, ParsedTool>();
+  for (const ranking of rankings) {
+    for (const wireName of ranking) {
+      if (tools.size >= limit) break;
+      const tool = view(wireName);
+      if (tool) tools.set(wireName, tool);
+    }
   }
-  return tools;
+  return [...tools.values()];
 }

@@ -1,4 +1,5 @@
 import { countTerms, createBm25 } from "./bm25.js";
+import { bestFirst, type Scored } from "./order.js";
 import { openingOf, termsOf } from "./terms.js";
 import { synonymOf, weightOf } from "./vocabulary.js";
 
@@ -17,7 +18,7 @@ export interface Searchable {
 }
 
 /** Gives wire names, best first: of the tools whose name the query is, and of all that have a word of it. */
-export type Ranker = (query: string) => { named: string[]; matching: string[] };
+export type Ranker = (query: string) => { named: string[]; matching: Iterable<string> };
 
 /**
  * A tool's terms, from the fewest to all. Each part holds the one before it: with a field for titles alone, BM25 would
@@ -52,7 +53,7 @@ export function createRanker(tools: readonly Searchable[]): Ranker {
     weight,
     scoreTerm: createBm25(parts.map((terms) => terms[part].map(form))),
   }));
-  const lowerCaseNames = tools.map((tool) => namesOf(tool).map((name) => name.toLowerCase()));
+  const positionsByName = indexNames(tools);
 
   return (query) => {
     const wanted = query.trim();
@@ -64,13 +65,15 @@ export function createRanker(tools: readonly Searchable[]): Ranker {
       for (const { form, weight, scoreTerm } of fields) scoreTerm(form(term), importance * weight, scores);
     }
 
-    const scored = tools.map((tool, position) => ({ tool, score: scores[position] as number }));
-    const lowerCase = wanted.toLowerCase();
-    const named = scored.filter((_, position) => lowerCaseNames[position]?.includes(lowerCase));
-    const order = (hits: typeof scored): string[] => bestFirst(hits.map(({ tool, score }) => [tool.wireName, score]));
+    const scored = tools.map(({ wireName }, position) => ({ wireName, score: scores[position] as number }));
+    const namesakes = positionsByName.get(wanted.toLowerCase()) ?? [];
+    const namedAt = (exactness: number): Scored[] =>
+      namesakes
+        .filter((position) => exactnessOf(tools[position] as Searchable, wanted) === exactness)
+        .map((position) => scored[position] as Scored);
     return {
-      named: [3, 2, 1].flatMap((level) => order(named.filter(({ tool }) => exactnessOf(tool, wanted) === level))),
-      matching: order(scored.filter(({ score }) => score > 0)),
+      named: [2, 1, 0].flatMap((exactness) => [...bestFirst(namedAt(exactness))]),
+      matching: bestFirst(scored.filter(({ score }) => score > 0)),
     };
   };
 }
@@ -90,17 +93,21 @@ function namesOf({ wireName, name, server }: Searchable): string[] {
   return [wireName, name, ...(server === undefined ? [] : [`${server}/${name}`])].map((text) => text.trim());
 }
 
-/** How surely a trimmed query names a tool, or 0. Only a wire name is unique, so it wins and every tool can be reached. */
-function exactnessOf(tool: Searchable, query: string): number {
-  if (tool.wireName === query) return 3;
-  const names = namesOf(tool);
-  if (names.includes(query)) return 2;
-  return names.some((name) => name.toLowerCase() === query.toLowerCase()) ? 1 : 0;
+/** The tools' positions by each of their names, in lower case. */
+function indexNames(tools: readonly Searchable[]): Map<string, number[]> {
+  const index = new Map<string, number[]>();
+  for (const [position, tool] of tools.entries()) {
+    for (const name of new Set(namesOf(tool).map((written) => written.toLowerCase()))) {
+      const positions = index.get(name) ?? [];
+      positions.push(position);
+      index.set(name, positions);
+    }
+  }
+  return index;
 }
 
-/** Wire names by their scores, highest first. Ties break by code unit, since `localeCompare` differs between machines. */
-export function bestFirst(scores: Iterable<readonly [wireName: string, score: number]>): string[] {
-  return [...scores]
-    .sort((left, right) => right[1] - left[1] || (left[0] < right[0] ? -1 : 1))
-    .map(([wireName]) => wireName);
+/** How surely a query names one of its namesakes. Only a wire name is unique, so it wins and every tool can be reached. */
+function exactnessOf(tool: Searchable, query: string): number {
+  if (tool.wireName === query) return 2;
+  return namesOf(tool).includes(query) ? 1 : 0;
 }

@@ -97,10 +97,9 @@ function toolsNamedBy(query: string, view: View): ParsedTool[] {
   return words.every(view) ? words.flatMap((word) => view(word) ?? []) : [];
 }
 
-/** The search tool does not find itself. */
+/** A session also knows the search tool, and tools that their server has withdrawn. Neither is to be found. */
 function viewOf(session: Session): View {
-  const searchName = session.shared.searchTool?.wireName;
-  return (wireName) => (wireName === searchName ? undefined : session.get(wireName));
+  return (wireName) => session.shared.catalog.get(wireName) && session.get(wireName);
 }
 
 function requireQuery(query: unknown, { limit = DEFAULT_RESULTS }: FindOptions): void {

@@ -131,8 +131,8 @@ describe("the package", () => {
         .flatMap((file) => [...readFileSync(dist(file), "utf8").matchAll(/\/\*! Bundled: (\S+)(.*?)\*\//gs)])
         .filter(([, , text]) => /copyright/i.test(text))
         .map(([, name]) => name);
-    expect(noticesIn(/^chunk.*\.js$/).sort()).toEqual(["image-meta", "minisearch", "stemmer"]);
-    expect(noticesIn(/\.cjs$/).sort()).toEqual(["image-meta", "minisearch", "stemmer"]);
+    expect(noticesIn(/^chunk.*\.js$/).sort()).toEqual(["image-meta", "stemmer"]);
+    expect(noticesIn(/\.cjs$/).sort()).toEqual(["image-meta", "stemmer"]);
     expect(noticesIn(/^cli\.js$/)).toEqual(
       expect.arrayContaining(["@modelcontextprotocol/client", "@modelcontextprotocol/core", "ajv-formats", "zod"]),
     );

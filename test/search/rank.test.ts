@@ -61,6 +61,24 @@ describe("ranking", () => {
     expect(search([], "issue")).toEqual([]);
   });
 
+  test.each([
+    ["remove a folder", "delete_directory"],
+    ["show a folder", "get_directory"],
+    ["make a picture", "create_image"],
+  ])("knows other words for the act and the thing in %j", (query, wireName) => {
+    const all = ["create", "delete", "get"].flatMap((act) => [tool(`${act}_directory`), tool(`${act}_image`)]);
+    expect(search(all, query)[0]).toBe(wireName);
+  });
+
+  test("puts the query's own word above a synonym", () => {
+    expect(search([tool("delete_label"), tool("remove_label")], "remove")).toEqual(["remove_label", "delete_label"]);
+  });
+
+  test("counts a vague word for less than a telling one", () => {
+    const rivals = [tool("a", { description: "comprehensive" }), tool("b", { description: "invoices" })];
+    expect(search(rivals, "comprehensive invoices")).toEqual(["b", "a"]);
+  });
+
   test("puts a word in the name above one in the description", () => {
     const rivals = [tool("a_send", { description: "mail" }), tool("b_mail", { description: "send" })];
     expect(search(rivals, "mail")).toEqual(["b_mail", "a_send"]);
@@ -129,6 +147,11 @@ describe("order", () => {
   test("ties break by wire name", () => {
     const twins = ["west", "East", "north"].map((server) => tool("ping", { server }));
     expect(search(twins, "pings")).toEqual(["East__ping", "north__ping", "west__ping"]);
+  });
+
+  test("holds to the end of a long list", () => {
+    const many = Array.from({ length: 230 }, (_, at) => tool(`t${at}`, { description: `ping${" x".repeat(at)}` }));
+    expect(search(many.toReversed(), "ping")).toEqual(many.map(({ name }) => name));
   });
 
   test("does not depend on the order of the tools", () => {

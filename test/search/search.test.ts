@@ -5,13 +5,8 @@ import { definitionsIn, eightProfiles, fieldsOf, responseWith } from "../support
 import { violations } from "../support/rules/index.js";
 import { hasData, realTool } from "../support/shared-data.js";
 import { integer, object, text } from "../support/tools.js";
-import { searchIn } from "./support.js";
+import { numbered, searchIn, tool } from "./support.js";
 
-const tool = (name, description, properties = {}, rest = {}) => ({
-  name,
-  description,
-  inputSchema: object(properties, rest),
-});
 const servers = {
   mail: [
     tool("send_email", "Send an email.", { to: text, cc: { type: "array", items: text } }, { required: ["to"] }),
@@ -23,8 +18,6 @@ const servers = {
 };
 const namesIn = (toolset) => definitionsIn(toolset.tools).map((definition) => fieldsOf(definition).name);
 const cardOf = (found) => createToolset([found], anthropic()).search(found.name)[0].text;
-const numbered = (count, properties = {}) =>
-  Array.from({ length: count }, (_, at) => tool(`job_${at}`, "A job.", properties));
 
 describe("cards", () => {
   it.each(eightProfiles)("come from the original schema on $label, and load nothing", ({ profile }) => {
