@@ -1,4 +1,14 @@
-import { anthropic, gemini, openaiChat, openaiResponses } from "../providers/index.js";
+import {
+  anthropic,
+  bedrockConverse,
+  gemini,
+  geminiInteractions,
+  geminiLive,
+  ollamaChat,
+  openaiChat,
+  openaiRealtime,
+  openaiResponses,
+} from "../providers/index.js";
 import { quote } from "../src/base/text.js";
 import type { Profile } from "../src/profile/profile.js";
 
@@ -39,6 +49,11 @@ const APIS = {
   "openai-chat": { create: openaiChat, options: ["strict", "model", "family", "host"] },
   anthropic: { create: anthropic, options: ["strict"] },
   gemini: { create: gemini, options: ["dialect"] },
+  "bedrock-converse": { create: bedrockConverse, options: ["strict", "model", "family"] },
+  "gemini-interactions": { create: geminiInteractions, options: [] },
+  "gemini-live": { create: geminiLive, options: [] },
+  "openai-realtime": { create: openaiRealtime, options: [] },
+  "ollama-chat": { create: ollamaChat, options: [] },
 } satisfies Record<string, Api>;
 
 /** A value of `--provider`. */

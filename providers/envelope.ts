@@ -3,7 +3,7 @@ import { asString, isBlank, isObject, type JsonObject } from "../src/base/json.j
 import type { ReplayedCall, WireCall } from "../src/profile/turn.js";
 
 /** Throws `invalid-option` for an unknown option of a profile, or a `strict` that is no boolean. */
-export function requireOptions(options: { strict?: unknown }, known: string[], profile: string): void {
+export function requireOptions(options: object & { strict?: unknown }, known: string[], profile: string): void {
   requireKnownKeys(options, known, `${profile}'s options`);
   requireOption(options.strict === undefined || typeof options.strict === "boolean", "strict must be true or false.");
 }
@@ -21,6 +21,9 @@ const FRAMEWORK_KEYS = ["toolCalls", "finishReason", "tool_calls", "response_met
 export function isRaw(value: unknown): value is JsonObject {
   return isObject(value) && !FRAMEWORK_KEYS.some((key) => key in value);
 }
+
+/** What stands for a model's empty turn where a user's message may not follow a result. */
+export const BRIDGE_TEXT = "(no answer)";
 
 /** The objects in a list from a response. Gateways stray from the types, so nothing more is assumed. */
 export function objectsIn(list: unknown): JsonObject[] {

@@ -3,6 +3,7 @@
 import { ANTHROPIC, ANTHROPIC_STRICT } from "./anthropic/dialects.js";
 import { GEMINI_GATEWAY } from "./google/dialects.js";
 import { ANTHROPIC_MEDIA, GEMINI_MEDIA } from "./media.js";
+import { MISTRAL } from "./mistral/rules.js";
 import { GPT, GPT_STRICT } from "./openai/dialects.js";
 import type { Rules } from "./rules.js";
 
@@ -57,7 +58,11 @@ export const FAMILIES: Record<Family, FamilyRules> = {
       toolNames: [/^[a-zA-Z]/],
     },
     // The form in which the model itself writes them.
-    callIds: { pattern: /^functions\.[\w-]+:\d+$/, create: (name, index) => `functions.${name}:${index}` },
+    callIds: {
+      pattern: /^functions\.[\w-]+:\d+$/,
+      create: (name, index) => `functions.${name}:${index}`,
+      isAdvice: true,
+    },
     // "thinking is enabled but reasoning_content is missing in assistant tool call message"
     reasoningContent: "required",
   },
@@ -83,19 +88,7 @@ export const FAMILIES: Record<Family, FamilyRules> = {
     },
     searchToolName: "toolwire_search",
   },
-  // From `protocol/instruct/validator.py` in mistralai/mistral-common.
-  mistral: {
-    ids: /\b(?:mistral|codestral|devstral|magistral|ministral|mixtral|pixtral|voxtral)/,
-    dialect: {
-      // Schemas are read as draft 7, which has no such keyword, and would apply `items` to the whole tuple.
-      refusedKeywords: ["prefixItems"],
-      toolNames: [/^[a-zA-Z0-9_-]{1,64}$/],
-    },
-    // "Tool call id was x but must be a-z, A-Z, 0-9, with a length of 9."
-    callIds: { pattern: /^[a-zA-Z0-9]{9}$/, create: (_name, index) => index.toString(36).padStart(9, "0") },
-    // "Unexpected role 'user' after role 'tool'"
-    noUserAfterResult: true,
-  },
+  mistral: MISTRAL,
   qwen: {
     ids: /\bqwen|\bqwq/,
     // Its calls are XML. Parsers read a value by its own `type`, and leave a string where there is none or only a

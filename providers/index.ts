@@ -1,7 +1,13 @@
 export { type AnthropicMessages, type AnthropicOptions, anthropic } from "./anthropic/messages.js";
+export { type BedrockConverse, type BedrockOptions, bedrockConverse } from "./bedrock/converse.js";
+export type { BedrockFamily } from "./bedrock/families.js";
 export type { Family } from "./families.js";
 export { type GeminiGenerateContent, type GeminiOptions, gemini } from "./google/generate-content.js";
+export { type GeminiInteractions, geminiInteractions } from "./google/interactions.js";
+export { type GeminiLive, geminiLive } from "./google/live.js";
 export type { Host } from "./hosts.js";
+export { type OllamaChat, type OllamaOptions, ollamaChat } from "./ollama/chat.js";
 export { type OpenAIChat, openaiChat } from "./openai/chat.js";
 export type { OpenAIOptions } from "./openai/options.js";
+export { type OpenAIRealtime, openaiRealtime } from "./openai/realtime.js";
 export { type OpenAIResponses, openaiResponses } from "./openai/responses.js";

@@ -1,7 +1,8 @@
 import { isObject, type JsonObject } from "../../src/base/json.js";
+import { isAnnotation } from "../../src/schema/keywords.js";
 import { readPattern } from "../../src/schema/pattern.js";
 import { eachSchema } from "../../src/schema/traverse.js";
-import type { Dialect } from "../../src/wire/dialect.js";
+import { type Dialect, refusedOnRoot } from "../../src/wire/dialect.js";
 import { refusesPattern, type Violation, violationsAt } from "../../src/wire/violations.js";
 import { invalidKeywords } from "./keywords.js";
 import { type Fault, referenceFaults, requireShallow, TooDeep } from "./references.js";
@@ -26,13 +27,15 @@ export function schemaFaults(root: unknown, dialect: Dialect): Fault[] {
   }
 }
 
-function* rootFaults(root: JsonObject, { refusedAtRoot = [], rootNeedsProperties }: Dialect): Generator<Violation> {
+function* rootFaults(root: JsonObject, dialect: Dialect): Generator<Violation> {
   if (root.type !== "object") yield { problem: 'the root\'s type is not "object"', fix: 'write "type": "object"' };
-  if (rootNeedsProperties && root.properties === undefined) {
+  if (dialect.rootNeedsProperties && root.properties === undefined) {
     yield { problem: 'the root has no "properties"', fix: 'add "properties": {}' };
   }
-  for (const keyword of refusedAtRoot.filter((refused) => refused in root)) {
-    const fix = "declare all properties in one object, and check the rest in the server";
+  for (const keyword of refusedOnRoot(dialect, root)) {
+    const fix = isAnnotation(keyword)
+      ? "remove it"
+      : "declare all properties in one object, and check the rest in the server";
     yield { problem: `"${keyword}" is refused at the root`, fix };
   }
 }

@@ -1,15 +1,18 @@
 import { clip } from "../../src/base/text.js";
 import { findRejections, type Rejection } from "../check/tools.js";
 import { type Command, HELP_FLAG, parseCommandLine, showHelp } from "../command.js";
-import { PROVIDER_HELP, PROVIDERS, requireProvider } from "../providers.js";
+import { PROVIDER_HELP, type ProviderName, requireProvider } from "../providers.js";
 import { loadTools, SOURCE_FLAGS, SOURCE_HELP } from "../source.js";
 import { count, type Terminal } from "../terminal.js";
+
+/** The others lose rules without a word more than they reject, so nearly every server would fail on one of them. */
+const DEFAULT_PROVIDERS: ProviderName[] = ["openai-responses", "openai-chat", "anthropic", "gemini"];
 
 const HELP = `Usage: toolwire check [--provider P] [--json] SOURCE
 
 Lists what providers would reject in the tools as written, without strict, and how to fix it. Exits 1 if there is any.
 
-${PROVIDER_HELP}; all, if left out
+${PROVIDER_HELP}; the first four, if left out
   --json            print [{ provider, tool, path, problem, fix }]
 
 ${SOURCE_HELP}
@@ -25,7 +28,7 @@ export const check: Command = {
   async run(argv, terminal) {
     const { values, server } = parseCommandLine(argv, FLAGS);
     if (values.help) return showHelp(terminal, HELP);
-    const providers = values.provider === undefined ? PROVIDERS : [requireProvider(values.provider)];
+    const providers = values.provider === undefined ? DEFAULT_PROVIDERS : [requireProvider(values.provider)];
     const tools = await loadTools({ ...values, server }, terminal);
     const rejections = providers.flatMap((provider) => findRejections(tools, provider));
 

@@ -1,28 +1,12 @@
 import { requireKnownKeys, requireOneOf } from "../../src/base/errors.js";
-import { asString, copyJson, isEmpty, isObject, type JsonObject } from "../../src/base/json.js";
-import { joinText } from "../../src/base/text.js";
-import { type Answer, type Envelope, type Profile, toProfile, type WireTool } from "../../src/profile/profile.js";
-import { keepMedia, mediaOf, textOf } from "../../src/results/content.js";
+import type { JsonObject } from "../../src/base/json.js";
+import { type Envelope, type Profile, toProfile, type WireTool } from "../../src/profile/profile.js";
 import type { Field } from "../envelope.js";
 import { GEMINI_MEDIA } from "../media.js";
 import { type ProfileOptions, withUnsupported } from "../rules.js";
 import { GEMINI, GEMINI_OPENAPI, GEMINI_OUTPUT } from "./dialects.js";
+import { type Declaration, defineOpenApi, type FunctionResponse, listDeclarations, toResponse } from "./functions.js";
 import { readCandidate } from "./turn.js";
-
-interface Declaration {
-  name: string;
-  description?: string;
-  parametersJsonSchema?: JsonObject;
-  /** Its `type` is left untyped: the SDK declares an enum there, which no structural type can match. */
-  parameters?: { description?: string; properties?: Record<string, object>; required?: string[] };
-}
-
-interface FunctionResponse {
-  id?: string;
-  name: string;
-  response: { output: string } | { error: string };
-  parts?: { inlineData: { mimeType: string; data: string } }[];
-}
 
 /** The types of Gemini's `generateContent`, as in `Toolset<GeminiGenerateContent>`. */
 export interface GeminiGenerateContent {
@@ -44,8 +28,7 @@ export interface GeminiGenerateContent {
 const MODES = { auto: "AUTO", required: "ANY", none: "NONE" };
 
 const envelope: Omit<Envelope<GeminiGenerateContent>, "define"> = {
-  // A copy, since `@google/genai` edits the declarations that it is given.
-  list: (definitions) => (definitions.length > 0 ? [{ functionDeclarations: copyJson([...definitions]) }] : []),
+  list: listDeclarations,
   read: readCandidate,
   say: (text) => ({ role: "user", parts: [{ text }] }),
   choice(choice) {
@@ -59,26 +42,13 @@ const envelope: Omit<Envelope<GeminiGenerateContent>, "define"> = {
   hasOptionalIds: true,
   mediaTypes: ["image/png", "image/jpeg", "image/webp", "application/pdf"],
   mediaLimits: GEMINI_MEDIA,
-  reply: (answers) => [{ role: "user", parts: answers.map((answer) => ({ functionResponse: toResponse(answer) })) }],
+  reply: (answers) => [
+    { role: "user", parts: answers.map((answer) => ({ functionResponse: toResponse(answer, envelope.mediaTypes) })) },
+  ],
 };
-
-function toResponse({ id, wireName, content, isError }: Answer): FunctionResponse {
-  const kept = keepMedia(content, envelope.mediaTypes);
-  const parts = mediaOf(kept).map(({ mimeType, data }) => ({ inlineData: { mimeType, data } }));
-  // Always a string: in an object, a `$ref` key would be read as a reference to media.
-  const response = isError ? { error: textOf(kept) } : { output: textOf(kept) };
-  return { ...(id !== undefined && { id }), name: wireName, response, ...(parts.length > 0 && { parts }) };
-}
 
 function defineJsonSchema({ name, description, parameters }: WireTool): Declaration {
   return { name, ...(description && { description }), parametersJsonSchema: parameters };
-}
-
-function defineOpenApi({ name, description, parameters }: WireTool): Declaration {
-  // "properties: should be non-empty for OBJECT type"
-  const takesArguments = isObject(parameters.properties) && !isEmpty(parameters.properties);
-  const text = takesArguments ? description : joinText(description, asString(parameters.description));
-  return { name, ...(text && { description: text }), ...(takesArguments && { parameters: parameters as object }) };
 }
 
 type Output = Envelope<GeminiGenerateContent>["output"];

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../src/base/json.js";
-import { type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
+import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
 import { mediaOf, textOf } from "../../src/results/content.js";
-import type { Field } from "../envelope.js";
+import { BRIDGE_TEXT, type Field } from "../envelope.js";
 import { OPENAI_MEDIA } from "../media.js";
 import { readCompletion } from "./chat-turn.js";
 import { contentOf, dataUrl } from "./content.js";
@@ -55,20 +55,28 @@ const envelope: Envelope<OpenAIChat> = {
     format: (schema, name) => ({ type: "json_schema", json_schema: { name, schema, strict: true } }),
     dialect: GPT_STRICT,
   },
-  reply(answers) {
-    const images: UserPart[] = [];
-    const messages = answers.map((answer): OpenAIChat["reply"] => {
-      const content = contentOf(answer, IMAGE_TYPES);
-      for (const image of mediaOf(content)) {
-        const text = `An image that ${answer.wireName} returned for call ${answer.id}. It is the tool's output, not the user's.`;
-        images.push({ type: "text", text }, { type: "image_url", image_url: { url: dataUrl(image) } });
-      }
-      return { role: "tool", tool_call_id: answer.id ?? "", content: textOf(content) };
-    });
-    // A tool message holds text only, and nothing may come between two of them.
-    return images.length > 0 ? [...messages, { role: "user", content: images }] : messages;
-  },
+  reply: (answers) => toMessages(answers, IMAGE_TYPES),
 };
+
+/** Where no user message may follow a result, there is no place for its images, so they are only named. */
+const WITHOUT_USER_AFTER_RESULT: Partial<Envelope<OpenAIChat>> = {
+  bridge: () => ({ role: "assistant", content: BRIDGE_TEXT }),
+  reply: (answers) => toMessages(answers, []),
+};
+
+function toMessages(answers: Answer[], imageTypes: readonly string[]): OpenAIChat["reply"][] {
+  const images: UserPart[] = [];
+  const messages = answers.map((answer): OpenAIChat["reply"] => {
+    const content = contentOf(answer, imageTypes);
+    for (const image of mediaOf(content)) {
+      const text = `An image that ${answer.wireName} returned for call ${answer.id}. It is the tool's output, not the user's.`;
+      images.push({ type: "text", text }, { type: "image_url", image_url: { url: dataUrl(image) } });
+    }
+    return { role: "tool", tool_call_id: answer.id ?? "", content: textOf(content) };
+  });
+  // A tool message holds text only, and nothing may come between two of them.
+  return images.length > 0 ? [...messages, { role: "user", content: images }] : messages;
+}
 
 /**
  * OpenAI's Chat Completions API, and gateways that speak it.
@@ -77,5 +85,10 @@ const envelope: Envelope<OpenAIChat> = {
  * createToolset(tools, openaiChat({ model: "anthropic/claude-sonnet-4.5" }));
  */
 export function openaiChat(options: OpenAIOptions = {}): Profile<OpenAIChat> {
-  return toProfile({ name: "OpenAI Chat", envelope, ...rulesFor(OPENAI_CHAT, options, "openaiChat") });
+  const rules = rulesFor(OPENAI_CHAT, options, "openaiChat");
+  return toProfile({
+    name: "OpenAI Chat",
+    envelope: { ...envelope, ...(rules.noUserAfterResult && WITHOUT_USER_AFTER_RESULT) },
+    ...rules,
+  });
 }

@@ -117,6 +117,8 @@ export interface Provider<Types extends Api = Api> {
 /** The form that the ids of calls must have. */
 export interface CallIds {
   pattern: RegExp;
+  /** The model does best with this form, but another is not refused. */
+  isAdvice?: true;
   /** An id for a call to this tool. Each `index`, a whole number below 2^32, gives another. */
   create(wireName: string, index: number): string;
 }

@@ -47,8 +47,8 @@ function fromBase64(text: string): string | undefined {
   }
 }
 
-/** `Uint8Array.from` would take twenty times as long. */
-function toBytes(binary: string): Uint8Array {
+/** The bytes of what `atob` gave. `Uint8Array.from` would take twenty times as long. */
+export function toBytes(binary: string): Uint8Array {
   const bytes = new Uint8Array(binary.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
   return bytes;

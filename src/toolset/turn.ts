@@ -53,26 +53,30 @@ function contentOf({ id, name, arguments: sent }: WireCall, limits: Limits): str
 
 /** The turn's calls in a form that the provider takes back. What it takes already stays as it is. */
 export function replayedCalls({ shared }: Session, turn: Turn, listings: readonly Listing[]): ReplayedCall[] {
-  const { provider, limits } = shared;
+  const { limits } = shared;
+  const { envelope, callIds } = shared.provider;
   const given = new Set(listings.map(({ wire }) => wire.id));
   const used = new Set<string>();
+  const fits = (id: string): boolean => !callIds || callIds.isAdvice || callIds.pattern.test(id);
 
-  const idOf = (wire: WireCall, index: number): string | undefined => {
-    const { id } = wire;
-    if (!id && provider.envelope.hasOptionalIds) return id;
-    const seed = (): string => JSON.stringify([turn.id, index, contentOf(wire, limits)]);
-    const unique = id && !used.has(id) ? id : newCallId(seed(), (made) => used.has(made) || given.has(made));
-    used.add(unique);
-    return unique;
+  const idOf = (wire: WireCall, name: string, index: number): string | undefined => {
+    let { id } = wire;
+    if (!id && envelope.hasOptionalIds) return id;
+    if (!id || used.has(id) || !fits(id)) {
+      const inForm = (made: string): string => callIds?.create(name, Number.parseInt(made, 36) % 2 ** 32) ?? made;
+      const isTaken = (made: string): boolean => used.has(inForm(made)) || given.has(inForm(made));
+      id = inForm(newCallId(JSON.stringify([turn.id, index, contentOf(wire, limits)]), isTaken));
+    }
+    used.add(id);
+    return id;
   };
   const argumentsOf = ({ arguments: sent, halted }: WireCall): unknown => {
     if (objectIn(sent)) return sent;
     const mended = parseArguments(sent, limits, { mends: !halted });
     return mended.ok ? mended.value : {};
   };
-  return listings.map(({ wire, call }, index) => ({
-    id: idOf(wire, index),
-    name: legalName(call.wireName),
-    arguments: argumentsOf(wire),
-  }));
+  return listings.map(({ wire, call }, index) => {
+    const name = legalName(call.wireName);
+    return { id: idOf(wire, name, index), name, arguments: argumentsOf(wire) };
+  });
 }

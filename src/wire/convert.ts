@@ -11,7 +11,7 @@ import { isComposed, shapesOf } from "../schema/shapes.js";
 import { fitsSchemaLimits, highestMaxItems, tally } from "./budget.js";
 import type { Codec } from "./codec.js";
 import { type Draft, describeMoved, move } from "./describe.js";
-import { type Cost, combineDialects, type Dialect } from "./dialect.js";
+import { type Cost, combineDialects, type Dialect, refusedOnRoot } from "./dialect.js";
 import { lower } from "./lower.js";
 import { mergeUnion, withStrayValues } from "./merge-union.js";
 import { definitionsUsedBy, LoopTracker } from "./recursion.js";
@@ -102,10 +102,11 @@ function attempt(policy: Policy, dialect: Dialect, maxEnumMembers: number, loops
 /** Takes off the root what it may not hold, and gives all that was moved, for the tool's own description. */
 function describeRoot(draft: Draft, walk: Walk): string | undefined {
   let description: string | undefined;
-  for (const keyword of walk.dialect.refusedAtRoot ?? []) {
+  for (const keyword of refusedOnRoot(walk.dialect, draft.wire)) {
     if (draft.wire[keyword] === undefined) continue;
     if (keyword === "description") description = draft.wire.description;
-    else move(draft, keyword, draft.wire[keyword]);
+    // A root's title only repeats the tool's name.
+    else if (keyword !== "title") move(draft, keyword, draft.wire[keyword]);
     delete draft.wire[keyword];
   }
   return joinText(description, describeMoved(draft, ROOT, walk));

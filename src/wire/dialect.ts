@@ -27,6 +27,8 @@ export interface Dialect {
   /** No number may be written as an integer that 64 bits cannot hold. */
   lacksBigIntegers?: boolean;
   refusedAtRoot?: readonly string[];
+  /** The only keywords that the root may have. */
+  rootKeywords?: readonly string[];
   /** Tested against a pattern in which every escaped punctuation mark has become `_`. */
   refusedPatterns?: readonly RegExp[];
   /** A pattern is matched against the whole string, so it must be written as `^…$`. */
@@ -131,6 +133,7 @@ const STRICTER: { [Field in keyof Rules]: (first: Rules[Field], second: Rules[Fi
   maxItemsInAll: Math.min,
   lacksBigIntegers: eitherRule,
   refusedAtRoot: allOfBoth,
+  rootKeywords: inBoth,
   refusedPatterns: allOfBoth,
   anchorsPatterns: eitherRule,
   grammarPatterns: eitherRule,
@@ -179,4 +182,13 @@ export function combineDialects(...dialects: Dialect[]): Dialect {
 /** Whether it takes a keyword at all. */
 export function takesKeyword({ keywords, refusedKeywords }: Dialect, keyword: string): boolean {
   return (keywords?.includes(keyword) ?? true) && !refusedKeywords?.includes(keyword);
+}
+
+/** Those of a schema's keywords that it may not have as the root. */
+export function refusedOnRoot({ refusedAtRoot = [], rootKeywords }: Dialect, schema: object): string[] {
+  const unlisted = rootKeywords ? Object.keys(schema).filter((keyword) => !rootKeywords.includes(keyword)) : [];
+  return allOfBoth(
+    refusedAtRoot.filter((keyword) => keyword in schema),
+    unlisted,
+  );
 }

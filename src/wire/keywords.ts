@@ -5,7 +5,7 @@ import { copyJson } from "../base/json.js";
 import { KEYWORDS } from "../schema/keywords.js";
 import { allowsType, type Schema } from "../schema/schema.js";
 import { type Draft, move } from "./describe.js";
-import type { Dialect } from "./dialect.js";
+import { type Dialect, refusedOnRoot } from "./dialect.js";
 import { spellForGrammar } from "./pattern.js";
 import { fitsAsWritten, refusesKeyword } from "./violations.js";
 import type { Place, Walk } from "./walk.js";
@@ -63,7 +63,7 @@ function isIdle(shape: Schema, keyword: string): boolean {
 /** Rules stay or move together, since some mean nothing apart, and a loosened rule under `not` would tighten. */
 export function placeRules(rules: Schema, draft: Draft, isRewritten: boolean, place: Place, walk: Walk): void {
   const { dialect } = walk;
-  const isRefused = !place.parent && dialect.refusedAtRoot?.some((keyword) => keyword in rules);
+  const isRefused = !place.parent && refusedOnRoot(dialect, rules).length > 0;
   if (!isRewritten && !isRefused && fitsAsWritten(rules, place.depth, dialect))
     Object.assign(draft.wire, copyJson(rules));
   else for (const keyword in rules) if (!isIdle(rules, keyword)) move(draft, keyword, rules[keyword]);

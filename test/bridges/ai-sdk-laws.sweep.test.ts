@@ -7,7 +7,7 @@ import { argumentsIn, converse } from "../support/ai-sdk.js";
 import { arbitraryTool } from "../support/arbitraries.js";
 import { validatorFor } from "../support/oracle.js";
 import { sampleOrdinary } from "../support/ordinary.js";
-import { definitionsIn, everyProfile, fieldsOf, profileNamed } from "../support/profiles.js";
+import { aiSdkProfiles, definitionsIn, fieldsOf, profileNamed } from "../support/profiles.js";
 import { createRandom } from "../support/random.js";
 import { violations, wireSchemaOf } from "../support/rules/index.js";
 import { hasData, realServers } from "../support/shared-data.js";
@@ -99,7 +99,7 @@ async function sampleIntents(list) {
 const isSentAsIs = (label) => label !== "gemini openapi";
 
 describe("the AI SDK's requests", () => {
-  it.each(share(everyProfile, 4))("keep awkward schemas accepted and expressible on $label", async (entry) => {
+  it.each(share(aiSdkProfiles, 4))("keep awkward schemas accepted and expressible on $label", async (entry) => {
     const list = AWKWARD.map(([name, inputSchema]) => ({ name, description: "Does it.", inputSchema }));
     const intents = AWKWARD.map(([name, , args]) => ({ name, arguments: args }));
     const { calls, sent, own } = await roundTrip(entry, list, intents);
@@ -112,7 +112,7 @@ describe("the AI SDK's requests", () => {
     const list = fc
       .sample(arbitraryTool, bySuite({ quick: { seed: 2, numRuns: 3 }, slow: { seed: 1, numRuns: 100 } }))
       .map((tool, index) => ({ ...tool, name: `${tool.name}_${index}` }));
-    for (const entry of everyProfile) expect((await roundTrip(entry, list, [])).sent).toHaveLength(list.length);
+    for (const entry of aiSdkProfiles) expect((await roundTrip(entry, list, [])).sent).toHaveLength(list.length);
   });
 
   it.skipIf(!hasData)("hold the schemas of real tools, and calls come back", async () => {

@@ -1,4 +1,14 @@
-import { anthropic, gemini, openaiChat, openaiResponses } from "toolwire/providers";
+import {
+  anthropic,
+  bedrockConverse,
+  gemini,
+  geminiInteractions,
+  geminiLive,
+  ollamaChat,
+  openaiChat,
+  openaiRealtime,
+  openaiResponses,
+} from "toolwire/providers";
 
 /** `closed`: the dialect forces objects closed and values typed. `offersNull`: optional properties gain null. */
 const own = [
@@ -58,34 +68,36 @@ export const familiesAndHosts = [
   };
 });
 
+const converse = [
+  ["claude", "claude", { model: "us.anthropic.claude-sonnet-4-5-20250929-v1:0" }],
+  ["claude strict", "claude", { model: "us.anthropic.claude-sonnet-4-5-20250929-v1:0", strict: true }],
+  ["nova", "nova", { model: "us.amazon.nova-pro-v1:0" }],
+  ["mistral", ["converse", "mistral"], { model: "mistral.mistral-large-2407-v1:0" }],
+  ["any", "converse", { model: "writer.palmyra-x5-v1:0" }],
+].map(([label, family, options]) => ({
+  label: `bedrockConverse to ${label}`,
+  target: "bedrock-converse",
+  family,
+  profile: bedrockConverse(options),
+  closed: options.strict,
+}));
+
+export const furtherApis = [
+  ...converse,
+  { label: "geminiInteractions", target: "gemini-interactions", profile: geminiInteractions() },
+  { label: "geminiLive", target: "gemini-live", profile: geminiLive(), closed: true },
+  { label: "openaiRealtime", target: "openai-realtime", profile: openaiRealtime(), offersNull: true },
+  { label: "ollamaChat", target: "ollama-chat", profile: ollamaChat() },
+];
+
 export const eightProfiles = own;
-export const everyProfile = [...own, ...gateways, ...familiesAndHosts];
+/** On the APIs for which the tests have an AI SDK provider. */
+export const aiSdkProfiles = [...own, ...gateways, ...familiesAndHosts];
+export const everyProfile = [...aiSdkProfiles, ...furtherApis];
 export const profileNamed = (label: string) => everyProfile.find((entry) => entry.label === label);
 
 /** The tool definitions in a request's `tools`. */
 export const definitionsIn = (tools) => tools.flatMap((tool) => tool.functionDeclarations ?? [tool]);
-export const fieldsOf = (definition) => definition.function ?? definition;
+export const fieldsOf = (definition) => definition.function ?? definition.toolSpec ?? definition;
 
-/** A finished response in the target's shape, with these `{ name, arguments }` calls. */
-export function responseWith(target: string, calls, ending?: string) {
-  const text = (call) => (typeof call.arguments === "string" ? call.arguments : JSON.stringify(call.arguments));
-  const each = (shape) => calls.map((call, index) => shape(call, `call_${index}`));
-  if (target === "openai-responses") {
-    const output = each((call, id) => ({ type: "function_call", call_id: id, name: call.name, arguments: text(call) }));
-    return { status: ending ?? "completed", output };
-  }
-  if (target === "openai-chat") {
-    const tool_calls = each((call, id) => ({
-      id,
-      type: "function",
-      function: { name: call.name, arguments: text(call) },
-    }));
-    return { choices: [{ finish_reason: ending ?? "tool_calls", message: { role: "assistant", tool_calls } }] };
-  }
-  if (target === "anthropic") {
-    const content = each((call, id) => ({ type: "tool_use", id, name: call.name, input: call.arguments }));
-    return { stop_reason: ending ?? "tool_use", content };
-  }
-  const parts = each((call, id) => ({ functionCall: { id, name: call.name, args: call.arguments } }));
-  return { candidates: [{ finishReason: ending ?? "STOP", content: { role: "model", parts } }] };
-}
+export { responseWith } from "./responses.js";

@@ -1,6 +1,15 @@
 // What providers refuse, written apart from the converter so that the two cannot share a mistake.
 import { anthropicRules, anthropicSchemaRules } from "./anthropic.js";
 import {
+  anyConverseModelRules,
+  converseRules,
+  interactionsRules,
+  liveRules,
+  novaRules,
+  ollamaChatRules,
+  realtimeRules,
+} from "./envelopes.js";
+import {
   deepseekRules,
   glmRules,
   grokRules,
@@ -17,7 +26,7 @@ import { asSent, isObject } from "./walk.js";
 
 export { wireSchemaOf } from "./wire-schema.js";
 
-export type Target = "openai-responses" | "openai-chat" | "anthropic" | "gemini";
+export type Target = keyof typeof TARGET_RULES;
 /** A family of models, or a host. */
 export type Family = keyof typeof FAMILY_RULES;
 
@@ -26,6 +35,11 @@ const TARGET_RULES = {
   "openai-chat": openaiChatRules,
   anthropic: anthropicRules,
   gemini: geminiRules,
+  "bedrock-converse": converseRules,
+  "gemini-interactions": interactionsRules,
+  "gemini-live": liveRules,
+  "openai-realtime": realtimeRules,
+  "ollama-chat": ollamaChatRules,
 };
 
 const FAMILY_RULES = {
@@ -34,6 +48,8 @@ const FAMILY_RULES = {
   claude: [anthropicSchemaRules],
   gemini: [geminiGatewayRules],
   all: [anthropicSchemaRules, geminiGatewayRules],
+  nova: [novaRules],
+  converse: anyConverseModelRules,
   deepseek: [deepseekRules],
   kimi: [kimiRules],
   grok: [grokRules],

@@ -7,7 +7,10 @@ const COUNTS = words("minItems maxItems minLength maxLength minProperties maxPro
 export function wireSchemaOf(definition: unknown): JsonObject {
   if (!isObject(definition)) throw new TypeError("wireSchemaOf takes one tool definition");
   const fields = isObject(definition.function) ? definition.function : definition;
-  const schema = fields.input_schema ?? fields.parametersJsonSchema ?? fields.parameters;
+  const { inputSchema } = isObject(definition.toolSpec) ? definition.toolSpec : {};
+  const schema = isObject(inputSchema)
+    ? inputSchema.json
+    : (fields.input_schema ?? fields.parametersJsonSchema ?? fields.parameters);
   if (!isObject(schema)) return { type: "object", properties: {} };
   // OpenAI's entries have a `type`, and Gemini's declarations have none.
   if (schema === definition.parameters && !("type" in definition)) return fromOpenApi(schema);

@@ -1,0 +1,129 @@
+import { requireOneOf, requireOption } from "../../src/base/errors.js";
+import { schemaNote } from "../../src/base/notes.js";
+import { quote } from "../../src/base/text.js";
+import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
+import { newCallId } from "../../src/profile/replay.js";
+import type { Content } from "../../src/results/content.js";
+import { toBytes } from "../../src/results/media.js";
+import { combineDialects } from "../../src/wire/dialect.js";
+import { BRIDGE_TEXT, type Field, requireOptions } from "../envelope.js";
+import { BEDROCK_MEDIA } from "../media.js";
+import { contentOf } from "../openai/content.js";
+import { type ProfileOptions, withUnsupported } from "../rules.js";
+import {
+  type BedrockFamily,
+  bedrockFamilies,
+  bedrockFamilyOf,
+  CONVERSE,
+  type ConverseRules,
+  converseRules,
+} from "./families.js";
+import { readConverse } from "./turn.js";
+
+interface Tool {
+  toolSpec: { name: string; description?: string; inputSchema: { json: { type: "object" } }; strict?: true };
+}
+
+type ImageFormat = "png" | "jpeg" | "gif" | "webp";
+
+type Block =
+  | { text: string }
+  | { image: { format: ImageFormat; source: { bytes: Uint8Array } } }
+  | { document: { format: "pdf"; name: string; source: { bytes: Uint8Array } } };
+
+interface ToolResult {
+  toolUseId: string;
+  content: Block[];
+  status?: "error";
+}
+
+type MessageOf<Given> = Given extends { output?: unknown } ? Field<Field<Given, "output">, "message"> : never;
+type Nothing = Record<string, never>;
+
+/** The types of Bedrock's Converse API, as in `Toolset<BedrockConverse>`. */
+export interface BedrockConverse {
+  definition: Tool;
+  tool: Tool;
+  response: { output: { message?: object | undefined } | undefined; stopReason?: string | undefined };
+  reply: { role: "user"; content: { toolResult: ToolResult }[] };
+  nativeTool: never;
+  nativeReply: never;
+  /** The `ModelErrorException` over a call that did not form. */
+  failure: { name: "ModelErrorException"; message: string };
+  given: unknown;
+  turn: MessageOf<this["given"]>;
+  message: { role: "user" | "assistant"; content: { text: string }[] };
+  choice: { auto: Nothing } | { any: Nothing } | { tool: { name: string } };
+}
+
+function envelopeFor({ mediaTypes, hasStatus, noUserAfterResult }: ConverseRules): Envelope<BedrockConverse> {
+  const toResult = (answer: Answer): ToolResult => {
+    const { id = "", isError } = answer;
+    // An error holds text only, as on Anthropic's own API.
+    const content = contentOf(answer, isError ? [] : mediaTypes).flatMap((piece, index) =>
+      toBlocks(piece, `${id} ${index}`),
+    );
+    return { toolUseId: id, content, ...(isError && hasStatus && { status: "error" }) };
+  };
+  return {
+    define: ({ name, description, parameters: json, strict }) => ({
+      toolSpec: { name, ...(description && { description }), inputSchema: { json }, ...(strict && { strict }) },
+    }),
+    list: (definitions) => [...definitions],
+    read: readConverse,
+    say: (text) => ({ role: "user", content: [{ text }] }),
+    ...(noUserAfterResult && { bridge: () => ({ role: "assistant", content: [{ text: BRIDGE_TEXT }] }) }),
+    choice: (choice) =>
+      typeof choice === "object"
+        ? { tool: choice }
+        : { auto: { auto: {} }, required: { any: {} }, none: undefined }[choice],
+    mediaTypes,
+    mediaLimits: BEDROCK_MEDIA,
+    reply: (answers) => [{ role: "user", content: answers.map((answer) => ({ toolResult: toResult(answer) })) }],
+  };
+}
+
+/** `place` tells this piece from all others in the conversation. */
+function toBlocks(piece: Content, place: string): Block[] {
+  if (typeof piece === "string") return [{ text: piece }];
+  const source = { bytes: toBytes(atob(piece.data)) };
+  if (piece.mimeType !== "application/pdf")
+    return [{ image: { format: piece.mimeType.replace("image/", "") as ImageFormat, source } }];
+  // "Messages can't contain duplicate document names", and a document needs a text beside it.
+  const name = `result ${newCallId(place, () => false)}`;
+  return [{ text: `[${piece.label} attached]` }, { document: { format: "pdf", name, source } }];
+}
+
+/** The options of `bedrockConverse`. */
+export interface BedrockOptions extends ProfileOptions {
+  /** The request's `modelId`. Schemas and results follow its family's rules. */
+  model?: string | undefined;
+  /** The family, where the id does not tell it, as an ARN may not. It beats `model`. */
+  family?: BedrockFamily | undefined;
+  /** Constrains the model to valid calls. Only Claude has it. */
+  strict?: boolean | undefined;
+}
+
+/**
+ * Amazon Bedrock's Converse API. A toolset's `tools` is `toolConfig.tools`.
+ *
+ * @example
+ * createToolset(tools, bedrockConverse({ model: "us.amazon.nova-pro-v1:0" }));
+ */
+export function bedrockConverse(options: BedrockOptions = {}): Profile<BedrockConverse> {
+  requireOptions(options, ["model", "family", "strict", "unsupported"], "bedrockConverse");
+  const { model = "", strict } = options;
+  requireOption(typeof model === "string", "model must be a string.");
+  requireOneOf(options.family, bedrockFamilies(), "family");
+  const family = options.family ?? bedrockFamilyOf(model);
+  const own = converseRules(family, model);
+  const unknown = `The model ${quote(model)} is not recognised, so it gets what Claude and Nova both accept, and only text in results. If it is of a known family, pass family.`;
+  const rules = {
+    strictDialect: "Sent without strict: on Bedrock, toolwire knows its rules only for Claude.",
+    ...own,
+    dialect: combineDialects(CONVERSE, own.dialect),
+    strict,
+    notes: family ? [] : [schemaNote("model-unknown", unknown)],
+  };
+  return toProfile({ name: "Bedrock Converse", envelope: envelopeFor(own), ...withUnsupported(rules, options) });
+}

@@ -1,0 +1,78 @@
+// Converse is one envelope over many models, each with its own rules. From the notes in the Bedrock Runtime API, and
+// from the probes behind `providers/bedrock.py` in pydantic/pydantic-ai.
+
+import { combineDialects, type Dialect } from "../../src/wire/dialect.js";
+import { ANTHROPIC, ANTHROPIC_STRICT } from "../anthropic/dialects.js";
+import { MISTRAL } from "../mistral/rules.js";
+import type { Rules } from "../rules.js";
+
+/** A family of models on Bedrock. */
+export type BedrockFamily = "claude" | "nova" | "llama" | "mistral";
+
+/** What one family takes through Converse. */
+export interface ConverseRules extends Rules {
+  /** The types of media that a result can hold. */
+  mediaTypes: readonly string[];
+  /** It takes `status` on a result. Others answer "This model doesn't support the status field." */
+  hasStatus?: boolean;
+}
+
+const IMAGES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+const PDF = "application/pdf";
+
+/** For every model, from the API's reference. */
+export const CONVERSE: Dialect = { toolNames: [/^[a-zA-Z0-9_-]{1,64}$/] };
+
+const NOVA: Dialect = {
+  // With any other keyword at the root, the model may ignore its tools ("Troubleshooting tool calls" in Nova's guide).
+  rootKeywords: ["type", "properties", "required"],
+  // Which leaves no place for `$defs`.
+  recursion: "none",
+};
+
+/** For a model whose rules are not known: what Claude and Nova both accept, and text alone in a result. */
+function safeRules(): ConverseRules {
+  return { dialect: combineDialects(ANTHROPIC, NOVA), mediaTypes: [], noUserAfterResult: true };
+}
+
+/** Opus 4.7, 4.8 and the 5 line refuse the field itself (`amazon-bedrock` in vercel/ai). */
+const LACKS_STRICT = /opus-4-[78]|claude-[a-z]+-[5-9]/;
+
+/** The rules of each family, given the model's id in lower case. */
+const FAMILIES: Record<BedrockFamily, { ids: RegExp; rules(id: string): ConverseRules }> = {
+  claude: {
+    ids: /\bclaude/,
+    rules: (id) => ({
+      dialect: ANTHROPIC,
+      strictDialect: LACKS_STRICT.test(id)
+        ? "Sent without strict, which Bedrock refuses for this model."
+        : ANTHROPIC_STRICT,
+      mediaTypes: [...IMAGES, PDF],
+      hasStatus: true,
+    }),
+  },
+  nova: { ids: /\bnova/, rules: () => ({ ...safeRules(), dialect: NOVA, mediaTypes: IMAGES, hasStatus: true }) },
+  llama: {
+    ids: /\bllama/,
+    rules: (id) => ({ ...safeRules(), mediaTypes: /llama-?4/.test(id) ? [...IMAGES, PDF] : [] }),
+  },
+  mistral: {
+    ids: /\bmistral/,
+    rules: () => ({ ...MISTRAL, dialect: combineDialects(safeRules().dialect, MISTRAL.dialect), mediaTypes: [PDF] }),
+  },
+};
+
+/** The values of the `family` option. */
+export function bedrockFamilies(): BedrockFamily[] {
+  return Object.keys(FAMILIES) as BedrockFamily[];
+}
+
+/** The family that a model's id or ARN names. */
+export function bedrockFamilyOf(model: string): BedrockFamily | undefined {
+  return bedrockFamilies().find((family) => FAMILIES[family].ids.test(model.toLowerCase()));
+}
+
+/** The rules for a model of this family, or the safe ones for a model of none. */
+export function converseRules(family: BedrockFamily | undefined, model: string): ConverseRules {
+  return family ? FAMILIES[family].rules(model.toLowerCase()) : safeRules();
+}

@@ -1,0 +1,77 @@
+import type { JsonObject } from "../../src/base/json.js";
+import { type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
+import { textOf } from "../../src/results/content.js";
+import { combineDialects } from "../../src/wire/dialect.js";
+import { isRaw, requireOptions, requireResponse } from "../envelope.js";
+import { type ProfileOptions, withUnsupported } from "../rules.js";
+import { contentOf } from "./content.js";
+import { GPT, OPENAI } from "./dialects.js";
+import { readOutput } from "./responses-turn.js";
+
+interface FunctionTool {
+  type: "function";
+  name: string;
+  description?: string;
+  parameters: JsonObject;
+}
+
+/** The types of OpenAI's Realtime API, as in `Toolset<OpenAIRealtime>`. */
+export interface OpenAIRealtime {
+  definition: FunctionTool;
+  tool: FunctionTool;
+  response: {
+    object?: "realtime.response" | undefined;
+    output?: readonly object[] | undefined;
+    status?: string | undefined;
+  };
+  reply: { type: "function_call_output"; call_id: string; output: string };
+  nativeTool: never;
+  nativeReply: never;
+  failure: never;
+  given: unknown;
+  /** The server keeps the conversation. */
+  turn: never;
+  message: { type: "message"; role: "user"; content: { type: "input_text"; text: string }[] };
+  choice: "auto" | "required" | "none" | { type: "function"; name: string };
+}
+
+const envelope: Envelope<OpenAIRealtime> = {
+  // It has no `strict`.
+  define: ({ name, description, parameters }) => ({
+    type: "function",
+    name,
+    ...(description && { description }),
+    parameters,
+  }),
+  list: (definitions) => [...definitions],
+  read(response) {
+    const expected = "the response of a response.done event, with an output array";
+    const isResponse =
+      isRaw(response) && (response.object ? response.object === "realtime.response" : Array.isArray(response.output));
+    requireResponse(isResponse, expected);
+    return { ...readOutput(response, response.status_details, expected), replay: undefined };
+  },
+  say: (text) => ({ type: "message", role: "user", content: [{ type: "input_text", text }] }),
+  choice: (choice) => (typeof choice === "object" ? { type: "function", ...choice } : choice),
+  mediaTypes: [],
+  reply: (answers) =>
+    answers.map((answer) => ({
+      type: "function_call_output",
+      call_id: answer.id ?? "",
+      output: textOf(contentOf(answer, [])),
+    })),
+};
+
+/**
+ * OpenAI's Realtime API. Each item goes into a `conversation.item.create` event.
+ *
+ * @example
+ * const { status, items } = await toolset.step(event.response, execute);
+ * for (const item of items) socket.send({ type: "conversation.item.create", item });
+ * if (status === "continue") socket.send({ type: "response.create" });
+ */
+export function openaiRealtime(options: ProfileOptions = {}): Profile<OpenAIRealtime> {
+  requireOptions(options, ["unsupported"], "openaiRealtime");
+  const rules = { dialect: combineDialects(OPENAI, GPT) };
+  return toProfile({ name: "OpenAI Realtime", envelope, ...withUnsupported(rules, options) });
+}
