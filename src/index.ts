@@ -14,16 +14,22 @@ export type { Card } from "./search/card.js";
 export type { Embed } from "./search/embeddings.js";
 export { type AdaptedTool, adaptTool, normalizeArguments } from "./tool/adapt.js";
 export { type AdaptedOutput, adaptOutput, type OutputError, type OutputResult } from "./tool/output.js";
+export { defineTool, type LocalTool } from "./tool/local.js";
 export type {
+  Around,
   Call,
   DispatchOptions,
   Execute,
   Outcome,
+  Progress,
   RefusedCall,
   RunContext,
+  RunOptions,
   SearchCall,
   ToolCall,
 } from "./toolset/call.js";
-export type { SearchOptions, ToolsetOptions } from "./toolset/options.js";
+export { createToolset } from "./toolset/create.js";
+export type { ForkOptions, SearchOptions, ToolsetOptions } from "./toolset/options.js";
 export type { Step, StepStatus } from "./toolset/step.js";
-export { createToolset, type Toolset } from "./toolset/toolset.js";
+export type { ToolInfo } from "./toolset/tool-info.js";
+export type { LocalToolset, Toolset } from "./toolset/toolset.js";

@@ -1,5 +1,5 @@
 import { underServer } from "../../src/toolset/catalog.js";
-import { createToolset } from "../../src/toolset/toolset.js";
+import { createToolset } from "../../src/toolset/create.js";
 import {
   type Command,
   HELP_FLAG,

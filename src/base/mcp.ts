@@ -17,6 +17,7 @@ export interface McpTool {
   inputSchema: object;
   outputSchema?: object | undefined;
   annotations?: McpAnnotations | undefined;
+  execution?: object | undefined;
   _meta?: object | undefined;
 }
 
@@ -30,3 +31,8 @@ export type McpResult =
       _meta?: object | undefined;
     }
   | { toolResult: unknown };
+
+/** What the code that runs a call is given beside it. */
+export interface RunContext {
+  signal?: AbortSignal;
+}

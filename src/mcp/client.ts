@@ -1,5 +1,6 @@
 import type { JsonObject } from "../base/json.js";
 import type { McpResult, McpTool } from "../base/mcp.js";
+import type { Progress } from "../toolset/call.js";
 import { type Listing, listPages } from "./listing.js";
 
 /** A connected `Client` of MCP SDK v1 or v2. The two differ in the parameters that are left open here. */
@@ -25,12 +26,19 @@ export function listToolsOf(client: McpClient, explain?: (error: unknown) => str
   return listPages((params) => client.request({ method: "tools/list", params }, ANY_RESULT as never), explain);
 }
 
+/** As the SDKs name them. */
+interface CallOptions {
+  signal?: AbortSignal;
+  timeout?: number | undefined;
+  onprogress?: ((progress: Progress) => void) | undefined;
+}
+
 /** Calls one tool through either SDK. An abort cancels it on the server. */
 export async function callToolOn(
   client: McpClient,
   tool: McpTool,
   args: JsonObject,
-  { signal, timeout }: { signal?: AbortSignal; timeout?: number | undefined },
+  { signal, timeout, onprogress }: CallOptions,
 ): Promise<McpResult> {
   signal?.throwIfAborted();
   // v1 never takes its listener off a signal, and would cancel calls that ended long ago.
@@ -41,6 +49,7 @@ export async function callToolOn(
   // cannot compile would make it refuse every call.
   const options = {
     signal: own.signal,
+    onprogress,
     timeout: timeout && Math.min(timeout, MAX_TIMEOUT),
     toolDefinition: { ...tool, outputSchema: undefined },
   };

@@ -1,27 +1,33 @@
-import { requireKnownKeys, requireOption } from "../base/errors.js";
+import { requireKnownKeys, requireOption, requireType } from "../base/errors.js";
 import { getOwn, isObject, mapValues } from "../base/json.js";
 import type { McpTool } from "../base/mcp.js";
 import { toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
 import type { Api, Profile } from "../profile/profile.js";
 import { textResult } from "../results/content.js";
+import { implementationOf, type LocalTool } from "../tool/local.js";
 import { hasName } from "../tool/parse.js";
-import type { Execute } from "../toolset/call.js";
+import type { Execute, Progress, ProgressOptions } from "../toolset/call.js";
 import { createLiveToolset, type LiveToolset } from "../toolset/internal.js";
-import { type SearchOptions, TOOLSET_OPTIONS, type ToolsetOptions } from "../toolset/options.js";
+import { DISPATCH_OPTIONS, type SearchOptions, TOOLSET_OPTIONS, type ToolsetOptions } from "../toolset/options.js";
 import type { ConnectedToolset, Toolset } from "../toolset/toolset.js";
 import { callToolOn, listToolsOf, type McpClient } from "./client.js";
 import type { Listing } from "./listing.js";
 
 /** The options of `connectToolset`. */
 export interface ConnectOptions<Search extends SearchOptions | undefined = SearchOptions | undefined>
-  extends ToolsetOptions<Search> {
+  extends ToolsetOptions<Search>,
+    ProgressOptions {
   /** How many milliseconds one call may take, or `Infinity`. The default is the MCP SDK's, 60 seconds. */
   timeout?: number | undefined;
 }
 
+/** Where one server's tools come from. */
+type Source = McpClient | readonly LocalTool[];
+
 /**
- * Lists the tools of named, connected MCP clients, and gives a toolset that routes the model's calls back to them.
+ * Lists the tools of named, connected MCP clients, takes lists of local tools beside them, and gives
+ * a toolset that routes the model's calls back to them.
  *
  * @example
  * const toolset = await connectToolset({ linear, github }, anthropic());
@@ -29,7 +35,7 @@ export interface ConnectOptions<Search extends SearchOptions | undefined = Searc
  * const replies = await toolset.dispatch(message, { signal });
  */
 export async function connectToolset<
-  Clients extends Readonly<Record<keyof Clients, McpClient>>,
+  Clients extends Readonly<Record<keyof Clients, Source>>,
   Types extends Api,
   Search extends SearchOptions | undefined = undefined,
 >(
@@ -37,7 +43,7 @@ export async function connectToolset<
   profile: Profile<Types>,
   options: ConnectOptions<Search> = {},
 ): Promise<ConnectedToolset<Types, `${keyof Clients & (string | number)}`, Search>> {
-  requireKnownKeys(options, [...TOOLSET_OPTIONS, "timeout"], "options");
+  requireKnownKeys(options, [...TOOLSET_OPTIONS, "timeout", "onProgress"], "options");
   const servers = new Servers(requireClients(clients), profile, options);
   await servers.refresh();
   return withRouting(servers.live.toolset, servers) as ConnectedToolset<
@@ -47,38 +53,50 @@ export async function connectToolset<
   >;
 }
 
-function requireClients(clients: unknown): Record<string, McpClient> {
+function requireClients(clients: unknown): Record<string, Source> {
   const isNamed = isObject(clients) && typeof clients.callTool !== "function";
   requireOption(isNamed, "The clients must be an object with one for each server, such as { linear: client }.");
   return mapValues(clients, (client, server) => {
+    if (Array.isArray(client) && client.every(implementationOf)) return client as LocalTool[];
     const isClient = isObject(client) && typeof client.request === "function" && typeof client.callTool === "function";
-    requireOption(isClient, `The client of server ${quote(server)} must be an MCP Client, with request and callTool.`);
+    requireOption(
+      isClient,
+      `The client of server ${quote(server)} must be an MCP Client, with request and callTool, or a list of tools from defineTool.`,
+    );
     return client as unknown as McpClient;
   });
 }
 
+type OnProgress = ProgressOptions<string | undefined>["onProgress"];
+
 /** What a toolset and its forks know of their servers. */
 class Servers {
   readonly live: LiveToolset;
-  readonly #clients: Record<string, McpClient>;
+  readonly #clients: Record<string, Source>;
   readonly #timeout: number | undefined;
+  readonly #onProgress: OnProgress;
   #tools: Record<string, McpTool[]> = {};
   #started = 0;
   #applied = 0;
 
-  constructor(clients: Record<string, McpClient>, profile: Profile, { timeout, ...options }: ConnectOptions) {
+  constructor(clients: Record<string, Source>, profile: Profile, { timeout, onProgress, ...options }: ConnectOptions) {
     requireOption(
       timeout === undefined || (typeof timeout === "number" && timeout > 0),
       "timeout must be a number of milliseconds above 0, or Infinity.",
     );
+    requireType(onProgress, "function", "onProgress");
     this.#timeout = timeout;
+    this.#onProgress = onProgress as OnProgress;
     this.#clients = clients;
     this.live = createLiveToolset(profile, options);
   }
 
   async refresh(): Promise<void> {
     const turn = ++this.#started;
-    const asked = Object.entries(this.#clients).map(async ([server, client]) => [server, await listToolsOf(client)]);
+    const asked = Object.entries(this.#clients).map(async ([server, client]) => [
+      server,
+      isLocal(client) ? { tools: client, isPartial: false } : await listToolsOf(client),
+    ]);
     const listings: Record<string, Listing> = Object.fromEntries(await Promise.all(asked));
     if (turn < this.#applied) return;
 
@@ -94,22 +112,35 @@ class Servers {
     this.#applied = turn;
   }
 
-  readonly execute: Execute<string | undefined> = ({ server = "", name, arguments: args }, context) => {
-    const client = getOwn(this.#clients, server);
-    const tool = getOwn(this.#tools, server)?.find((entry) => hasName(entry) && entry.name === name);
-    if (!client || !tool) return textResult("The tool was not run: its server no longer offers it.", true);
-    return callToolOn(client, tool, args, { ...context, timeout: this.#timeout });
-  };
+  /** An `execute` that sends each call to its own server. */
+  executor(onProgress = this.#onProgress): Execute<string | undefined> {
+    requireType(onProgress, "function", "onProgress");
+    return (call, context) => {
+      const { server = "", name, arguments: args } = call;
+      const client = getOwn(this.#clients, server);
+      const tool = getOwn(this.#tools, server)?.find((entry) => hasName(entry) && entry.name === name);
+      if (!client || isLocal(client) || !tool)
+        return textResult("The tool was not run: its server no longer offers it.", true);
+      const onprogress = onProgress && ((progress: Progress) => onProgress(progress, call));
+      return callToolOn(client, tool, args, { ...context, timeout: this.#timeout, onprogress });
+    };
+  }
+}
+
+function isLocal(source: Source): source is readonly LocalTool[] {
+  return Array.isArray(source);
 }
 
 function withRouting(toolset: Toolset, servers: Servers): ConnectedToolset {
+  const route = <Options extends { onProgress?: OnProgress }>(given: Options | undefined, known: string[]) => {
+    requireKnownKeys(given ?? {}, [...known, "onProgress"], "The second argument of a connected toolset's method");
+    const { onProgress, ...options } = given ?? ({} as Options);
+    return [servers.executor(onProgress), options] as const;
+  };
   const routing: Pick<ConnectedToolset<Api, string | undefined>, "run" | "dispatch" | "step" | "fork" | "refresh"> = {
-    async run(call, context = {}) {
-      requireKnownKeys(context, ["signal"], "The context of a connected toolset's run");
-      return toolset.run(call, servers.execute, context);
-    },
-    dispatch: (response, options) => toolset.dispatch(response, servers.execute, options),
-    step: (response, options) => toolset.step(response, servers.execute, options),
+    run: async (call, options) => toolset.run(call, ...route(options, ["signal", "around"])),
+    dispatch: async (response, options) => toolset.dispatch(response, ...route(options, DISPATCH_OPTIONS)),
+    step: async (response, options) => toolset.step(response, ...route(options, DISPATCH_OPTIONS)),
     fork: (options) => withRouting(toolset.fork(options), servers),
     refresh: () => servers.refresh(),
   };

@@ -1,5 +1,6 @@
 import { requireKnownKeys, requireNames, requireOneOf, requireOption, requireType } from "../base/errors.js";
 import { isObject, type JsonObject, mapValues, pointerKeys } from "../base/json.js";
+import { isWireName } from "../base/wire-name.js";
 import { KEYWORDS, mapSubschemas } from "../schema/keywords.js";
 import { findWithin, type Schema, TARGET } from "../schema/schema.js";
 import type { Complaint } from "./issues.js";
@@ -53,10 +54,14 @@ const PLACEHOLDERS = ["null", "blank", "empty"] as const;
 /** Throws `invalid-option` for a field that is unknown or wrong. `where` names the override in the message. */
 export function validateOverride(override: Override, where: string): void {
   requireKnownKeys(override, ["kind", ...SWITCHES, "properties", "check", ...TEXTS, "keywords"], where);
-  const { kind, properties = {}, check, keywords } = override;
+  const { kind, properties = {}, check, wireName, keywords } = override;
   requireOneOf(kind, ["read", "create", "write"], `${where}.kind`);
   for (const field of SWITCHES) requireOneOf(override[field], [true, false], `${where}.${field}`);
   for (const field of TEXTS) requireType(override[field], "string", `${where}.${field}`);
+  requireOption(
+    wireName === undefined || isWireName(wireName),
+    `${where}.wireName must be a letter and up to 63 letters, digits, _ or -, and not tool_search or python.`,
+  );
   requireType(check, "function", `${where}.check`);
   requireNames(keywords, `${where}.keywords`);
   requireOption(isObject(properties), `${where}.properties must be an object.`);

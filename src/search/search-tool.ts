@@ -17,12 +17,17 @@ export function parseSearchTool(servers: readonly string[], { argumentBytes }: L
   return { ...tool, wireName: SEARCH_TOOL_NAME };
 }
 
-function searchTool(servers: readonly string[]): McpTool {
+/** What the model reads of the search tool. */
+export function describeSearchTool(servers: readonly string[]): string {
   const purpose =
     "Finds tools and loads them, so that you can call them. Most tools are not listed until a search finds them.";
+  return servers.length > 0 ? `${purpose} They come from: ${listNames(servers)}.` : purpose;
+}
+
+function searchTool(servers: readonly string[]): McpTool {
   return {
     name: SEARCH_TOOL_NAME,
-    description: servers.length > 0 ? `${purpose} They come from: ${listNames(servers)}.` : purpose,
+    description: describeSearchTool(servers),
     inputSchema: {
       type: "object",
       properties: {

@@ -59,7 +59,9 @@ export function convertTo(dialect: Dialect, tool: ParsedTool, strict: boolean): 
 /** All that was relaxed or renamed. A schema that is spread or read in several places says each thing once. */
 export function notesOn({ server, name, wireName, readingNotes, policy, conversion }: ConvertedTool): Note[] {
   const renamed =
-    wireName === joinNames(server, name) ? [] : [schemaNote("tool-renamed", `The model calls it "${wireName}".`)];
+    wireName === (policy.override.wireName ?? joinNames(server, name))
+      ? []
+      : [schemaNote("tool-renamed", `The model calls it "${wireName}".`)];
   const all = [...renamed, ...readingNotes, ...policy.nullNotes, ...conversion.notes];
   const distinct = new Map(all.map((found) => [`${found.path} ${found.message}`, found]));
   return [...distinct.values()].map((found) => toNote(server, name, found));

@@ -1,4 +1,5 @@
 import { AS_WRITTEN, type CallContext, emptyReport, mendsSlips } from "../arguments/context.js";
+import { withoutHiddenKeys } from "../arguments/hidden.js";
 import { Normalizer } from "../arguments/normalizer.js";
 import { ordinaryKeysOf } from "../arguments/ordinary.js";
 import { describeIgnoredNulls } from "../arguments/padding.js";
@@ -33,7 +34,7 @@ export function decodeArguments(
   if (!parsed.ok) return parsed;
   const changes: Change[] = parsed.isMended ? [{ path: "", code: "text-mended", from: sent }] : [];
   // Most calls need nothing more, and the rest of the road would take several times as long.
-  const mayBeFinal = parsed.isOrdinary && !tool.conversion?.codec && !check;
+  const mayBeFinal = parsed.isOrdinary && !tool.conversion?.codec && !tool.hiddenSpellings && !check;
   if (mayBeFinal && policy.createValidator().accepts(policy.document.root, parsed.value)) {
     return { ok: true, arguments: parsed.value, changes };
   }
@@ -48,7 +49,7 @@ interface Progress {
 }
 
 function decodeObject(tool: DecodableTool, written: JsonObject, { sent, changes, check }: Progress): DecodedArguments {
-  const { policy, conversion } = tool;
+  const { policy, conversion, hiddenSpellings } = tool;
   const codec = conversion?.codec;
   const context: CallContext = {
     policy,
@@ -62,7 +63,10 @@ function decodeObject(tool: DecodableTool, written: JsonObject, { sent, changes,
   // JSON text may have hidden more levels.
   const undone = inspect(codec ? codec.decode(written, "", report) : written, policy.limits);
   if (!undone.ok) return undone;
-  const args = new Normalizer(context).normalize(undone.value, report);
+  const shown = hiddenSpellings
+    ? withoutHiddenKeys(undone.value, policy.document.root, hiddenSpellings, report.changes)
+    : undone.value;
+  const args = new Normalizer(context).normalize(shown, report);
 
   const inside = mendsSlips(policy) ? unwrapArguments(written, args, context) : undefined;
   if (inside) {
@@ -76,8 +80,9 @@ function decodeObject(tool: DecodableTool, written: JsonObject, { sent, changes,
 }
 
 /** The inverse: a server's arguments as the model would write them. */
-export function encodeArguments({ policy, conversion }: DecodableTool, args: unknown): JsonObject {
+export function encodeArguments({ policy, conversion, hiddenSpellings }: DecodableTool, args: unknown): JsonObject {
   const parsed = parseArguments(args, policy.limits);
   if (!parsed.ok) throw new ToolwireError("invalid-option", `Cannot encode this call. ${parsed.error.message}`);
-  return (conversion?.codec ?? UNCHANGED).encode(parsed.value) as JsonObject;
+  const shown = hiddenSpellings ? withoutHiddenKeys(parsed.value, policy.document.root, hiddenSpellings) : parsed.value;
+  return (conversion?.codec ?? UNCHANGED).encode(shown) as JsonObject;
 }

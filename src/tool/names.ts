@@ -1,7 +1,7 @@
-/** The search tool's name, which no other tool's wire name can equal. */
-export const SEARCH_TOOL_NAME = "tool_search";
+import { isWireName } from "../base/wire-name.js";
 
-const ACCEPTED = /^[a-zA-Z][a-zA-Z0-9_-]{0,63}$/;
+export { SEARCH_TOOL_NAME } from "../base/wire-name.js";
+
 const MAX_STEM_LENGTH = 64 - "_12345678".length;
 const MIN_SERVER_LENGTH = 12;
 
@@ -11,10 +11,8 @@ const MIN_SERVER_LENGTH = 12;
  */
 export function wireNameOf(server: string | undefined, name: string): string {
   const joined = joinNames(server, name);
-  // OpenAI reserves `python` for its own tool.
-  const isReserved = joined === SEARCH_TOOL_NAME || joined === "python";
   const isAmbiguous = server !== undefined && (server.includes("__") || server.endsWith("_"));
-  if (ACCEPTED.test(joined) && !isReserved && !isAmbiguous) return joined;
+  if (isWireName(joined) && !isAmbiguous) return joined;
 
   // The tool's own name tells the model more, so a long server name gives way first.
   const room = Math.max(MIN_SERVER_LENGTH, MAX_STEM_LENGTH - "__".length - name.length);

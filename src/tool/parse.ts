@@ -19,6 +19,8 @@ export interface ParsedTool {
   policy: Policy;
   /** What was ignored in reading it. */
   readingNotes: SchemaNote[];
+  /** Where properties are fixed: their keys, which the model may not write in any spelling. */
+  hiddenSpellings?: ReadonlySet<string>;
 }
 
 /** What `parseTool` needs besides the tool. */
@@ -52,7 +54,7 @@ export function parseTool(source: McpTool, { server, override, limits, earlier }
   const annotations = copyAnnotations(source.annotations);
   const title = asString(source.title) ?? asString(annotations?.title);
   const policy = new Policy(source, override, limits, (found) => readingNotes.push(found)).orEarlier(earlier?.policy);
-  const wireName = wireNameOf(server, name);
+  const wireName = override.wireName ?? wireNameOf(server, name);
   return { server, name, wireName, title, description, annotations, source, policy, readingNotes };
 }
 

@@ -1,7 +1,9 @@
 import type { CallError } from "../arguments/refusal.js";
 import type { Change } from "../base/diagnostics.js";
 import type { JsonObject } from "../base/json.js";
-import type { McpAnnotations, McpResult } from "../base/mcp.js";
+import type { McpAnnotations, McpResult, RunContext } from "../base/mcp.js";
+
+export type { RunContext };
 
 interface Identity {
   /** What the provider pairs a reply with. Gemini may give none. */
@@ -57,20 +59,30 @@ export interface Outcome<Kind = Call> {
   result?: McpResult | undefined;
 }
 
-/** What the code that runs a call is given beside it. */
-export interface RunContext {
-  signal?: AbortSignal;
-}
-
 /** Sends a call to its server. A throw becomes an error reply. */
 export type Execute<Server> = (call: ToolCall<Server>, context: RunContext) => McpResult | PromiseLike<McpResult>;
 
+/**
+ * Stands around each valid call to a tool. `next` checks the call that it is given, or the same one, and runs it, and it
+ * rejects if the tool throws. To decline the call, return nothing without calling `next`.
+ */
+export type Around<Server = string | undefined> = (
+  call: ToolCall<Server>,
+  next: (call?: ToolCall<Server>) => Promise<McpResult>,
+) => McpResult | undefined | PromiseLike<McpResult | undefined>;
+
+/** How one call is run. */
+export interface RunOptions<Server = string | undefined> {
+  /** Is handed to `execute`. Once it aborts, every call that has no result yet is answered as cancelled, at once. */
+  signal?: AbortSignal | undefined;
+  /** For tracing, approval, retries and rewording a throw. */
+  around?(...args: Parameters<Around<Server>>): ReturnType<Around<Server>>;
+}
+
 /** How a response's calls are run. */
-export interface DispatchOptions {
+export interface DispatchOptions<Server = string | undefined> extends RunOptions<Server> {
   /** How many calls may run at once. The default is one, since a later call may count on an earlier one. */
   concurrency?: number | undefined;
-  /** Is handed to `execute`. Once it aborts, calls that have not started are answered as cancelled. */
-  signal?: AbortSignal | undefined;
   /** Answers calls to tools outside the set, such as the application's own. */
   other?:
     | ((
@@ -78,4 +90,17 @@ export interface DispatchOptions {
         context: RunContext,
       ) => McpResult | PromiseLike<McpResult>)
     | undefined;
+}
+
+/** A server's report on a call that is still running. */
+export interface Progress {
+  progress: number;
+  total?: number | undefined;
+  message?: string | undefined;
+}
+
+/** What a connected toolset takes as well. */
+export interface ProgressOptions<Server = string> {
+  /** Asks each server for progress, and is given what it reports. */
+  onProgress?(progress: Progress, call: ToolCall<Server>): void;
 }

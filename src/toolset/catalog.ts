@@ -6,6 +6,7 @@ import { type Note, orSchemaError, SchemaError, type SchemaNote, schemaNote, toN
 import { quote } from "../base/text.js";
 import { type Overrides, overrideFinder } from "../policy/overrides.js";
 import { toolMatcher } from "../policy/tool-keys.js";
+import { wireNameOf } from "../tool/names.js";
 import { hasName, NAMELESS, type ParsedTool, parseTool, unmatchedPath } from "../tool/parse.js";
 
 /** One server's tools, or those of several by the servers' names. */
@@ -52,7 +53,7 @@ export class Catalog<Tool extends ParsedTool = ParsedTool> {
           prepare(parseTool(source, { server, override, limits, earlier: earlier?.find(server, name) })),
         );
         if (tool instanceof SchemaError) this.leftOut.push(toNote(server, name, tool.note));
-        else if (this.#byWireName.has(tool.wireName)) this.leftOut.push(toNote(server, name, DUPLICATE));
+        else if (this.#isTaken(tool)) this.leftOut.push(toNote(server, name, DUPLICATE));
         else {
           this.tools.push(tool);
           this.#byWireName.set(tool.wireName, tool);
@@ -60,6 +61,18 @@ export class Catalog<Tool extends ParsedTool = ParsedTool> {
         }
       }
     }
+  }
+
+  /** A server may list a name twice. Two different tools under one name are the doing of an override. */
+  #isTaken(tool: Tool): boolean {
+    const first = this.#byWireName.get(tool.wireName);
+    if (!first) return false;
+    const [one, other] = [first, tool].map(({ server, name }) =>
+      quote(server === undefined ? name : `${server}/${name}`),
+    );
+    const isOverridden = [first, tool].some(({ policy }) => policy.override.wireName);
+    requireOption(one === other || !isOverridden, `${one} and ${other} would share the wireName "${tool.wireName}".`);
+    return true;
   }
 
   /** By the name that a model calls. */
@@ -70,6 +83,17 @@ export class Catalog<Tool extends ParsedTool = ParsedTool> {
   /** By the tool's own name. */
   find(server: string | undefined, name: string): Tool | undefined {
     return this.#byServer.get(server)?.get(name);
+  }
+
+  /** The wire name of any tool, listed or not. */
+  wireNameOf(server: string | undefined, name: string): string {
+    return this.find(server, name)?.wireName ?? wireNameOf(server, name);
+  }
+
+  /** Whether a name is that of a listed tool, or would be but for an override or its being left out. */
+  knows(wireName: string): boolean {
+    const listed = [...this.tools, ...this.leftOut.map(({ server, tool }) => ({ server, name: tool }))];
+    return this.#byWireName.has(wireName) || listed.some(({ server, name }) => wireNameOf(server, name) === wireName);
   }
 
   /** Whether the server listed that name, even if the tool is left out. */

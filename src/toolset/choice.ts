@@ -32,9 +32,9 @@ export function toolChoice(
 
 /** A request can only force a tool that it defines in full. */
 function offer(session: Session, tool: ConvertedTool): void {
-  const { provider, isNative, searchTool } = session.shared;
+  const { provider, isNative } = session.shared;
   const name = quote(tool.name);
-  if (tool.wireName === searchTool?.wireName) {
+  if (tool.wireName === session.searchTool?.wireName) {
     const isFunction = !isNative || provider.envelope.native?.deferred;
     requireOption(isFunction, `${provider.name}'s native search cannot be chosen by name. Choose "required".`);
   } else if (isNative) {

@@ -1,47 +1,72 @@
 import { parseArguments } from "../arguments/parse.js";
-import { callError } from "../arguments/refusal.js";
+import { type CallError, callError } from "../arguments/refusal.js";
 import { quote } from "../base/text.js";
 import type { WireCall } from "../profile/turn.js";
-import { decodeArguments } from "../tool/decode.js";
-import { SEARCH_TOOL_NAME } from "../tool/names.js";
+import type { ConvertedTool } from "../tool/convert.js";
+import { type DecodedArguments, decodeArguments } from "../tool/decode.js";
+import { findFault, type Grant, withFixedValues } from "../tool/recheck.js";
 import type { Call, RefusedCall, SearchCall, ToolCall } from "./call.js";
+import { nearestName, trimName } from "./call-names.js";
 import type { Session } from "./session.js";
-import type { Shared } from "./shared.js";
 
 /** Finds the tool that a call names, and sends its arguments down the one road. */
 export function decodeCall(session: Session, { id, name, arguments: sent, halted, native }: WireCall): Call {
   const { shared } = session;
   const wireName = typeof name === "string" ? name : "";
-  const tool = session.get(wireName);
+  const named = session.get(wireName);
+  const tool = named ?? (halted ? undefined : toolBehindSlip(session, wireName));
   const result = halted
     ? ({
         ok: false,
         error: callError("incomplete", `The call was not run: ${halted}. Send it again, shorter if you can.`),
       } as const)
     : tool
-      ? decodeArguments(tool, sent)
-      : unknownTool(shared, wireName, sent);
+      ? decodeFor(session, tool, sent)
+      : unknownTool(session, wireName, sent);
+  if (result.ok && !named) result.changes.unshift({ path: "", code: "name-trimmed", from: wireName });
 
   // Fields are added one by one, since a `Call` must come back the same from JSON, where `undefined` does not.
   const call = result as Partial<Record<keyof ToolCall | keyof RefusedCall, unknown>>;
   if (typeof id === "string") call.id = id;
-  call.wireName = wireName;
+  call.wireName = named || !tool ? wireName : tool.wireName;
   if (tool?.server !== undefined) call.server = tool.server;
   if (tool) call.name = tool.name;
   if (result.ok && tool?.annotations) call.annotations = { ...tool.annotations };
-  if (tool && wireName === SEARCH_TOOL_NAME) {
+  if (tool && tool.wireName === session.searchTool?.wireName) {
     if (result.ok) call.search = true;
     if (shared.isNative && (native || shared.provider.envelope.native?.deferred)) call.native = true;
   }
   return call as ToolCall | SearchCall | RefusedCall;
 }
 
-function unknownTool({ searchTool, limits }: Shared, name: string, sent: unknown): Omit<RefusedCall, "wireName"> {
-  const remedy = searchTool
-    ? `Use ${SEARCH_TOOL_NAME} to find the right one.`
-    : "Use the exact name of a tool that you were given.";
-  const error = callError("unknown-tool", `There is no tool named ${quote(name, 130)}. ${remedy}`);
-  const parsed = parseArguments(sent, limits);
+function toolBehindSlip(session: Session, name: string): ConvertedTool | undefined {
+  const tool = session.get(trimName(name));
+  return tool?.policy.override.repair === false ? undefined : tool;
+}
+
+/** Fixed values are set last, so no step can drop or change them, and the server's own schema has the last word. */
+function decodeFor(session: Session, tool: ConvertedTool, sent: unknown): DecodedArguments {
+  const decoded = decodeArguments(tool, sent);
+  if (!decoded.ok || !tool.hiddenSpellings) return decoded;
+  const grant = session.grant(tool.wireName) as Grant;
+  const args = withFixedValues(grant, decoded.arguments);
+  const error = findFault(grant, args);
+  return error ? { ok: false, error } : { ...decoded, arguments: args };
+}
+
+function unknownTool(session: Session, name: string, sent: unknown): Omit<RefusedCall, "wireName"> {
+  const error = noSuchTool(session, name);
+  const parsed = parseArguments(sent, session.shared.limits, { mends: true });
   if (parsed.ok) return { ok: false, arguments: parsed.value, error };
   return { ok: false, error: { ...error, issues: [{ path: "", message: parsed.error.message }] } };
+}
+
+/** The same words for a tool that is not allowed, so that the model learns nothing of it. */
+export function noSuchTool({ searchTool, access }: Session, name: string): CallError {
+  const nearest = nearestName(name, [...access.allowed, ...(searchTool ? [searchTool] : [])]);
+  const suggestion = nearest === undefined ? "" : ` Did you mean "${nearest}"?`;
+  const remedy = searchTool
+    ? `Use ${searchTool.wireName} to find the right one.`
+    : "Use the exact name of a tool that you were given.";
+  return callError("unknown-tool", `There is no tool named ${quote(name, 130)}.${suggestion} ${remedy}`);
 }

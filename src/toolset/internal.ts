@@ -3,14 +3,15 @@
 import { cached } from "../base/cache.js";
 import { requireOption } from "../base/errors.js";
 import type { Note } from "../base/notes.js";
-import { type Profile, type Provider, providerOf } from "../profile/profile.js";
+import type { Profile, Provider } from "../profile/profile.js";
 import type { Schema } from "../schema/schema.js";
 import type { ConvertedTool } from "../tool/convert.js";
 import type { Tools } from "./catalog.js";
+import { openToolset, requireFixable, SESSION } from "./open.js";
 import type { ToolsetOptions } from "./options.js";
 import type { Session } from "./session.js";
-import { createShared } from "./shared.js";
-import { openToolset, SESSION, type Toolset } from "./toolset.js";
+import { createShared, settingsFrom } from "./shared.js";
+import type { Toolset } from "./toolset.js";
 
 /** A tool as a framework needs it. */
 export interface ToolDefinition {
@@ -42,10 +43,10 @@ const definitionOf = cached(({ definition: { name, description, strict }, conver
 export function internalsOf(toolset: object): ToolsetInternals {
   const session = (toolset as { [SESSION]?: () => Session } | undefined)?.[SESSION];
   requireOption(session, "Expected a toolset from createToolset or connectToolset.");
-  const { provider, searchTool, isNative } = session().shared;
+  const { provider, isNative } = session().shared;
   return {
     provider,
-    search: isNative ? "native" : searchTool ? "on" : "off",
+    search: isNative ? "native" : session().searchTool ? "on" : "off",
     offered: () => session().offered.map(({ wireName }) => wireName),
     definition(wireName) {
       const tool = session().get(wireName);
@@ -63,12 +64,15 @@ export interface LiveToolset {
 
 /** Throws for a mistake in the options, before any tool is known. */
 export function createLiveToolset(profile: Profile, options: ToolsetOptions): LiveToolset {
-  const provider = providerOf(profile);
-  let shared = createShared({}, provider, options);
+  const settings = settingsFrom(profile, options);
+  const empty = createShared({}, settings);
+  let shared = empty;
   return {
-    toolset: openToolset(() => shared, options.search?.loaded),
+    toolset: openToolset(() => shared, settings.permissions, options.search?.loaded),
     replace(tools, notes) {
-      shared = createShared(tools, provider, options, shared, notes);
+      const next = createShared(tools, settings, shared, notes);
+      if (shared === empty) requireFixable(settings.permissions, next);
+      shared = next;
     },
   };
 }

@@ -1,8 +1,10 @@
 import { requireKnownKeys, requireNames, requireOneOf, requireOption, requireType } from "../base/errors.js";
+import type { JsonObject } from "../base/json.js";
 import type { Limits } from "../base/limits.js";
 import { type Overrides, validateOverrides } from "../policy/overrides.js";
 import type { Provider } from "../profile/profile.js";
 import type { RankingOptions } from "../search/finder.js";
+import type { ToolInfo } from "./tool-info.js";
 
 /** The `search` option of a toolset. */
 export interface SearchOptions extends RankingOptions {
@@ -14,8 +16,23 @@ export interface SearchOptions extends RankingOptions {
   native?: boolean | undefined;
 }
 
+/** What a toolset may use. A fork's are applied on top of its parent's. */
+export interface PermissionOptions {
+  /** The only tools that are offered, found or run: by keys as in `overrides`, or by a test of each tool. */
+  allow?: readonly string[] | ((tool: ToolInfo) => boolean | undefined) | undefined;
+  /** By keys as in `overrides`: values that are set on every call to a tool that declares them, and hidden from the model. */
+  fixed?: Readonly<Record<string, Readonly<JsonObject>>> | undefined;
+}
+
+/** The options of `fork`. */
+export interface ForkOptions extends PermissionOptions {
+  /** The wire names of the tools to start with. The default is a copy of the parent's. */
+  loaded?: readonly string[] | undefined;
+}
+
 /** The options of `createToolset`. */
-export interface ToolsetOptions<Search extends SearchOptions | undefined = SearchOptions | undefined> {
+export interface ToolsetOptions<Search extends SearchOptions | undefined = SearchOptions | undefined>
+  extends PermissionOptions {
   overrides?: Overrides | undefined;
   /** Offers `tool_search` in place of all the tools, and loads those that it finds. */
   search?: Search;
@@ -23,7 +40,10 @@ export interface ToolsetOptions<Search extends SearchOptions | undefined = Searc
 }
 
 /** The fields of `ToolsetOptions`. */
-export const TOOLSET_OPTIONS = ["overrides", "search", "limits"];
+export const TOOLSET_OPTIONS = ["overrides", "search", "limits", "allow", "fixed"];
+
+/** The fields of `DispatchOptions`. */
+export const DISPATCH_OPTIONS = ["concurrency", "signal", "other", "around"];
 
 /** Throws `invalid-option` for the first that is wrong. */
 export function validateOptions(options: ToolsetOptions, provider: Provider): void {

@@ -1,70 +1,86 @@
-import { requireKnownKeys, requireOption } from "../base/errors.js";
+import { requireOption, requireType } from "../base/errors.js";
+import { isObject } from "../base/json.js";
 import type { McpResult } from "../base/mcp.js";
-import { messageOf } from "../base/text.js";
 import { textResult } from "../results/content.js";
-import type { Call, DispatchOptions, Execute, Outcome, RunContext } from "./call.js";
+import { implementationOf } from "../tool/local.js";
+import { findFaultInEdited, type Grant, refuseFor, withFixedValues } from "../tool/recheck.js";
+import { attempt, notStarted } from "./attempt.js";
+import type { Call, Execute, Outcome, RunContext, RunOptions, ToolCall } from "./call.js";
+import { noSuchTool } from "./decode.js";
 import { runSearch } from "./search.js";
 import type { Session } from "./session.js";
 
-type AnyExecute = Execute<string | undefined>;
+/** All that running a call needs. `session` is asked each time, since the tools may change while a call waits. */
+export interface Runner {
+  session(): Session;
+  execute: Execute<string | undefined> | undefined;
+  /** Nobody has had the calls in hand since they were decoded, so they need no second check. */
+  isAsDecoded?: boolean;
+}
 
-/** Sends a good call to `execute`, and answers a search itself. */
-export async function runCall(
-  session: Session,
-  call: Call,
-  execute: AnyExecute,
-  context: RunContext,
-): Promise<Outcome> {
-  requireOption(typeof execute === "function", "execute must be a function that sends a call to its server.");
+/** Sends a good call to its tool, and answers a search itself. */
+export async function runCall(runner: Runner, call: Call, options: RunOptions): Promise<Outcome> {
+  const { around, ...context } = options as RunOptions & RunContext;
+  const session = runner.session();
+  requireOption(
+    typeof runner.execute === "function" || (runner.execute === undefined && isAllLocal(session)),
+    "execute must be a function that sends a call to its server.",
+  );
+  requireType(around, "function", "around");
   requireOption(typeof call?.ok === "boolean", "run takes a call from calls or decode.");
   if (!call.ok) return { call };
+  if (context.signal?.aborted) return { call, result: notStarted() };
   if (call.search) return { call, result: await runSearch(session, call, context) };
-  session.load(call);
-  return { call, result: await attempt(() => execute(call, context)) };
+
+  const grant = grantFor(session, call);
+  if (grant) session.load(grant.shown);
+  else if (session.access.isRestricted) return { call, result: notAllowed(session, call) };
+  if (!around) return { call, result: await attempt(() => send(runner, call, context), context) };
+
+  let last: Promise<McpResult> | undefined;
+  const next = (edited = call): Promise<McpResult> => {
+    last = send({ ...runner, isAsDecoded: false }, edited, context);
+    return last;
+  };
+  // A call that has run must not be answered as declined, even if `around` forgets to return its result.
+  const result = await attempt(async () => (await around(call, next)) ?? last, context);
+  return result ? { call, result } : { call };
 }
 
-async function attempt(send: () => McpResult | PromiseLike<McpResult>): Promise<McpResult> {
-  try {
-    // The call has run, so it must not be answered as declined.
-    return (await send()) ?? { content: [] };
-  } catch (error) {
-    return textResult(`The tool failed: ${messageOf(error)}`, true);
-  }
+function isAllLocal({ access }: Session): boolean {
+  return [...access.allowed].every(({ source }) => implementationOf(source));
 }
 
-/** Gives every call one outcome, in order. */
-export async function runAll(
-  session: () => Session,
-  calls: Call[],
-  execute: AnyExecute,
-  options: DispatchOptions,
-): Promise<Outcome[]> {
-  requireKnownKeys(options, ["concurrency", "signal", "other"], "dispatch's options");
-  const { concurrency = 1, signal, other } = options;
-  requireOption(
-    concurrency === Infinity || (Number.isInteger(concurrency) && concurrency >= 1),
-    "concurrency must be a whole number, 1 or more.",
-  );
-  const context = signal ? { signal } : {};
+/** By the server and the name, since those are what `execute` goes by. */
+function grantFor(session: Session, { server, name }: ToolCall): Grant | undefined {
+  const grant = session.grant(session.shared.catalog.wireNameOf(server, String(name)));
+  return grant && grant.original.server === server && grant.original.name === name ? grant : undefined;
+}
 
-  const settle = async (call: Call): Promise<Outcome> => {
-    const isOthers = !call.ok && call.error.code === "unknown-tool" && other !== undefined;
-    if (signal?.aborted && (call.ok || isOthers))
-      return { call, result: textResult("The call was cancelled before it ran.", true) };
-    if (!isOthers) return runCall(session(), call, execute, context);
-    const { id, wireName: name, arguments: args, error } = call;
-    if (!args) return { call, result: textResult(error.issues[0]?.message ?? error.message, true) };
-    return {
-      call,
-      result: await attempt(() => other({ ...(id !== undefined && { id }), name, arguments: args }, context)),
-    };
-  };
+function notAllowed(session: Session, { wireName }: ToolCall): McpResult {
+  return textResult(noSuchTool(session, String(wireName)).message, true);
+}
 
-  const outcomes: Outcome[] = [];
-  const waiting = calls.entries();
-  const work = async (): Promise<void> => {
-    for (const [index, call] of waiting) outcomes[index] = await settle(call);
-  };
-  await Promise.all(Array.from({ length: Math.min(concurrency, calls.length) }, work));
-  return outcomes;
+/** The last gate before a tool. It rejects if the tool throws. */
+async function send(
+  { session, execute, isAsDecoded }: Runner,
+  given: ToolCall,
+  context: RunContext,
+): Promise<McpResult> {
+  requireOption(isObject(given?.arguments), "The call's arguments must be an object.");
+  if (context.signal?.aborted) return notStarted();
+  const grant = grantFor(session(), given);
+  // With no `allow` or `fixed` to keep, a call to a tool that this toolset does not know is the application's affair.
+  if (!grant && session().access.isRestricted) return notAllowed(session(), given);
+  const call = grant?.shown.hiddenSpellings ? { ...given, arguments: withFixedValues(grant, given.arguments) } : given;
+  const fault = grant && !isAsDecoded ? findFaultInEdited(grant, call.arguments) : undefined;
+  if (fault) return textResult(fault.message, true);
+
+  const local = implementationOf(grant?.original.source);
+  if (!grant || !local)
+    return execute ? ((await execute(call, context)) ?? { content: [] }) : notAllowed(session(), call);
+  const validated = await local.validate(call.arguments);
+  if (validated.ok) return local.execute(validated.value, context);
+  const problems = validated.issues.map(({ path, message }) => ({ path, describe: () => message }));
+  return textResult(refuseFor(grant, problems).message, true);
 }

@@ -26,7 +26,7 @@ export async function runSearch(session: Session, call: SearchCall, { signal }: 
   const { hits, runnersUp } = await lookUp(session, query, { limit, signal }, MAX_RESULTS);
   const loaded = hits.filter((hit) => session.load(hit));
   const refused = hits.filter((hit) => !loaded.includes(hit));
-  const searchName = session.shared.searchTool?.wireName ?? call.wireName;
+  const searchName = session.searchTool?.wireName ?? call.wireName;
   const paragraphs =
     hits.length === 0
       ? [adviceOn(query, session.shared.finder.all(viewOf(session)))]

@@ -1,45 +1,61 @@
-import { type Note, schemaNote, toNote } from "../base/notes.js";
+import { type Note, SchemaError, schemaNote, toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
 import { type ConvertedTool, notesOn } from "../tool/convert.js";
 import { SEARCH_TOOL_NAME } from "../tool/names.js";
 import type { ParsedTool } from "../tool/parse.js";
+import type { Grant } from "../tool/recheck.js";
+import { variantOf } from "./fixed.js";
+import type { Access, Permissions } from "./permissions.js";
 import type { Shared } from "./shared.js";
 import { StrictBudget } from "./strict-budget.js";
 
-/** One conversation's state: the tools that its requests offer. They only grow at the end, which keeps prompt caches warm. */
+/**
+ * One conversation's state: the tools that it may use, and those that its requests offer. The offer only grows at the
+ * end, which keeps prompt caches warm. Every way to a tool leads through here, so `allow` and `fixed` hold on all of them.
+ */
 export class Session {
   readonly shared: Shared;
+  readonly access: Access;
+  readonly searchTool: ConvertedTool | undefined;
   /** Names that were asked for and could not be loaded. A refresh of the catalog may bring them back. */
   readonly missing: string[] = [];
+  readonly #pinned: ConvertedTool[];
   /** Loaded tools, pinned ones aside, in load order. */
   readonly #loaded = new Set<ConvertedTool>();
-  readonly #pinned: ReadonlySet<ConvertedTool> | undefined;
   readonly #budget: StrictBudget;
   readonly #notes = new Map<string, Note>();
 
-  constructor(shared: Shared, loaded: readonly string[]) {
+  constructor(shared: Shared, permissions: Permissions, loaded: readonly string[]) {
     this.shared = shared;
-    const { provider, catalog, defined, pinned, searchTool } = shared;
-    this.#pinned = searchTool && new Set(pinned);
-    this.#budget = new StrictBudget(provider, () => [
+    this.access = permissions.accessTo(shared.defined);
+    this.searchTool = shared.searchToolFor(this.access);
+    this.#pinned = this.#shownOf([...shared.pinned]);
+    this.#budget = new StrictBudget(shared.provider, () => [
       // Whether they are loaded yet or not, so that the same tools are strict in whatever order they come.
-      ...catalog.tools.filter(({ policy }) => policy.override.strict),
+      ...this.#shownOf(shared.catalog.tools.filter(({ policy }) => policy.override.strict)),
       ...this.#offered(),
       ...this.#deferred(),
     ]);
-    for (const name of loaded) {
-      const tool = defined.get(name);
-      if (tool && this.load(tool)) continue;
-      this.missing.push(name);
-      const found = tool
-        ? schemaNote("tool-limit", `${quote(name)} is not loaded again: ${provider.name} takes no more tools.`)
-        : schemaNote("option-unmatched", `${quote(name)} in loaded matches no tool.`);
-      this.report(toNote(undefined, name, found));
+    for (const wireName of loaded) {
+      if (this.load({ wireName })) continue;
+      this.missing.push(wireName);
+      const found = this.grant(wireName)
+        ? schemaNote(
+            "tool-limit",
+            `${quote(wireName)} is not loaded again: ${shared.provider.name} takes no more tools.`,
+          )
+        : schemaNote("option-unmatched", `${quote(wireName)} in loaded matches no tool.`);
+      this.report(toNote(undefined, wireName, found));
     }
   }
 
   get loaded(): string[] {
     return [...this.#loaded].map(({ wireName }) => wireName);
+  }
+
+  /** Every tool that is allowed and still listed, as the model may know it. */
+  get allowed(): ConvertedTool[] {
+    return this.#shownOf(this.shared.defined.tools.filter((tool) => this.shared.catalog.get(tool.wireName)));
   }
 
   /** The tools that the model may call without a search, in the order of the request. */
@@ -62,8 +78,14 @@ export class Session {
   }
 
   get notes(): Note[] {
-    const onTools = this.shared.defined.tools.flatMap((tool) => notesOn(this.#budget.asSent(tool)));
-    return [...onTools, ...[...this.shared.notes(), ...this.#notes.values()].map((note) => ({ ...note }))];
+    const onTools = [...this.access.allowed].flatMap((tool) => {
+      const shown = this.#variant(tool);
+      return shown instanceof SchemaError
+        ? toNote(tool.server, tool.name, shown.note)
+        : notesOn(this.#budget.asSent(shown));
+    });
+    const others = [...this.shared.notes(), ...this.access.notes(), ...this.#notes.values()];
+    return [...onTools, ...others.map((note) => ({ ...note }))];
   }
 
   /** Adds to this conversation's notes. A later one of the same code and tool takes the place of the earlier. */
@@ -73,34 +95,63 @@ export class Session {
 
   /** The tool that a model calls by this name, as this conversation sends it. */
   get(wireName: string): ConvertedTool | undefined {
-    const tool = wireName === SEARCH_TOOL_NAME ? this.shared.searchTool : this.shared.defined.get(wireName);
+    // A stored search goes by the usual name, also where this provider needs another.
+    const isSearch = wireName === SEARCH_TOOL_NAME || wireName === this.searchTool?.wireName;
+    const tool = isSearch ? this.searchTool : this.#shown(this.shared.defined.get(wireName));
     return tool && this.#budget.asSent(tool);
   }
 
-  isPinned({ wireName }: ParsedTool): boolean {
-    return this.#pinned?.has(this.shared.defined.get(wireName) as ConvertedTool) ?? true;
+  /** The leave to run a tool. The search tool needs none. */
+  grant(wireName: string): Grant | undefined {
+    const original = this.shared.defined.get(wireName);
+    const shown = this.#shown(original);
+    return (
+      original && shown && { original, shown: this.#budget.asSent(shown), fixed: this.access.fixed.get(original) ?? {} }
+    );
   }
 
-  /** Whether the tool is on offer afterwards. It is not if the provider takes no more. */
+  isPinned({ wireName }: Pick<ParsedTool, "wireName">): boolean {
+    return this.shared.pinned.has(this.shared.defined.get(wireName) as ConvertedTool);
+  }
+
+  /** Whether the tool is on offer afterwards. It is not if it is not allowed, or if the provider takes no more. */
   load({ wireName }: Pick<ParsedTool, "wireName">): boolean {
-    const { provider, pinned, isNative, defined } = this.shared;
-    const tool = defined.get(wireName);
+    const { provider, isNative, defined } = this.shared;
+    const tool = this.#shown(defined.get(wireName));
     if (!tool) return false;
     if (this.isPinned(tool) || this.#loaded.has(tool)) return true;
     const { maxTools = Infinity, safeTools = Infinity } = provider.dialect;
-    if (!isNative && 1 + pinned.length + this.#loaded.size >= Math.min(maxTools, safeTools)) return false;
+    if (!isNative && 1 + this.#pinned.length + this.#loaded.size >= Math.min(maxTools, safeTools)) return false;
     this.#loaded.add(tool);
     this.#budget.allot(tool);
     return true;
   }
 
+  #variant(tool: ConvertedTool): ConvertedTool | SchemaError {
+    const fixed = this.access.fixed.get(tool);
+    return fixed ? variantOf(tool, Object.keys(fixed), this.shared.provider) : tool;
+  }
+
+  #shown(tool: ConvertedTool | undefined): ConvertedTool | undefined {
+    const shown = tool && this.access.allowed.has(tool) ? this.#variant(tool) : undefined;
+    return shown instanceof SchemaError ? undefined : shown;
+  }
+
+  #shownOf(tools: readonly ConvertedTool[]): ConvertedTool[] {
+    return tools.flatMap((tool) => this.#shown(tool) ?? []);
+  }
+
   #offered(): ConvertedTool[] {
-    const { searchTool, pinned, isNative } = this.shared;
-    return [...(searchTool ? [searchTool] : []), ...pinned, ...(isNative ? [] : this.#loaded)];
+    return [
+      ...(this.searchTool ? [this.searchTool] : []),
+      ...this.#pinned,
+      ...(this.shared.isNative ? [] : this.#loaded),
+    ];
   }
 
   #deferred(): ConvertedTool[] {
     const { isNative, provider, defined } = this.shared;
-    return isNative && provider.envelope.native?.deferred ? defined.tools.filter((tool) => !this.isPinned(tool)) : [];
+    const isDeferring = isNative && provider.envelope.native?.deferred;
+    return isDeferring ? this.#shownOf(defined.tools.filter((tool) => !this.isPinned(tool))) : [];
   }
 }

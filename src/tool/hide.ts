@@ -1,0 +1,74 @@
+// A fixed property is the application's to set, so the model gets a schema without it.
+//   { properties: { owner, repo }, required: ["owner", "repo"] }  →  { properties: { repo }, required: ["repo"] }
+
+import { lettersOf } from "../arguments/repairs/keys.js";
+import { copyJson, fingerprint, type JsonObject, mapValues } from "../base/json.js";
+import { unroll } from "../policy/overrides.js";
+import { propertySchema } from "../schema/children.js";
+import { KEYWORDS, mapSubschemas } from "../schema/keywords.js";
+import { findWithin, type Schema } from "../schema/schema.js";
+import { shapesOf } from "../schema/shapes.js";
+import { type ParsedTool, parseTool } from "./parse.js";
+
+/**
+ * The tool as the model may know it. It admits every call that could be valid once `keys` are set, and the original has
+ * the last word. It does not depend on the values, so all who fix the same keys can share it.
+ */
+export function hideKeys(tool: ParsedTool, keys: readonly string[]): ParsedTool {
+  const { document, limits, override } = tool.policy;
+  const inputSchema = without(document.root, keys);
+  if (document.definitions.length > 0) {
+    inputSchema.$defs = Object.fromEntries(document.definitions.map(({ name, schema }) => [name, schema]));
+  }
+  const { check: _, ...rules } = override;
+  const source = { ...tool.source, inputSchema: copyJson(inputSchema) };
+  const hidden = parseTool(source, { server: tool.server, override: rules, limits });
+  return { ...hidden, readingNotes: tool.readingNotes, hiddenSpellings: spellingsOf(document.root, keys) };
+}
+
+function spellingsOf(root: Schema, keys: readonly string[]): Set<string> {
+  const synonymsFor = (key: string): string[] =>
+    shapesOf(root).flatMap((shape) => findWithin(propertySchema(shape, key), (part) => part["x-synonyms"]) ?? []);
+  return new Set([...keys, ...keys.flatMap(synonymsFor)].map((key) => lettersOf(key) || key));
+}
+
+/** The rules of `schema` for the other keys, given that `keys` are always there. A rule that needs their values goes. */
+function without(schema: Schema, keys: readonly string[]): Schema {
+  const isOther = (key: string): boolean => !keys.includes(key);
+  const others = <Value>(map: Record<string, Value> | undefined): Record<string, Value> | undefined =>
+    map && Object.fromEntries(Object.entries(map).filter(([key]) => isOther(key)));
+  const triggered = <Value>(map: Record<string, Value> = {}): Value[] =>
+    Object.entries(map).flatMap(([key, value]) => (isOther(key) ? [] : [value]));
+  const fewer = (count: number | undefined): number | undefined => count && Math.max(0, count - keys.length);
+
+  const before = unroll(schema);
+  const after = mapSubschemas(before, (part, keyword) => (KEYWORDS.get(keyword)?.inPlace ? without(part, keys) : part));
+  const needsValues = (keyword: string): boolean => fingerprint(before[keyword]) !== fingerprint(after[keyword]);
+  const required = [...new Set([...(after.required ?? []), ...triggered(after.dependentRequired).flat()])];
+  const allOf = [...(after.allOf ?? []), ...triggered(after.dependentSchemas)];
+  const dropped = ["default", "examples", "const", "enum", "propertyNames"];
+  if (needsValues("not")) dropped.push("not");
+  if (needsValues("if")) {
+    dropped.push("if", "then", "else");
+    if (after.then && after.else) allOf.push({ anyOf: [after.then, after.else] });
+    else allOf.push({ properties: mapValues((after.then ?? after.else)?.properties ?? {}, () => ({})) });
+  }
+  if (needsValues("oneOf")) {
+    dropped.push("oneOf");
+    allOf.push({ anyOf: after.oneOf });
+  }
+  const dependents = others(after.dependentRequired);
+  const hidden: JsonObject = {
+    ...after,
+    properties: others(after.properties),
+    required: after.required || required.length > 0 ? required.filter(isOther) : undefined,
+    dependentRequired: dependents && mapValues(dependents, (names) => names.filter(isOther)),
+    dependentSchemas: others(after.dependentSchemas),
+    minProperties: fewer(after.minProperties),
+    maxProperties: fewer(after.maxProperties),
+    allOf: allOf.length > 0 ? allOf : undefined,
+  };
+  return Object.fromEntries(
+    Object.entries(hidden).filter(([keyword, value]) => value !== undefined && !dropped.includes(keyword)),
+  );
+}
