@@ -25,6 +25,9 @@ export interface ConnectOptions<Search extends SearchOptions | undefined = Searc
 /** Where one server's tools come from. */
 type Source = McpClient | readonly LocalTool[];
 
+/** A bare `[]` is likelier a server's tools, given in place of its client. */
+type Stated<Clients> = { [Server in keyof Clients]: Clients[Server] extends readonly never[] ? McpClient : unknown };
+
 /**
  * Lists the tools of named, connected MCP clients, takes lists of local tools beside them, and gives
  * a toolset that routes the model's calls back to them.
@@ -39,7 +42,7 @@ export async function connectToolset<
   Types extends Api,
   Search extends SearchOptions | undefined = undefined,
 >(
-  clients: Clients,
+  clients: Clients & Stated<Clients>,
   profile: Profile<Types>,
   options: ConnectOptions<Search> = {},
 ): Promise<ConnectedToolset<Types, `${keyof Clients & (string | number)}`, Search>> {

@@ -2,6 +2,8 @@ import type { McpResult, RunContext } from "../base/mcp.js";
 import { messageOf } from "../base/text.js";
 import { textResult } from "../results/content.js";
 
+const CANCELLED = "The call was cancelled. It may have taken effect all the same.";
+
 /** The result of a call whose signal aborted before its turn came. */
 export function notStarted(): McpResult {
   return textResult("The call was cancelled before it ran.", true);
@@ -13,8 +15,8 @@ export function attempt<Result>(
   { signal }: RunContext,
 ): Promise<Result | McpResult> {
   return new Promise((resolve) => {
-    const cancel = (): void =>
-      resolve(textResult("The call was cancelled. It may have taken effect all the same.", true));
+    // Work that heeds the signal has until the next tick to say how far it got.
+    const cancel = (): void => void setTimeout(() => resolve(textResult(CANCELLED, true)));
     signal?.addEventListener("abort", cancel);
     (async () => work())()
       .then(resolve, (error) => resolve(textResult(`The tool failed: ${messageOf(error)}`, true)))

@@ -162,7 +162,7 @@ describe.each(SDKS)("connectToolset, with $sdk clients", (sdk) => {
   it("throws on a caller's mistake", async () => {
     const client = await listing(tool("one"));
     await expect(connectToolset(client, anthropic())).rejects.toThrow("one for each server");
-    await expect(connectToolset({ s: [] }, anthropic())).rejects.toThrow('server "s" must be an MCP Client');
+    await expect(connectToolset({ s: [tool("one")] }, anthropic())).rejects.toThrow('server "s" must be an MCP Client');
     await expect(connectToolset({ s: client }, anthropic(), { serch: {} })).rejects.toThrow('no field "serch"');
     await expect(connectToolset({ s: client }, anthropic(), { timeout: 0 })).rejects.toThrow("above 0, or Infinity");
     const toolset = await connectToolset({ s: client }, anthropic());
