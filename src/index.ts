@@ -13,8 +13,8 @@ export type { Api, Profile } from "./profile/profile.js";
 export type { Card } from "./search/card.js";
 export type { Embed } from "./search/embeddings.js";
 export { type AdaptedTool, adaptTool, normalizeArguments } from "./tool/adapt.js";
-export { type AdaptedOutput, adaptOutput, type OutputError, type OutputResult } from "./tool/output.js";
 export { defineTool, type LocalTool } from "./tool/local.js";
+export { type AdaptedOutput, adaptOutput, type OutputError, type OutputResult } from "./tool/output.js";
 export type {
   Around,
   Call,

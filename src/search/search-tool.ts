@@ -12,9 +12,12 @@ export const MAX_RESULTS = 20;
 export const RUNNERS_UP = 20;
 
 /** The tool that the model searches with. The limits on schemas are for other people's, so only that on size applies. */
-export function parseSearchTool(servers: readonly string[], { argumentBytes }: Limits): ParsedTool {
-  const tool = parseTool(searchTool(servers), { override: {}, limits: { ...DEFAULT_LIMITS, argumentBytes } });
-  return { ...tool, wireName: SEARCH_TOOL_NAME };
+export function parseSearchTool(
+  servers: readonly string[],
+  { argumentBytes }: Limits,
+  wireName = SEARCH_TOOL_NAME,
+): ParsedTool {
+  return parseTool(searchTool(servers), { override: { wireName }, limits: { ...DEFAULT_LIMITS, argumentBytes } });
 }
 
 /** What the model reads of the search tool. */

@@ -1,11 +1,13 @@
 import { ToolwireError } from "../base/errors.js";
 import { type Limits, resolveLimits } from "../base/limits.js";
-import { type Note, schemaNote, toNote } from "../base/notes.js";
+import { type Note, type SchemaNote, schemaNote, toNote } from "../base/notes.js";
+import { freeName } from "../base/text.js";
 import { type Profile, type Provider, providerOf } from "../profile/profile.js";
 import { Finder } from "../search/finder.js";
 import { describeSearchTool, parseSearchTool } from "../search/search-tool.js";
 import { requireForModels } from "../tool/audience.js";
 import { type ConvertedTool, convertTool } from "../tool/convert.js";
+import { SEARCH_TOOL_NAME } from "../tool/names.js";
 import type { ParsedTool } from "../tool/parse.js";
 import type { Dialect } from "../wire/dialect.js";
 import { Catalog, type Tools } from "./catalog.js";
@@ -37,6 +39,11 @@ export interface Settings {
   permissions: Permissions;
 }
 
+const RESERVED: SchemaNote = {
+  code: "tool-pinned",
+  message: "Offered from the start: a search cannot load it, since the provider reserves its name as a namespace.",
+};
+
 /** Throws `invalid-option` for a mistake in the options. */
 export function settingsFrom(profile: Profile, options: ToolsetOptions): Settings {
   const provider = providerOf(profile);
@@ -51,12 +58,19 @@ export function createShared(tools: Tools, settings: Settings, earlier?: Shared,
   const limits = resolveLimits(options.limits);
   const prepare = (tool: ParsedTool): ConvertedTool => convertTool(requireForModels(tool), provider);
   const catalog = new Catalog(tools, { overrides, limits, prepare }, earlier?.catalog);
-  const searchTool = search && prepare(parseSearchTool(catalog.servers, limits));
+  const searchName = freeName(provider.searchToolName ?? SEARCH_TOOL_NAME, (name) => Boolean(catalog.get(name)));
+  const searchTool = search && prepare(parseSearchTool(catalog.servers, limits, searchName));
+  if (mustForgoStrict(provider, [...catalog.tools, ...(searchTool ? [searchTool] : [])])) {
+    const strictDialect = `Sent without strict: ${provider.name} wants one value for all the tools, and not all are strict.`;
+    return createShared(tools, { ...settings, provider: { ...provider, strictDialect } }, earlier, listingNotes);
+  }
 
   const isNative = search?.native === true;
   const defined = isNative && earlier ? withEarlier(catalog, earlier.defined.tools) : catalog;
   const pinnedKeys = [...(search?.pinned ?? [])];
-  const pinned = new Set(search ? catalog.matching(pinnedKeys) : catalog.tools);
+  const reservedNames = (isNative && provider.envelope.native?.reservedNames) || [];
+  const reserved = reservedNames.flatMap((name) => catalog.get(name) ?? []);
+  const pinned = new Set(search ? [...catalog.matching(pinnedKeys), ...reserved] : catalog.tools);
 
   const { allowed } = permissions.accessTo(defined);
   const offered = [...pinned].filter((tool) => allowed.has(tool)).length;
@@ -82,10 +96,18 @@ export function createShared(tools: Tools, settings: Settings, earlier?: Shared,
       ...catalog.leftOut,
       ...catalog.unmatchedOverrides,
       ...catalog.unmatchedKeys(pinnedKeys, "search.pinned"),
+      ...reserved.map(({ server, name }) => toNote(server, name, RESERVED)),
       ...roomNotes,
       ...listingNotes,
     ],
   };
+}
+
+/** It is decided for the whole catalog, so that loading a tool never changes the others. */
+function mustForgoStrict({ uniformStrict, strictDialect }: Provider, tools: ConvertedTool[]): boolean {
+  return (
+    uniformStrict === true && typeof strictDialect === "object" && tools.some(({ definition }) => !definition.strict)
+  );
 }
 
 function withEarlier({ tools, servers }: Catalog<ConvertedTool>, earlier: ConvertedTool[]): Shared["defined"] {
