@@ -2,6 +2,8 @@
 import { findRejections } from "../../cli/check/tools.js";
 import { violations } from "../support/rules/index.js";
 
+const asFunctions = (tools) => tools.map(([fields, parameters]) => ({ type: "function", ...fields, parameters }));
+
 const AS_WRITTEN = {
   "openai-responses": (tools) =>
     tools.map(([fields, parameters]) => ({ type: "function", ...fields, parameters, strict: false })),
@@ -11,7 +13,12 @@ const AS_WRITTEN = {
   gemini: (tools) => [
     { functionDeclarations: tools.map(([fields, parametersJsonSchema]) => ({ ...fields, parametersJsonSchema })) },
   ],
+  "gemini-interactions": asFunctions,
+  "openai-realtime": asFunctions,
 };
+
+/** The providers on which the two are compared. The judges of the others also count what is lost without a word. */
+export const JUDGED_PROVIDERS = Object.keys(AS_WRITTEN);
 
 /** The judge also holds the converter to precautions: no provider is known to refuse these. */
 const PRECAUTIONS = /x-mcp-header must not|: (description|default) is not allowed beside \$ref/;

@@ -1,11 +1,10 @@
 import { expect, it } from "vitest";
-import { PROVIDERS } from "../../cli/providers.js";
 import { tool } from "../mcp/support.js";
 import { hasData, readLines, realServers } from "../support/shared-data.js";
-import { disagreements } from "./check-judge.js";
+import { disagreements, JUDGED_PROVIDERS } from "./check-judge.js";
 import { deepSchemaText, scratchFile, toolwire } from "./support.js";
 
-it.skipIf(!hasData).each(PROVIDERS)(
+it.skipIf(!hasData).each(JUDGED_PROVIDERS)(
   "check agrees with the judge for %s on each real tool and each tool from a bug report",
   (provider) => {
     const lists = [...Object.values(realServers()), ...readLines("cases.jsonl").map(({ tools }) => tools)];

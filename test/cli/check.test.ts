@@ -1,7 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { PROVIDERS } from "../../cli/providers.js";
 import { tool } from "../mcp/support.js";
-import { disagreements } from "./check-judge.js";
+import { disagreements, JUDGED_PROVIDERS } from "./check-judge.js";
 import { deepSchemaText, scratchFile, TOOLS_FILE, toolwire } from "./support.js";
 
 const TEXT = { type: "string" };
@@ -75,7 +74,7 @@ const SHAPES = [
   ...[31, 32].map((levels) => [{ name: "t", inputSchema: JSON.parse(deepSchemaText(levels)) }]),
 ];
 
-describe.each(PROVIDERS)("check agrees with the judge for %s", (provider) => {
+describe.each(JUDGED_PROVIDERS)("check agrees with the judge for %s", (provider) => {
   it("on each rule, from both sides", () => expect(disagreements(provider, SHAPES)).toEqual([]));
 });
 
