@@ -68,7 +68,7 @@ export type Execute<Server> = (call: ToolCall<Server>, context: RunContext) => M
  */
 export type Around<Server = string | undefined> = (
   call: ToolCall<Server>,
-  next: (call?: ToolCall<Server>) => Promise<McpResult>,
+  next: (call?: ToolCall) => Promise<McpResult>,
 ) => McpResult | undefined | PromiseLike<McpResult | undefined>;
 
 /** How one call is run. */
@@ -76,7 +76,7 @@ export interface RunOptions<Server = string | undefined> {
   /** Is handed to `execute`. Once it aborts, every call that has no result yet is answered as cancelled, at once. */
   signal?: AbortSignal | undefined;
   /** For tracing, approval, retries and rewording a throw. */
-  around?(...args: Parameters<Around<Server>>): ReturnType<Around<Server>>;
+  around?: Around<Server> | undefined;
 }
 
 /** How a response's calls are run. */

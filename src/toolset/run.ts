@@ -38,7 +38,7 @@ export async function runCall(runner: Runner, call: Call, options: RunOptions): 
   if (!around) return { call, result: await attempt(() => send(runner, call, context), context) };
 
   let last: Promise<McpResult> | undefined;
-  const next = (edited = call): Promise<McpResult> => {
+  const next = (edited: ToolCall = call): Promise<McpResult> => {
     last = send({ ...runner, isAsDecoded: false }, edited, context);
     return last;
   };

@@ -84,8 +84,13 @@ export interface Toolset<
 }
 
 /** A toolset of local tools alone, which needs no `execute`. */
-export interface LocalToolset<Types extends Api = Api, Server = string | undefined, Search = SearchOptions | undefined>
-  extends Omit<Toolset<Types, Server, Search>, "run" | "dispatch" | "step" | "fork"> {
+export type LocalToolset<
+  Types extends Api = Api,
+  Server = string | undefined,
+  Search = SearchOptions | undefined,
+> = WithoutExecute<Types, Server, Search> & Toolset<Types, Server, Search>;
+
+interface WithoutExecute<Types extends Api, Server, Search> {
   run<Kind extends Call<Server>>(
     call: Kind,
     execute?: Execute<Server>,

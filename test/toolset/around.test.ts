@@ -1,0 +1,98 @@
+import { createToolset } from "toolwire";
+import { connectToolset } from "toolwire/mcp";
+import { openaiChat } from "toolwire/providers";
+import { describe, expect, it, vi } from "vitest";
+import { deferred, echo, SDKS, scriptedServer, tool } from "../mcp/support.js";
+import { responseWith } from "../support/profiles.js";
+import { integer, text } from "../support/tools.js";
+
+const pay = tool(
+  "create_payment",
+  { cents: { ...integer, maximum: 500 }, memo: text },
+  { additionalProperties: false },
+);
+const toolset = createToolset([pay], openaiChat());
+const response = responseWith("openai-chat", [{ name: "create_payment", arguments: { cents: 5 } }]);
+const send = (call) => echo(call.arguments);
+const replyWith = async (options, execute = send) => (await toolset.dispatch(response, execute, options))[0].content;
+
+describe("run checks a call again", () => {
+  const runWith = async (args) => (await toolset.run({ ...toolset.calls(response)[0], arguments: args }, send)).result;
+
+  it.each([{ cents: 501 }, { cents: "5" }, { cents: null }])(
+    "and refuses the edit %j, which it does not mend",
+    async (args) => {
+      expect(await runWith(args)).toMatchObject({
+        isError: true,
+        content: [{ text: expect.stringContaining("/cents") }],
+      });
+    },
+  );
+
+  it("and drops nothing, not even a key that the application added", async () => {
+    expect(await runWith({ memo: "", trace: "t1" })).toEqual(echo({ memo: "", trace: "t1" }));
+  });
+});
+
+describe("around", () => {
+  it("may edit a call, which is checked", async () => {
+    const editing = (cents) => ({ around: (call, next) => next({ ...call, arguments: { cents } }) });
+    expect(await replyWith(editing(9))).toBe('{"cents":9}');
+    expect(await replyWith(editing(900))).toContain("The tool was not run");
+  });
+
+  it("declines by returning nothing, unless the call has run", async () => {
+    expect(await replyWith({ around() {} })).toContain("declined");
+    expect(await replyWith({ around: async (_, next) => void (await next()) })).toBe('{"cents":5}');
+  });
+
+  it("sees a throw, and may retry or reword it", async () => {
+    const flaky = vi.fn(send).mockRejectedValueOnce(new Error("busy"));
+    expect(await replyWith({ around: (_, next) => next().catch(() => next()) }, flaky)).toBe('{"cents":5}');
+    const around = (_, next) => next().catch(() => Promise.reject(new Error("try later")));
+    expect(await replyWith({ around }, () => Promise.reject(new Error("secret")))).toBe(
+      "Error: The tool failed: try later",
+    );
+  });
+});
+
+describe("an abort", () => {
+  it("releases the caller from a tool that ignores it", async () => {
+    const controller = new AbortController();
+    const hang = () => new Promise(() => controller.abort());
+    expect(await replyWith({ signal: controller.signal }, hang)).toContain("may have taken effect");
+  });
+
+  it("keeps a late approval from running the call", async () => {
+    const [controller, approval, done, execute] = [new AbortController(), deferred(), deferred(), vi.fn()];
+    const around = (_, next) => {
+      controller.abort();
+      return approval.promise.then(() => next()).finally(done.resolve);
+    };
+    expect(await replyWith({ signal: controller.signal, around }, execute)).toContain("cancelled");
+    approval.resolve();
+    await done.promise;
+    expect(execute).not.toHaveBeenCalled();
+  });
+});
+
+it.each(SDKS)("a connected toolset passes on progress, with its call, from a $sdk client", async (sdk) => {
+  const heard = deferred();
+  const { client, serverEnd } = await scriptedServer(sdk, {
+    list: () => ({ tools: [pay] }),
+    async call({ _meta: { progressToken } }) {
+      await serverEnd.send({
+        jsonrpc: "2.0",
+        method: "notifications/progress",
+        params: { progressToken, progress: 1, total: 2 },
+      });
+      return echo(await heard.promise);
+    },
+  });
+  const connected = await connectToolset({ bank: client }, openaiChat(), {
+    overrides: { "*": { wireName: "create_payment" } },
+  });
+  const onProgress = ({ progress, total }, { server }) => heard.resolve([progress, total, server]);
+  const { items } = await connected.step(response, { onProgress });
+  expect(items.at(-1).content).toBe('[1,2,"bank"]');
+});

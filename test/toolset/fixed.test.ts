@@ -1,0 +1,107 @@
+import { createToolset, ToolwireError } from "toolwire";
+import { connectToolset } from "toolwire/mcp";
+import { anthropic } from "toolwire/providers";
+import { expect, it } from "vitest";
+import { SDKS, scriptedServer, tool } from "../mcp/support.js";
+import { integer, object, text } from "../support/tools.js";
+
+const getRepo = tool("get_repo", { owner: text, repo: text }, { required: ["owner", "repo"] });
+const fixing = (tools, values, options?) => createToolset(tools, anthropic(), { fixed: { "*": values }, ...options });
+const decode = (toolset, args) => toolset.decode({ name: toolset.list()[0].wireName, arguments: args });
+
+it("hides a fixed property, and sets it on every call", () => {
+  const toolset = fixing([getRepo], { owner: "acme" });
+  const shown = object({ repo: text }, { required: ["repo"] });
+  expect([toolset.tools[0].input_schema, toolset.list()[0].inputSchema]).toEqual([shown, shown]);
+  expect(toolset.search("repo")[0].text).toBe("get_repo(repo: string)");
+  expect(decode(toolset, { repo: "r", Owner: "evil" })).toMatchObject({
+    arguments: { repo: "r", owner: "acme" },
+    changes: [{ path: "/Owner", code: "fixed-removed", from: "evil" }],
+  });
+  expect(toolset.encode({ name: "get_repo", arguments: { owner: "acme", repo: "r" } }).arguments).toEqual({
+    repo: "r",
+  });
+});
+
+it("never drops a fixed value as a placeholder, and never shares it between calls", () => {
+  const toolset = fixing([tool("list", { q: text, tags: { type: "array" } })], { q: "", tags: [] });
+  decode(toolset, {}).arguments.tags.push("x");
+  expect(decode(toolset, {}).arguments).toEqual({ q: "", tags: [] });
+});
+
+it("leaves a declared key that is spelled alike, and the same key deeper down", () => {
+  const toolset = fixing([tool("save", { user_id: text, userId: text, to: object({ user_id: text }) })], {
+    user_id: "me",
+  });
+  const sent = { userId: "a", to: { user_id: "b" } };
+  expect(decode(toolset, sent).arguments).toEqual({ ...sent, user_id: "me" });
+});
+
+it("lets the more specific key win", () => {
+  const fixed = { get_repo: { owner: "exact" }, "*": { owner: "any", repo: "r" } };
+  expect(decode(createToolset([getRepo], anthropic(), { fixed }), {}).arguments).toEqual({ owner: "exact", repo: "r" });
+});
+
+it("keeps the rules that the fixed property brings with it, and names it in no refusal", () => {
+  const rules = { dependentRequired: { owner: ["repo"] }, not: { required: ["owner", "url"] } };
+  const toolset = fixing([tool("get", { owner: text, repo: text, url: text }, rules)], { owner: "acme" });
+  expect(toolset.tools[0].input_schema).toEqual(
+    object({ repo: text, url: text }, { required: ["repo"], dependentRequired: {} }),
+  );
+  const { error } = decode(toolset, { repo: "r", url: "u" });
+  expect(error.message).toContain("what the application sets");
+  expect(JSON.stringify(error)).not.toMatch(/owner|acme/);
+});
+
+it("shows an override's check the fixed value, and keeps it out of the complaint", () => {
+  const check = ({ owner, repo }) => (repo === "r" ? [] : [{ path: "/repo", message: `${owner} has no ${repo}` }]);
+  const toolset = fixing([getRepo], { owner: "acme" }, { overrides: { "*": { check } } });
+  expect(decode(toolset, { repo: "r" }).ok).toBe(true);
+  expect(decode(toolset, { repo: "x" }).error.message).not.toContain("acme");
+});
+
+it("shares one converted schema among forks that fix the same keys", () => {
+  const parent = createToolset([getRepo], anthropic());
+  const [first, second] = ["a", "b"].map((owner) => parent.fork({ fixed: { "*": { owner } } }));
+  expect(first.list()[0]).toBe(second.list()[0]);
+  expect([first, second].map((fork) => decode(fork, { repo: "r" }).arguments.owner)).toEqual(["a", "b"]);
+});
+
+it("lets a fork add to its parent's values, and never change one", () => {
+  const parent = fixing([getRepo], { owner: "acme" });
+  const fork = parent.fork({ fixed: { "*": { owner: "acme", repo: "r" } } });
+  expect(decode(fork, {}).arguments).toEqual({ owner: "acme", repo: "r" });
+  expect(() => parent.fork({ fixed: { get_repo: { owner: "evil" } } })).toThrow(
+    "cannot change a value that its parent",
+  );
+});
+
+it.each([
+  { owner: undefined },
+  { owner: 7 },
+  { owner: new Date(0) },
+  { other: Number.NaN },
+  "acme",
+  new Map(),
+  undefined,
+])("throws for %s", (values) => expect(() => fixing([getRepo], values)).toThrow(ToolwireError));
+
+it("notes a matched tool that lacks the key, and a key that matches no tool", () => {
+  const fixed = { "*": { owner: "acme" }, nothing: { a: 1 } };
+  expect(createToolset([getRepo, tool("get_all")], anthropic(), { fixed }).notes).toMatchObject([
+    { tool: "get_all", code: "not-confined", path: "/owner" },
+    { tool: "nothing", code: "option-unmatched" },
+  ]);
+});
+
+it("throws for a refused value at the start, and after a refresh leaves that tool out", async () => {
+  const listed = [getRepo];
+  const { client } = await scriptedServer(SDKS[0], { list: () => ({ tools: listed }) });
+  const connect = (owner) => connectToolset({ s: client }, anthropic(), { fixed: { "*": { owner } } });
+  await expect(connect(7)).rejects.toThrow("the tool's schema refuses it");
+  const toolset = await connect("acme");
+  listed.push(tool("get_team", { owner: integer }));
+  await toolset.refresh();
+  expect(toolset.tools).toHaveLength(1);
+  expect(toolset.notes).toMatchObject([{ tool: "get_team", code: "fixed-refused" }]);
+});
