@@ -12,7 +12,7 @@ export type View = (wireName: string) => ParsedTool | undefined;
 export interface RankingOptions {
   /** Your embedding model. With it, a search also finds a tool that is described in other words than the query's. */
   embed?: Embed | undefined;
-  /** How much the model's ranking counts, where that by words counts 1. The default is 1. Raise it for a strong model. */
+  /** How much the model's ranking counts, where that by words counts 1. The default, 1.25, suits a small model. */
   embedWeight?: number | undefined;
 }
 
@@ -24,6 +24,7 @@ export interface Found {
   failure?: string;
 }
 
+const EMBED_WEIGHT = 1.25;
 /** How much of each ranking is fused. A later place would add next to nothing, and costs time. */
 const FUSED_PLACES = 100;
 
@@ -36,7 +37,11 @@ export class Finder {
   #embedded: EmbeddedTool[] | undefined;
 
   /** Tools that have not changed since `earlier` keep their vectors. */
-  constructor(tools: readonly ParsedTool[], { embed, embedWeight = 1 }: RankingOptions = {}, earlier?: Finder) {
+  constructor(
+    tools: readonly ParsedTool[],
+    { embed, embedWeight = EMBED_WEIGHT }: RankingOptions = {},
+    earlier?: Finder,
+  ) {
     this.#tools = tools;
     this.#embedder = earlier ? earlier.#embedder : embed && new Embedder(embed);
     this.#embedWeight = embedWeight;

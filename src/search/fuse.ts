@@ -1,7 +1,7 @@
 import { bestFirst } from "./order.js";
 
 /** Reciprocal rank fusion's `k`. At the usual 60, two middling places beat a first one, and fewer tools are found. */
-const RANK_OFFSET = 5;
+const RANK_OFFSET = 3;
 
 /** Merges two rankings of wire names by their places, since their scores have no common scale. */
 export function fuse(

@@ -28,8 +28,8 @@ export function termsOf(text: string): string[] {
  */
 export const openingOf = (term: string): string => term.slice(0, 4);
 
-/** A name as a person would write it in a sentence: `list Open Issues` for `list_OpenIssues`. */
-export const spacedOut = (name: string): string => (name.match(WORD) ?? []).flatMap(partsOf).join(" ");
+/** A name as a person would write it in a sentence: `list open issues` for `list_OpenIssues`. */
+export const spacedOut = (name: string): string => (name.match(WORD) ?? []).flatMap(partsOf).join(" ").toLowerCase();
 
 function stems(text: string): string[] {
   return (text.match(WORD) ?? [])

@@ -70,7 +70,7 @@ describe("search.embed", () => {
     const overrides = { getPage_v2: { description: "Reads\na page.", keywords: ["html", "crawl"] } };
     await createToolset({ web }, anthropic(), { overrides, search: { embed } }).find("page");
     expect(toolsSentTo(embed)).toEqual([
-      "web get Page v 2. Reader. html, crawl. Reads a page.",
+      "web get page v 2. Reader. html, crawl. Reads a page.",
       expect.stringMatching(/^web long\. \ufffdx{988}…$/),
     ]);
   });
