@@ -9,13 +9,13 @@ const alias = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]
 }));
 
 /** Folders whose tests need other programs installed. Each is a suite of its own, run by `npm run test:<folder>`. */
-const NEED_PROGRAMS = ["runtimes"];
+const NEED_PROGRAMS = { runtimes: {}, servers: { globalSetup: "test/servers/support/setup.ts" } };
 
 const SLOW = "test/**/*.slow.test.ts";
 /** These divide their inputs between the quick suite and the slow one: see test/support/sweep.ts. */
 const SWEEPS = "test/**/*.sweep.test.ts";
 
-const apart = NEED_PROGRAMS.map((name) => ({ name, include: [`test/${name}/**/*.test.ts`] }));
+const apart = Object.entries(NEED_PROGRAMS).map(([name, settings]) => ({ name, include: [`test/${name}/**/*.test.ts`], ...settings }));
 const exclude = apart.flatMap(({ include }) => include);
 const globalSetup = "test/support/bundle-cli.ts";
 
