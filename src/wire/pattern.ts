@@ -4,7 +4,7 @@
 import { isUnicodePattern } from "../schema/pattern.js";
 
 /** One escape, class, count or group's opening, or else one character. */
-const TOKEN = /\\x\w\w|\\u\w{4}|\\.|\[(?:\\.|[^\]\\])*\]|\{[\d,]+\}\??|[*+?]\??|\(\?.|./gsu;
+const TOKEN = /\\x\w\w|\\u\w{4}|\\[upP]\{[^}]*\}|\\.|\[(?:\\.|[^\]\\])*\]|\{[\d,]+\}\??|[*+?]\??|\(\?.|./gsu;
 
 const SHORTHANDS = new Map([
   ["\\d", "0-9"],
