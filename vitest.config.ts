@@ -15,7 +15,11 @@ const SLOW = "test/**/*.slow.test.ts";
 /** These divide their inputs between the quick suite and the slow one: see test/support/sweep.ts. */
 const SWEEPS = "test/**/*.sweep.test.ts";
 
-const apart = Object.entries(NEED_PROGRAMS).map(([name, settings]) => ({ name, include: [`test/${name}/**/*.test.ts`], ...settings }));
+const apart = Object.entries(NEED_PROGRAMS).map(([name, settings]) => ({
+  name,
+  include: [`test/${name}/**/*.test.ts`],
+  ...settings,
+}));
 const exclude = apart.flatMap(({ include }) => include);
 const globalSetup = "test/support/bundle-cli.ts";
 

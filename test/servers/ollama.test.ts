@@ -1,6 +1,6 @@
 // Ollama reads a schema into fixed structs and drops the rest in silence. The prompt that it renders shows what is left.
 import { createToolset } from "toolwire";
-import { openaiChat } from "toolwire/providers";
+import { ollamaChat, openaiChat } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
 import { childrenOf, isObject, placesIn, words } from "../support/rules/walk.js";
 import { ask, QUESTION, servers } from "./support/clients.js";
@@ -13,7 +13,11 @@ const CONSTRAINTS = words(`const pattern format minimum maximum exclusiveMinimum
 async function rendered(api, tools) {
   const response = await ask[api](servers.ollama, tools, [QUESTION], { _debug_render_only: true });
   const lines = response._debug_info.rendered_template.matchAll(/^<\|function\|>(.*)/gm);
-  return Array.from(lines, ([, json]) => JSON.parse(json).parameters);
+  // What is moved off the root stands in the tool's own description.
+  return Array.from(lines, ([, json]) => JSON.parse(json)).map(({ description, parameters }) => ({
+    ...parameters,
+    description,
+  }));
 }
 
 /** The keywords of the wire schema that Ollama left out. A title says nothing that a property's name does not. */
@@ -47,11 +51,16 @@ function missingFrom(original, shown) {
     [`${keyword}: ${value}`, `${keyword}: ${JSON.stringify(value)}`, `"${keyword}":${JSON.stringify(value)}`].some(
       (spelling) => prose.includes(spelling),
     );
-  return reachable(original).flatMap((node) =>
-    CONSTRAINTS.filter((keyword) => keyword in node && !isShown(keyword, node[keyword])).map(
-      (keyword) => `${keyword}: ${node[keyword]}`,
-    ),
-  );
+  // Draft 4 marks a bound as exclusive with a flag.
+  const asToday = ({ minimum, ...rest }) =>
+    rest.exclusiveMinimum === true ? { ...rest, exclusiveMinimum: minimum } : { ...rest, minimum };
+  return reachable(original)
+    .map(asToday)
+    .flatMap((node) =>
+      CONSTRAINTS.filter((keyword) => node[keyword] !== undefined && !isShown(keyword, node[keyword])).map(
+        (keyword) => `${keyword}: ${node[keyword]}`,
+      ),
+    );
 }
 
 async function lossesWith(api, profile, lists) {
@@ -73,6 +82,7 @@ describe.skipIf(!servers)("Ollama", () => {
   for (const { source, lists, isMissing } of TOOL_LISTS) {
     it.skipIf(isMissing).each([
       ["Chat", "chat", openaiChat({ host: "ollama" })],
+      ["its own API", "ollama", ollamaChat()],
     ])(`shows the model every constraint of the ${source} on %s`, async (_, api, profile) => {
       expect(await lossesWith(api, profile, lists())).toEqual({ dropped: [], missing: [] });
     });

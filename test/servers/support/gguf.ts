@@ -24,7 +24,12 @@ function typed(type, value) {
 
 /** `keys` maps a name to `[type, value]`, and `tensors` to a vector or a list of rows. */
 export function toGguf(keys, tensors): Buffer {
-  const header = [Buffer.from("GGUF"), uint32(3), uint64(Object.keys(tensors).length), uint64(Object.keys(keys).length)];
+  const header = [
+    Buffer.from("GGUF"),
+    uint32(3),
+    uint64(Object.keys(tensors).length),
+    uint64(Object.keys(keys).length),
+  ];
   for (const [name, [type, value]] of Object.entries(keys)) header.push(string(name), ...typed(type, value));
 
   let data = Buffer.alloc(0);

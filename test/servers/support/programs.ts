@@ -52,7 +52,11 @@ export async function serve(command: string, args: string[], options, readyUrl: 
     await exited;
   };
 
-  const isReady = () => fetch(readyUrl).then(({ ok }) => ok, () => false);
+  const isReady = () =>
+    fetch(readyUrl).then(
+      ({ ok }) => ok,
+      () => false,
+    );
   for (const deadline = Date.now() + START_TIMEOUT; !(await isReady()); await sleep(100)) {
     if (child.exitCode === null && child.signalCode === null && Date.now() < deadline) continue;
     await stop();

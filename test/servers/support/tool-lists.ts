@@ -1,3 +1,5 @@
+import fc from "fast-check";
+import { arbitraryTool } from "../../support/arbitraries.js";
 import { awkwardTools } from "../../support/awkward-tools.js";
 import { hasData, realServers } from "../../support/shared-data.js";
 import { integer, object, text } from "../../support/tools.js";
@@ -18,6 +20,7 @@ const VALUES = {
   lookahead: pattern("^(?!0)[0-9]{2}$"),
   named_group: pattern("^(?<year>[0-9]{4})$"),
   plain_group: pattern("^(?:ab|c)+?d$"),
+  code_point: pattern("^\\u{41}$"),
   letters: pattern("^\\p{L}+$"),
   anything: pattern("^.{3}$"),
   negated: pattern("^[^a]{3}$"),
@@ -47,9 +50,13 @@ export const demandingTools = () =>
     inputSchema: object({ value }, { required: ["value"] }),
   }));
 
+const generatedTools = () =>
+  fc.sample(arbitraryTool, { seed: 1, numRuns: 200 }).map((tool, at) => ({ ...tool, name: `${tool.name}_${at}` }));
+
 /** Each has lists of tools, as one request would hold them. The real servers' are not part of this project. */
 export const TOOL_LISTS = [
   { source: "demanding tools", lists: () => [demandingTools(), awkwardTools()], isMissing: false },
+  { source: "generated tools", lists: () => inRequests(generatedTools()), isMissing: false },
   { source: "real servers' tools", lists: () => Object.values(realServers()).flatMap(inRequests), isMissing: !hasData },
 ];
 
