@@ -44,6 +44,8 @@ export default defineConfig([
       providers: "providers/index.ts",
       mcp: "src/mcp/index.ts",
       testing: "src/testing/index.ts",
+      "openai-agents": "src/bridges/openai-agents/index.ts",
+      langchain: "src/bridges/langchain/index.ts",
       "ai-sdk": "src/bridges/ai-sdk/index.ts",
     },
     format: ["esm", "cjs"],

@@ -1,10 +1,10 @@
 import type { JsonObject } from "../../src/base/json.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
-import { mediaOf, textOf } from "../../src/results/content.js";
+import { dataUrl, mediaOf, textOf } from "../../src/results/content.js";
 import { BRIDGE_TEXT, type Field } from "../envelope.js";
 import { OPENAI_MEDIA } from "../media.js";
 import { readCompletion } from "./chat-turn.js";
-import { contentOf, dataUrl } from "./content.js";
+import { contentOf } from "./content.js";
 import { GPT_STRICT, OPENAI_CHAT } from "./dialects.js";
 import { type OpenAIOptions, rulesFor } from "./options.js";
 

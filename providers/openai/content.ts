@@ -1,14 +1,9 @@
 import type { Answer } from "../../src/profile/profile.js";
-import { type Content, keepMedia, type Media } from "../../src/results/content.js";
+import { type Content, keepMedia } from "../../src/results/content.js";
 
 /** Neither API has a flag for errors, so the text says it. */
 export function contentOf({ content, isError }: Answer, mimeTypes: readonly string[]): Content[] {
   const [first = "", ...rest] = keepMedia(content, mimeTypes);
   if (!isError) return [first, ...rest];
   return typeof first === "string" ? [`Error: ${first}`, ...rest] : ["Error:", first, ...rest];
-}
-
-/** How OpenAI takes a file's bytes. */
-export function dataUrl({ mimeType, data }: Media): string {
-  return `data:${mimeType};base64,${data}`;
 }

@@ -1,10 +1,10 @@
 import type { JsonObject } from "../../src/base/json.js";
 import { clip } from "../../src/base/text.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
-import { type Content, mediaOf, textOf } from "../../src/results/content.js";
+import { type Content, dataUrl, mediaOf, textOf } from "../../src/results/content.js";
 import type { Field } from "../envelope.js";
 import { OPENAI_MEDIA } from "../media.js";
-import { contentOf, dataUrl } from "./content.js";
+import { contentOf } from "./content.js";
 import { GPT_STRICT, OPENAI } from "./dialects.js";
 import { type OpenAIOptions, rulesFor } from "./options.js";
 import { type NarrowerAsInput, readResponse } from "./responses-turn.js";

@@ -43,3 +43,8 @@ export function textOf(content: readonly Content[]): string {
 export function mediaOf(content: readonly Content[]): Media[] {
   return content.filter((piece) => typeof piece !== "string");
 }
+
+/** How OpenAI takes a file's bytes. */
+export function dataUrl({ mimeType, data }: Media): string {
+  return `data:${mimeType};base64,${data}`;
+}

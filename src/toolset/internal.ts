@@ -3,12 +3,15 @@
 import { cached } from "../base/cache.js";
 import { requireOption } from "../base/errors.js";
 import type { Note } from "../base/notes.js";
-import type { Profile, Provider } from "../profile/profile.js";
+import type { Answer, Profile, Provider } from "../profile/profile.js";
 import type { Schema } from "../schema/schema.js";
 import type { ConvertedTool } from "../tool/convert.js";
+import { toAnswers } from "./answer.js";
+import type { Outcome } from "./call.js";
 import type { Tools } from "./catalog.js";
 import { openToolset, requireFixable, SESSION } from "./open.js";
 import type { ToolsetOptions } from "./options.js";
+import { isAllLocal } from "./run.js";
 import type { Session } from "./session.js";
 import { createShared, settingsFrom } from "./shared.js";
 import type { Toolset } from "./toolset.js";
@@ -30,6 +33,10 @@ export interface ToolsetInternals {
   offered(): string[];
   /** Any tool that the model may call, loaded or not. It is the same object until the tool changes. */
   definition(wireName: string): ToolDefinition | undefined;
+  /** No tool needs an `execute`. */
+  isAllLocal(): boolean;
+  /** What the model is shown of an outcome, as in `reply`. */
+  answer(outcome: Outcome): Answer;
 }
 
 const definitionOf = cached(({ definition: { name, description, strict }, conversion }: ConvertedTool) => ({
@@ -52,6 +59,8 @@ export function internalsOf(toolset: object): ToolsetInternals {
       const tool = session().get(wireName);
       return tool && definitionOf(tool);
     },
+    isAllLocal: () => isAllLocal(session()),
+    answer: (outcome) => toAnswers(session(), [outcome])[0] as Answer,
   };
 }
 

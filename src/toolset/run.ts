@@ -47,7 +47,8 @@ export async function runCall(runner: Runner, call: Call, options: RunOptions): 
   return result ? { call, result } : { call };
 }
 
-function isAllLocal({ access }: Session): boolean {
+/** Whether no tool that is allowed needs an `execute`. */
+export function isAllLocal({ access }: Session): boolean {
   return [...access.allowed].every(({ source }) => implementationOf(source));
 }
 

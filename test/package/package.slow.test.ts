@@ -8,7 +8,8 @@ import { root } from "../support/project.js";
 import { bundle, createWorkshop, INSTALL_TIMEOUT, run, type Workshop } from "./install.js";
 
 const ENTRIES = Object.keys(manifest.exports)
-  .filter((path) => path !== "./package.json")
+  // The LangChain bridge imports its framework, which these applications do not install.
+  .filter((path) => path !== "./package.json" && path !== "./langchain")
   .map((path) => `toolwire${path.slice(1)}`);
 const node = process.execPath;
 const binary = (name) => join(root, "node_modules/.bin", name);

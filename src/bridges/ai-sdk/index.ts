@@ -5,10 +5,20 @@ import { isObject } from "../../base/json.js";
 import { quote } from "../../base/text.js";
 import type { Api } from "../../profile/profile.js";
 import type { Execute } from "../../toolset/call.js";
-import { internalsOf, type ToolDefinition } from "../../toolset/internal.js";
-import type { ConnectedToolset, Toolset } from "../../toolset/toolset.js";
+import type { ToolDefinition } from "../../toolset/internal.js";
+import type { ConnectedToolset, LocalToolset, Toolset } from "../../toolset/toolset.js";
+import {
+  type AnyToolset,
+  type Bridge,
+  type BridgeOptions,
+  type ConnectedBridgeOptions,
+  openBridge,
+  splitArguments,
+} from "../bridge.js";
 import { forbidCopies, liveRecord } from "./live-record.js";
-import { type AiSdkTool, type Settle, toAiSdkTool } from "./tool.js";
+import { type AiSdkTool, toAiSdkTool } from "./tool.js";
+
+export type { BridgeOptions, ConnectedBridgeOptions };
 
 /**
  * The `tools` of the AI SDK's `generateText` and `streamText`. They follow the toolset from step to step, so with a
@@ -20,10 +30,11 @@ import { type AiSdkTool, type Settle, toAiSdkTool } from "./tool.js";
  * );
  * await generateText({ model, prompt, tools, stopWhen: isStepCount(10) });
  */
-export function toAiSdkTools<Server, Search, Own extends ToolSet = Record<never, never>>(
-  toolset: Toolset<Api, Server, Search>,
-  execute: Execute<Server>,
+export function toAiSdkTools<Server, Search, Own extends ToolSet = Record<never, never>, Remote = Server>(
+  toolset: Toolset<Api, Server, Search, Remote>,
+  execute: Execute<Remote>,
   own?: Own,
+  options?: BridgeOptions<Server>,
 ): Own & Record<string, AiSdkTool>;
 /**
  * The same for a connected toolset, which sends each call to its server itself.
@@ -34,24 +45,23 @@ export function toAiSdkTools<Server, Search, Own extends ToolSet = Record<never,
 export function toAiSdkTools<Server, Search, Own extends ToolSet = Record<never, never>>(
   toolset: ConnectedToolset<Api, Server, Search>,
   own?: Own,
+  options?: ConnectedBridgeOptions<Server>,
 ): Own & Record<string, AiSdkTool>;
-export function toAiSdkTools(toolset: Toolset | ConnectedToolset<Api, string | undefined>, ...rest: unknown[]): object {
-  requireOption(
-    internalsOf(toolset).search !== "native",
-    "Native tool search does not work through the AI SDK. Leave out search.native, and toolwire loads the tools itself.",
-  );
-  if ("refresh" in toolset) {
-    requireOption(typeof rest[0] !== "function", "A connected toolset routes its own calls, so it takes no execute.");
-    return toolsOf(toolset, rest[0], (sent, context) => toolset.run(toolset.decode(sent), context));
-  }
-  const execute = rest[0] as Execute<string | undefined>;
-  requireOption(typeof execute === "function", "execute must be a function that sends a call to its server.");
-  return toolsOf(toolset, rest[1], (sent, context) => toolset.run(toolset.decode(sent), execute, context));
+/** The same for local tools alone, which run themselves. */
+export function toAiSdkTools<Server, Search, Own extends ToolSet = Record<never, never>>(
+  toolset: LocalToolset<Api, Server, Search>,
+  execute?: undefined,
+  own?: Own,
+  options?: BridgeOptions<Server>,
+): Own & Record<string, AiSdkTool>;
+export function toAiSdkTools(toolset: AnyToolset, ...rest: unknown[]): object {
+  const [execute, own, options] = splitArguments(toolset, rest);
+  return toolsOf(openBridge("the AI SDK", toolset, execute, options), own);
 }
 
-function toolsOf(toolset: object, own: unknown, settle: Settle): object {
-  const { provider, search, offered, definition } = internalsOf(toolset);
-  const toolFor = cached((tool: ToolDefinition) => toAiSdkTool(tool, provider.envelope, settle));
+function toolsOf(bridge: Bridge, own: unknown): object {
+  const { search, offered, definition } = bridge;
+  const toolFor = cached((tool: ToolDefinition) => toAiSdkTool(tool, bridge));
   const find = (name: string): AiSdkTool | undefined => {
     const tool = definition(name);
     return tool && toolFor(tool);
@@ -65,7 +75,7 @@ function toolsOf(toolset: object, own: unknown, settle: Settle): object {
   if (search === "on") {
     forbidCopies(
       fixed,
-      "A copy of these tools would never get those that tool_search loads. Do not spread them: pass your own tools to toAiSdkTools as its last argument.",
+      "A copy of these tools would never get those that tool_search loads. Do not spread them: pass your own tools to toAiSdkTools as its last argument, or the last before its options.",
     );
   }
   return liveRecord(fixed, offered, find);

@@ -1,10 +1,10 @@
 import type { Tool } from "ai";
+import { copyJson, isObject, type JsonObject } from "../../base/json.js";
 import type { McpResult } from "../../base/mcp.js";
-import type { Api, Envelope } from "../../profile/profile.js";
-import { type Content, keepMedia, mediaOf, textOf } from "../../results/content.js";
-import { readResult } from "../../results/read.js";
+import { type Content, mediaOf, textOf } from "../../results/content.js";
 import { resultOf } from "../../toolset/answer.js";
-import type { Outcome } from "../../toolset/call.js";
+import type { Outcome, ToolCall } from "../../toolset/call.js";
+import type { Bridge } from "../bridge.js";
 
 type ModelOutput = Awaited<ReturnType<NonNullable<Tool["toModelOutput"]>>>;
 
@@ -15,21 +15,33 @@ class ToolFailure extends Error {
   }
 }
 
-/** A throw is how a tool reports an error to the SDK. Errors hold text only, so media is named and left out. */
-export function resultOrThrow(outcome: Outcome): McpResult {
+/** In a result's `_meta`: what the model's view of it needs of its call. That view may be made from a stored message. */
+const CALL = "toolwire/call";
+
+/** A throw is how a tool reports an error to the SDK. */
+export function resultOrThrow(outcome: Outcome, bridge: Bridge): McpResult {
+  const { content, isError } = bridge.show(outcome);
+  if (isError) throw new ToolFailure(textOf(content), { cause: outcome });
   const result = resultOf(outcome);
-  const { content, isError } = readResult(result);
-  if (isError) throw new ToolFailure(textOf(keepMedia(content, [])), { cause: outcome });
-  return result;
+  const { notice, search } = outcome.call as Partial<ToolCall>;
+  const meta = metaOf(result);
+  // One that the server wrote itself is replaced.
+  if (!notice && !search && !(CALL in meta)) return result;
+  const fields: object = isObject(result) ? result : { toolResult: result };
+  return { ...fields, _meta: { ...meta, [CALL]: copyJson({ notice, search }) } };
 }
 
-/** A result in the SDK's shape, with only the media that the provider takes. */
-export function toModelOutput(result: McpResult, envelope: Envelope<Api>): ModelOutput {
-  // The SDK passes on anything: a type that the provider refuses, or on Chat Completions, an image as base64 text.
-  const kept = keepMedia(readResult(result).content, envelope.mediaTypes);
-  return mediaOf(kept).length > 0
-    ? { type: "content", value: kept.map(toPart) }
-    : { type: "text", value: textOf(kept) };
+/** What the model is shown of a result from `resultOrThrow`, in the SDK's shape. */
+export function toModelOutput(result: McpResult, wireName: string, bridge: Bridge): ModelOutput {
+  const call = { ...(metaOf(result)[CALL] as object), ok: true, wireName } as ToolCall;
+  const { content } = bridge.show({ call, result });
+  return mediaOf(content).length > 0
+    ? { type: "content", value: content.map(toPart) }
+    : { type: "text", value: textOf(content) };
+}
+
+function metaOf(result: unknown): JsonObject {
+  return isObject(result) && isObject(result._meta) ? result._meta : {};
 }
 
 function toPart(piece: Content): Extract<ModelOutput, { type: "content" }>["value"][number] {

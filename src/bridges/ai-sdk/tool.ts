@@ -1,51 +1,64 @@
 import type { Tool } from "ai";
-import { mapValues } from "../../base/json.js";
+import { requireOption } from "../../base/errors.js";
+import { isObject, mapValues } from "../../base/json.js";
 import type { McpResult } from "../../base/mcp.js";
-import type { Api, Envelope } from "../../profile/profile.js";
 import { mapSubschemas } from "../../schema/keywords.js";
 import type { Schema } from "../../schema/schema.js";
-import type { Outcome, RunContext } from "../../toolset/call.js";
 import type { ToolDefinition } from "../../toolset/internal.js";
+import type { Bridge } from "../bridge.js";
 import { resultOrThrow, toModelOutput } from "./result.js";
 
 /** Its input is untyped, since the schema is known only at run time. */
 export type AiSdkTool = Tool<unknown, unknown>;
 
-/** Decodes a call and runs it. */
-export type Settle = (sent: { id: string; name: string; arguments: unknown }, context: RunContext) => Promise<Outcome>;
-
-/** One tool whose schema goes out as it is, and whose calls go to `settle`. */
-export function toAiSdkTool(
-  { name, description, schema, strict }: ToolDefinition,
-  envelope: Envelope<Api>,
-  settle: Settle,
-): AiSdkTool {
+/** One tool whose schema goes out as it is, and whose calls go to the toolset. */
+export function toAiSdkTool({ name, description, schema, strict }: ToolDefinition, bridge: Bridge): AiSdkTool {
   return {
     type: "dynamic",
     ...(description && { description }),
-    inputSchema: toInputSchema(schema),
+    inputSchema: toInputSchema(withSafeNameRules(schema)),
     strict,
+    // A throw from `execute` would go to the model. One from here reaches the program.
+    onInputAvailable: requireVersion,
     // The SDK calls this only for a response that finished.
-    async execute(input, { toolCallId: id, abortSignal: signal }) {
-      signal?.throwIfAborted();
-      // The SDK has parsed the arguments, so a string must not be parsed a second time.
-      const sent = typeof input === "string" ? JSON.stringify(input) : input;
-      return resultOrThrow(await settle({ id, name, arguments: sent }, signal ? { signal } : {}));
+    async execute(input, options) {
+      requireVersion(options);
+      const call = bridge.decode(name, input, options.toolCallId);
+      return resultOrThrow(await bridge.run(call, options.abortSignal), bridge);
     },
-    toModelOutput: ({ output }) => toModelOutput(output as McpResult, envelope),
+    toModelOutput(given: unknown) {
+      // Mastra passes the output alone.
+      const output = isObject(given) && "output" in given && "input" in given ? given.output : given;
+      return toModelOutput(output as McpResult, name, bridge);
+    },
   };
 }
 
+/** `ai` is never imported, so its version shows only in what it passes: 7 has renamed `experimental_context`. */
+function requireVersion(options: object): void {
+  requireOption(
+    !("experimental_context" in options),
+    "toolwire/ai-sdk needs ai 7.1.5 or later, and was called by ai 5 or 6. Upgrade it: npm install ai@7",
+  );
+}
+
 /**
- * What the SDK's `jsonSchema()` gives, made here because CommonJS on Node 20 cannot load `ai`. A Standard Schema would
- * not do: the SDK closes its objects. It has no `validate`, whose result would replace the wire's arguments in the
- * history.
+ * What the SDK's `jsonSchema()` gives, made here because CommonJS on Node 20 cannot load `ai`. A Standard Schema alone
+ * would not do: the SDK closes its objects. It has no `validate`, whose result would replace the wire's arguments in
+ * the history.
  */
-function toInputSchema(schema: Schema): AiSdkTool["inputSchema"] {
+function toInputSchema(jsonSchema: Schema): AiSdkTool["inputSchema"] {
   const marked = {
     [Symbol.for("vercel.ai.schema")]: true,
-    jsonSchema: withSafeNameRules(schema),
+    jsonSchema,
     validate: undefined,
+    // For Mastra, which would otherwise check the arguments itself, and refuse what toolwire can mend.
+    "~standard": {
+      version: 1,
+      vendor: "toolwire",
+      validate: (value: unknown) => ({ value }),
+      jsonSchema: { input: () => jsonSchema, output: () => jsonSchema },
+    },
   };
   return marked as unknown as AiSdkTool["inputSchema"];
 }

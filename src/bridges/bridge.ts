@@ -1,0 +1,71 @@
+// What the bridges have in common: a framework's call goes to the toolset, and the outcome comes back as content.
+
+import { requireKnownKeys, requireOption, requireType } from "../base/errors.js";
+import type { Api } from "../profile/profile.js";
+import { type Content, keepMedia } from "../results/content.js";
+import type { Call, Execute, Outcome, ProgressOptions, RunOptions } from "../toolset/call.js";
+import { internalsOf, type ToolsetInternals } from "../toolset/internal.js";
+import type { ConnectedToolset, Toolset } from "../toolset/toolset.js";
+
+/** The options of `toolset.run`, but for the signal, which the framework gives. */
+export type BridgeOptions<Server = string | undefined> = Omit<RunOptions<Server>, "signal">;
+
+/** The same for a connected toolset, which also hears of a server's progress. */
+export type ConnectedBridgeOptions<Server = string> = BridgeOptions<Server> & ProgressOptions<Server>;
+
+/** A toolset of any kind. */
+export type AnyToolset = Toolset | ConnectedToolset<Api, string | undefined>;
+
+/** A toolset as a framework's tools use it. */
+export interface Bridge extends Omit<ToolsetInternals, "answer"> {
+  /** For arguments that the framework has parsed. */
+  decode(name: string, input: unknown, id?: string): Call;
+  /** For arguments as the model wrote them. */
+  decodeText(name: string, text: string, id?: string): Call;
+  run(call: Call, signal: AbortSignal | undefined): Promise<Outcome>;
+  /** What the model is shown. Media of other types are named: frameworks pass on anything, even base64 as text. */
+  show(outcome: Outcome, mediaTypes?: readonly string[]): { content: Content[]; isError: boolean };
+}
+
+/** Parts the arguments that follow a toolset into `execute` and the rest. A connected toolset takes none. */
+export function splitArguments(toolset: AnyToolset, given: unknown[]): unknown[] {
+  internalsOf(toolset);
+  if (!("refresh" in toolset)) return given;
+  requireOption(typeof given[0] !== "function", "A connected toolset routes its own calls, so it takes no execute.");
+  return [undefined, ...given];
+}
+
+/** Throws `invalid-option` for a mistake in the arguments, so that none waits for the model's first call. */
+export function openBridge(framework: string, toolset: AnyToolset, execute: unknown, given: unknown = {}): Bridge {
+  const { answer, ...internals } = internalsOf(toolset);
+  const isConnected = "refresh" in toolset;
+  requireOption(
+    internals.search !== "native",
+    `Native tool search does not work through ${framework}. Leave out search.native, and toolwire loads the tools itself.`,
+  );
+  requireOption(
+    typeof execute === "function" || (execute === undefined && (isConnected || internals.isAllLocal())),
+    "execute must be a function that sends a call to its server.",
+  );
+  requireKnownKeys(given, isConnected ? ["around", "onProgress"] : ["around"], "A bridge's options");
+  for (const [name, option] of Object.entries(given as object)) requireType(option, "function", name);
+
+  return {
+    ...internals,
+    // A string must not be parsed a second time.
+    decode: (name, input, id) =>
+      toolset.decode({ id, name, arguments: typeof input === "string" ? JSON.stringify(input) : input }),
+    decodeText: (name, text, id) => toolset.decode({ id, name, arguments: text }),
+    async run(call, signal) {
+      signal?.throwIfAborted();
+      const options = { ...(given as BridgeOptions), ...(signal && { signal }) };
+      return isConnected
+        ? toolset.run(call, options)
+        : toolset.run(call, execute as Execute<string | undefined>, options);
+    },
+    show(outcome, mediaTypes = internals.provider.envelope.mediaTypes) {
+      const { content, isError } = answer(outcome);
+      return { content: keepMedia(content, isError ? [] : mediaTypes), isError };
+    },
+  };
+}

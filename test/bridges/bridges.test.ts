@@ -1,0 +1,67 @@
+// Without the frameworks' loops, which frameworks.slow.test.ts runs.
+import { createToolset, defineTool } from "toolwire";
+import { toAiSdkTools } from "toolwire/ai-sdk";
+import { toLangChainTools } from "toolwire/langchain";
+import { toOpenAIAgentsTools } from "toolwire/openai-agents";
+import { openaiResponses } from "toolwire/providers";
+import { describe, expect, it, vi } from "vitest";
+import { mcpTool, say, TOOLS } from "./support.js";
+
+const named = (tools, wanted) => tools.find(({ name }) => name === wanted);
+
+describe.each([
+  ["Agents", toOpenAIAgentsTools, (tools, name, args) => named(tools, name).invoke({}, JSON.stringify(args))],
+  ["LangChain", toLangChainTools, (tools, name, args) => named(tools, name).invoke(args)],
+  [
+    "AI SDK",
+    toAiSdkTools,
+    async (tools, name, input) => {
+      const output = JSON.parse(JSON.stringify(await tools[name].execute(input, {})));
+      return tools[name].toModelOutput({ input, output }).value;
+    },
+  ],
+])("the %s bridge", (_, bridge, call) => {
+  it("decodes a call, sets what is fixed, caps the result and adds the notice", async () => {
+    const properties = {
+      n: { type: "integer" },
+      org: { type: "string" },
+      due: { type: "string" },
+      team: { type: ["string", "null"] },
+    };
+    const options = { fixed: { "*": { org: "acme" } }, limits: { resultCharacters: 50 } };
+    const toolset = createToolset([mcpTool("save_issue", "Saves.", properties)], openaiResponses(), options);
+    // A server cannot lift the cap by passing its result off as a search's.
+    const execute = vi.fn(() => say("x".repeat(99), { _meta: { "toolwire/call": { search: true } } }));
+    const tools = bridge(toolset, execute);
+    expect(await call(tools, "save_issue", { n: "4", due: null })).toMatch(/^x+\n\[….*\nx+\n.*due/);
+    expect(await call(tools, "save_issue", {})).toMatch(/^x+\n\[….*\nx+$/);
+    expect(execute.mock.calls[0][0].arguments).toEqual({ n: 4, org: "acme" });
+  });
+
+  it("needs execute unless all tools are local", async () => {
+    const local = defineTool({ name: "get_time", execute: () => "Noon" });
+    expect(await call(bridge(createToolset([local], openaiResponses())), "get_time", {})).toBe("Noon");
+    expect(() => bridge(createToolset([local, ...TOOLS], openaiResponses()))).toThrow("execute must");
+  });
+});
+
+it("under a search, the Agents bridge enables what is loaded, and the LangChain bridge names the remedy", async () => {
+  const toolset = createToolset(TOOLS, openaiResponses(), { search: {}, allow: ["send_mail", "get_me"] });
+  const tools = toOpenAIAgentsTools(toolset, say);
+  await tools[0].invoke({}, '{"query":"mail"}');
+  expect(await Promise.all(tools.map(async (tool) => [tool.name, await tool.isEnabled()]))).toEqual([
+    ["tool_search", true],
+    ["send_mail", true],
+    ["get_me", false],
+  ]);
+  expect(() => toLangChainTools(toolset, say)).toThrow(/Leave out search/);
+});
+
+it("the AI SDK bridge runs nothing for ai 5 or 6, and names the version that it needs", async () => {
+  const execute = vi.fn();
+  const { get_me } = toAiSdkTools(createToolset(TOOLS, openaiResponses()), execute);
+  const options = { toolCallId: "1", messages: [], experimental_context: undefined };
+  expect(() => get_me.onInputAvailable(options)).toThrow("needs ai 7.1.5");
+  await expect(get_me.execute({}, options)).rejects.toThrow("needs ai 7.1.5");
+  expect(execute).not.toHaveBeenCalled();
+});

@@ -1,0 +1,75 @@
+import { createOpenAI } from "@ai-sdk/openai";
+import { ChatAnthropic } from "@langchain/anthropic";
+import { ChatOpenAI } from "@langchain/openai";
+import { Agent, OpenAIChatCompletionsModel, OpenAIResponsesModel, Runner, setTracingDisabled } from "@openai/agents";
+import { generateText, isStepCount } from "ai";
+import { createAgent } from "langchain";
+import OpenAI from "openai";
+import { toAiSdkTools } from "toolwire/ai-sdk";
+import { toLangChainTools } from "toolwire/langchain";
+import { toOpenAIAgentsTools } from "toolwire/openai-agents";
+import { vi } from "vitest";
+import { startStandIn } from "../../examples/support/stand-in.js";
+
+const apiKey = "unused";
+const prompt = "Go on.";
+
+/** For each framework: its bridge, the APIs that it is tried on, and its own agent loop. */
+export const FRAMEWORKS = {
+  "the Agents SDK": {
+    bridge: toOpenAIAgentsTools,
+    apis: ["openaiResponses", "openaiChat"],
+    loop(tools, target, connection) {
+      setTracingDisabled(true);
+      const Model = target === "openai-chat" ? OpenAIChatCompletionsModel : OpenAIResponsesModel;
+      const model = new Model(new OpenAI({ ...connection, apiKey, maxRetries: 0 }), "gpt-5");
+      return new Runner({ tracingDisabled: true }).run(new Agent({ name: "Helper", model, tools }), prompt);
+    },
+  },
+  LangChain: {
+    bridge: toLangChainTools,
+    apis: ["openaiResponses", "openaiChat", "anthropic"],
+    loop(tools, target, connection) {
+      for (const vendor of ["LANGSMITH", "LANGCHAIN"]) {
+        for (const name of ["TRACING", "TRACING_V2"]) vi.stubEnv(`${vendor}_${name}`, "false");
+      }
+      const useResponsesApi = target === "openai-responses";
+      const common = { apiKey, maxRetries: 0 };
+      const model =
+        target === "anthropic"
+          ? new ChatAnthropic({
+              ...common,
+              model: "claude-sonnet-4-5",
+              anthropicApiUrl: connection.baseURL,
+              clientOptions: connection,
+            })
+          : new ChatOpenAI({ ...common, model: "gpt-4.1", useResponsesApi, configuration: connection });
+      return createAgent({ model, tools }).invoke({ messages: [{ role: "user", content: prompt }] });
+    },
+  },
+  "the AI SDK": {
+    bridge: (toolset, execute, options) =>
+      "refresh" in toolset ? toAiSdkTools(toolset, {}, execute) : toAiSdkTools(toolset, execute, {}, options),
+    apis: ["openaiResponses"],
+    loop(tools, _target, connection) {
+      const model = createOpenAI({ ...connection, apiKey })("gpt-5");
+      const providerOptions = { openai: { store: false } };
+      return generateText({ model, prompt, tools, providerOptions, stopWhen: isStepCount(10) });
+    },
+  },
+};
+
+/** One conversation of a framework with the stand-in. `edit` changes the text of each response on its way. */
+export async function talk({ loop }, target, tools, turns, edit = (text) => text) {
+  const standIn = await startStandIn([...turns, { text: "Done." }]);
+  const edited = async (url, init) => {
+    const response = await fetch(url, init);
+    return new Response(edit(await response.text()), response);
+  };
+  try {
+    const result = await loop(tools, target, { baseURL: standIn.url, fetch: edited });
+    return { result, requests: standIn.requests };
+  } finally {
+    await standIn.close();
+  }
+}

@@ -1,0 +1,34 @@
+import { createOpenAI } from "@ai-sdk/openai";
+import { Agent } from "@mastra/core/agent";
+import { createToolset } from "toolwire";
+import { toAiSdkTools } from "toolwire/ai-sdk";
+import { expect, it, vi } from "vitest";
+import { startStandIn } from "../../examples/support/stand-in.js";
+import { resultsIn } from "../support/ai-sdk.js";
+import { PNG } from "../support/images.js";
+import { profileNamed } from "../support/profiles.js";
+import { say, TOOLS, turn } from "./support.js";
+
+it.each(["openaiResponses", "openaiResponses strict"])("Mastra takes the AI SDK's tools on %s", async (label) => {
+  vi.stubEnv("MASTRA_TELEMETRY_DISABLED", "1");
+  const toolset = createToolset(TOOLS, profileNamed(label).profile);
+  const image = { content: [{ type: "image", mimeType: "image/png", data: PNG }] };
+  const execute = vi.fn(({ name }) => (name === "take_screenshot" ? image : say("Fine.")));
+  const turns = [turn("list_issues", { assignee: null, limit: "4" }), turn("send_mail"), turn("take_screenshot")];
+  const standIn = await startStandIn([...turns, { text: "Done." }]);
+  try {
+    const model = createOpenAI({ baseURL: standIn.url, apiKey: "unused" })("gpt-5");
+    const tools = toAiSdkTools(toolset, execute);
+    const agent = new Agent({ id: "helper", name: "Helper", instructions: "Help.", model, tools });
+    await agent.generate("Go on.", { providerOptions: { openai: { store: false } } });
+  } finally {
+    await standIn.close();
+  }
+  expect(standIn.requests[0].tools).toEqual(toolset.tools);
+  expect(execute.mock.calls.map(([call]) => call.arguments)).toEqual([{ limit: 4 }, {}]);
+  expect(resultsIn(standIn.requests[3]).map(({ output }) => output)).toMatchObject([
+    "Fine.",
+    expect.stringContaining("The tool was not run"),
+    [{ type: "input_image", image_url: `data:image/png;base64,${PNG}` }],
+  ]);
+});
