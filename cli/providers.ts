@@ -61,8 +61,9 @@ export type ProviderName = keyof typeof APIS;
 /** The values of `--provider`. */
 export const PROVIDERS = Object.keys(APIS) as ProviderName[];
 
-/** Its line in a command's help. */
-export const PROVIDER_HELP = `  --provider P      ${PROVIDERS.join(", ")}`;
+/** Its lines in a command's help. */
+export const PROVIDER_HELP = `  --provider P      ${PROVIDERS.slice(0, 5).join(", ")},
+                    ${PROVIDERS.slice(5).join(", ")}`;
 /** Its line in a command's help. */
 export const DIALECT_HELP = "  --dialect D       on gemini: json-schema (the default) or openapi";
 

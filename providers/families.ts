@@ -107,7 +107,7 @@ export const FAMILIES: Record<Family, FamilyRules> = {
   glm: {
     ids: /\b(?:chat)?glm/,
     // Error 1210 names no cause. A nested `oneOf` with `const` is blamed for it (zai-org/feedback#81).
-    dialect: { refusedKeywords: ["oneOf", "const"], lacksConst: true },
+    dialect: { refusedKeywords: ["oneOf", "const"], lacksConst: true, disputed: { refusedKeywords: undefined } },
   },
 };
 

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../../src/base/json.js";
 import { KEYWORDS, type Keyword } from "../../src/schema/keywords.js";
-import type { Violation } from "../../src/wire/violations.js";
+import type { Violation } from "./rules.js";
 
 const isText = (value: unknown): value is string => typeof value === "string";
 
@@ -28,10 +28,10 @@ export function* invalidKeywords(node: JsonObject): Generator<Violation> {
     const keyword = name.startsWith("x-") ? undefined : (KEYWORDS.get(name) ?? AS_WRITTEN.get(name));
     if (name === "items" && Array.isArray(value)) {
       const fix = 'move the list to "prefixItems", and make "items" one schema';
-      yield { problem: '"items" is a list, which is how older drafts write a tuple', fix };
+      yield { rule: "tuple", problem: '"items" is a list, which is how older drafts write a tuple', fix };
     } else if (keyword && !isValid(name, keyword, value)) {
       const fix = FIXES.get(name) ?? (keyword.holds ? "write an object for each schema in it" : "correct or remove it");
-      yield { problem: `the value of "${name}" is not valid JSON Schema`, fix };
+      yield { rule: "invalid-schema", problem: `the value of "${name}" is not valid JSON Schema`, fix };
     }
   }
 }

@@ -3,7 +3,7 @@ import { quote } from "../../src/base/text.js";
 import { createResolver } from "../../src/schema/references.js";
 import { eachSchema } from "../../src/schema/traverse.js";
 import type { Dialect } from "../../src/wire/dialect.js";
-import type { Violation } from "../../src/wire/violations.js";
+import type { Fault } from "./rules.js";
 
 /** The walks recurse, and every stack holds this much. */
 const MAX_DEPTH = 256;
@@ -16,17 +16,20 @@ export function requireShallow(depth: number): void {
   if (depth > MAX_DEPTH) throw new TooDeep(`the schema is more than ${MAX_DEPTH} levels deep, and cannot be checked`);
 }
 
-/** A violation, with its JSON Pointer in the schema. */
-export interface Fault extends Violation {
-  path: string;
-}
-
 /** A subschema, and where a validator goes from it. A definition is reached by reference, not by being listed. */
 interface Vertex {
   path: string;
   isReference: boolean;
   steps: { to: Vertex; isAvoidable: boolean }[];
 }
+
+const LOOPS = {
+  escapable: {
+    problem: "a loop of references has no way out",
+    fix: "let it pass an optional property, or an array that may be empty",
+  },
+  none: { problem: "its references form a loop", fix: "write out as many levels as are needed" },
+};
 
 /** The faults that show only when references are followed. */
 export function referenceFaults(root: JsonObject, { recursion, maxDepth, referenceSiblings }: Dialect): Fault[] {
@@ -39,7 +42,8 @@ export function referenceFaults(root: JsonObject, { recursion, maxDepth, referen
     const [keyword, key] = pointerKeys(path.slice(above.path.length));
     if (keyword === "$defs" || keyword === "definitions") return;
     const isOptional = keyword === "properties" && !(Array.isArray(parent.required) && parent.required.includes(key));
-    above.steps.push({ to: vertex, isAvoidable: isOptional || (keyword === "items" && !parent.minItems) });
+    const mayBeLeftOut = isOptional || (keyword === "items" && !parent.minItems);
+    above.steps.push({ to: vertex, isAvoidable: recursion === "escapable" && mayBeLeftOut });
   });
 
   const faults: Fault[] = [];
@@ -51,22 +55,24 @@ export function referenceFaults(root: JsonObject, { recursion, maxDepth, referen
     if (to) steps.push({ to, isAvoidable: false });
     if (!isObject(target) && typeof target !== "boolean") {
       const problem = `the $ref ${quote(node.$ref)} leads outside the schema or nowhere`;
-      faults.push({ path, problem, fix: 'put its target in "$defs", or inline it' });
+      faults.push({ rule: "reference-target", path, problem, fix: 'put its target in "$defs", or inline it' });
     }
     const sibling = Object.keys(node).find((keyword) => referenceSiblings?.some((rule) => !rule.test(keyword)));
     if (sibling)
-      faults.push({ path, problem: `${quote(sibling)} is refused beside $ref`, fix: "inline the reference" });
+      faults.push({
+        rule: "reference-sibling",
+        path,
+        problem: `${quote(sibling)} is refused beside $ref`,
+        fix: "inline the reference",
+      });
   }
 
-  const loop = recursion === "escapable" && findUnavoidableLoop(vertices.values());
-  if (loop) {
-    const fix = "let it pass an optional property, or an array that may be empty";
-    faults.push({ path: loop.path, problem: "a loop of references has no way out", fix });
-  }
+  const loop = recursion && findUnavoidableLoop(vertices.values());
+  if (loop) faults.push({ rule: "recursion", path: loop.path, ...LOOPS[recursion] });
   // `maxDepth` is the level of the last object, which may still hold a union of scalars.
   const most = maxDepth && maxDepth + 2;
   if (most && levelsFrom(vertices.get(root) as Vertex, new Map(), 0) > most) {
-    faults.push({ path: "", problem: `the schema is more than ${most} levels deep`, fix: "flatten it" });
+    faults.push({ rule: "depth", path: "", problem: `the schema is more than ${most} levels deep`, fix: "flatten it" });
   }
   return faults;
 }

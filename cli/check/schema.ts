@@ -3,40 +3,53 @@ import { isAnnotation } from "../../src/schema/keywords.js";
 import { readPattern } from "../../src/schema/pattern.js";
 import { eachSchema } from "../../src/schema/traverse.js";
 import { type Dialect, refusedOnRoot } from "../../src/wire/dialect.js";
-import { refusesPattern, type Violation, violationsAt } from "../../src/wire/violations.js";
+import { refusesPattern, violationsAt } from "../../src/wire/violations.js";
 import { invalidKeywords } from "./keywords.js";
-import { type Fault, referenceFaults, requireShallow, TooDeep } from "./references.js";
+import { referenceFaults, requireShallow, TooDeep } from "./references.js";
+import type { Fault, Violation } from "./rules.js";
+import { subsetViolations } from "./subset.js";
 
 /** What a provider with this dialect refuses in one `inputSchema`, taken as it stands. */
 export function schemaFaults(root: unknown, dialect: Dialect): Fault[] {
   if (!isObject(root)) {
     const fix = 'write { "type": "object", "properties": {} } for a tool with no arguments';
-    return [{ path: "", problem: "its inputSchema is not an object", fix }];
+    return [{ rule: "root", path: "", problem: "its inputSchema is not an object", fix }];
   }
   const faults = [...rootFaults(root, dialect)].map((violation) => ({ path: "", ...violation }));
+  let items = 0;
   try {
     eachSchema(root, (node, path, depth) => {
       requireShallow(depth);
-      const violations = [...invalidKeywords(node), ...violationsAt(respelled(node, dialect), depth + 1, dialect)];
+      const violations = [
+        ...invalidKeywords(node),
+        ...violationsAt(respelled(node, dialect), depth + 1, dialect),
+        ...subsetViolations(node, depth + 1, dialect),
+      ];
       for (const violation of violations) faults.push({ path, ...violation });
+      if (typeof node.maxItems === "number") items += node.maxItems;
     });
+    if (items > (dialect.maxItemsInAll ?? Infinity)) {
+      const problem = `its "maxItems" add up to more than ${dialect.maxItemsInAll}`;
+      faults.push({ rule: "large-number", path: "", problem, fix: "remove the highest, and check it in the server" });
+    }
     return [...faults, ...referenceFaults(root, dialect)];
   } catch (error) {
     if (!(error instanceof TooDeep)) throw error;
-    return [...faults, { path: "", problem: error.message, fix: "flatten the schema" }];
+    return [...faults, { rule: "depth", path: "", problem: error.message, fix: "flatten the schema" }];
   }
 }
 
 function* rootFaults(root: JsonObject, dialect: Dialect): Generator<Violation> {
-  if (root.type !== "object") yield { problem: 'the root\'s type is not "object"', fix: 'write "type": "object"' };
+  if (root.type !== "object")
+    yield { rule: "root", problem: 'the root\'s type is not "object"', fix: 'write "type": "object"' };
   if (dialect.rootNeedsProperties && root.properties === undefined) {
-    yield { problem: 'the root has no "properties"', fix: 'add "properties": {}' };
+    yield { rule: "root", problem: 'the root has no "properties"', fix: 'add "properties": {}' };
   }
   for (const keyword of refusedOnRoot(dialect, root)) {
     const fix = isAnnotation(keyword)
       ? "remove it"
       : "declare all properties in one object, and check the rest in the server";
-    yield { problem: `"${keyword}" is refused at the root`, fix };
+    yield { rule: "root-keyword", problem: `"${keyword}" is refused at the root`, fix };
   }
 }
 

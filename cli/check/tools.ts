@@ -1,43 +1,86 @@
+import { freeName } from "../../src/base/text.js";
 import { providerOf } from "../../src/profile/profile.js";
 import { hasName } from "../../src/tool/parse.js";
-import type { Violation } from "../../src/wire/violations.js";
-import { type ProviderName, profileFor } from "../providers.js";
+import { type Dialect, undisputed } from "../../src/wire/dialect.js";
+import { plainKey } from "../../src/wire/violations.js";
+import { type ProviderFlags, type ProviderName, profileFor } from "../providers.js";
+import { fixFor } from "./generator.js";
+import type { Fault, Rule } from "./rules.js";
 import { schemaFaults } from "./schema.js";
 
-/** One reason why one provider would refuse the request. */
-export interface Rejection extends Violation {
-  provider: ProviderName;
+interface ToolFault extends Fault {
   /** The tool's name, its position if it has none, or `"*"` for the list as a whole. */
   tool: string;
-  /** A JSON Pointer into its `inputSchema`. */
-  path: string;
+}
+
+/** One reason why one provider would refuse the request. */
+export interface Rejection extends ToolFault {
+  provider: ProviderName;
+  /** Some sources say that the provider takes it. */
+  disputed: boolean;
 }
 
 /** Why a provider would refuse a request that holds these tools as they are written. */
-export function findRejections(tools: readonly unknown[], provider: ProviderName): Rejection[] {
-  const { dialect } = providerOf(profileFor({ provider }));
-  const { maxTools = Infinity, toolNames } = dialect;
-  const rejections: Rejection[] = [];
-  const reject = (tool: string, problem: string, fix: string, path = ""): void =>
-    void rejections.push({ provider, tool, path, problem, fix });
+export function findRejections(
+  tools: readonly unknown[],
+  provider: ProviderName,
+  flags: ProviderFlags = {},
+): Rejection[] {
+  const rules = providerOf(profileFor({ ...flags, provider }));
+  const dialect = rules.knownDialect ?? rules.dialect;
+  const keyOf = ({ tool, path, problem }: ToolFault): string => JSON.stringify([tool, path, problem]);
+  const certain = new Set(faultsIn(tools, undisputed(dialect)).map(keyOf));
+  return faultsIn(tools, dialect).map((fault) => ({ provider, ...fault, disputed: !certain.has(keyOf(fault)) }));
+}
 
+function faultsIn(tools: readonly unknown[], dialect: Dialect): ToolFault[] {
+  const { maxTools = Infinity, toolNames, reservedNames } = dialect;
+  const faults: ToolFault[] = [];
+  const add = (rule: Rule, tool: string, problem: string, fix: string, path = ""): void =>
+    void faults.push({ tool, path, problem, fix, rule });
+
+  if (tools.length === 0)
+    add("no-tools", "*", "there are no tools", "see that the server registers them before it connects");
   if (tools.length > maxTools) {
-    reject("*", `${tools.length} tools are more than the ${maxTools} that a request takes`, "offer fewer at once");
+    add(
+      "tool-count",
+      "*",
+      `${tools.length} tools are more than the ${maxTools} that a request takes`,
+      "offer fewer at once",
+    );
   }
-  const names = new Set<string>();
+  const allNames = new Set(tools.filter(hasName).map(({ name }) => name));
+  const rename = (name: string): string =>
+    `rename it to "${freeName(plainName(name), (wanted) => allNames.has(wanted))}"`;
+  const seen = new Set<string>();
   for (const [index, tool] of tools.entries()) {
     if (!hasName(tool)) {
-      reject(`(entry ${index + 1})`, "it is not a tool with a name", 'give it "name" and "inputSchema", or remove it');
+      add(
+        "invalid-tool",
+        `(entry ${index + 1})`,
+        "it is not a tool with a name",
+        'give it "name" and "inputSchema", or remove it',
+      );
       continue;
     }
     const { name, description, inputSchema } = tool;
-    const rule = toolNames?.findLast((accepted) => !accepted.test(name));
-    if (rule) reject(name, "the name is refused", `rename it to match ${rule.source}`);
-    if (dialect.reservedNames?.includes(name)) reject(name, "the name is reserved", "rename it");
-    if (names.has(name)) reject(name, "an earlier tool has the same name", "rename or remove one of them");
-    names.add(name);
-    if (typeof (description ?? "") !== "string") reject(name, "the description is not a string", "make it one");
-    for (const { path, problem, fix } of schemaFaults(inputSchema, dialect)) reject(name, problem, fix, path);
+    if (toolNames?.some((accepted) => !accepted.test(name))) {
+      add("tool-name", name, "the name is refused", rename(name));
+    }
+    if (reservedNames?.includes(name)) add("tool-name", name, "the name is reserved", rename(`run_${name}`));
+    if (seen.has(name))
+      add("duplicate-name", name, "an earlier tool has the same name", "rename or remove one of them");
+    seen.add(name);
+    if (typeof (description ?? "") !== "string")
+      add("invalid-tool", name, "the description is not a string", "make it one");
+    for (const fault of schemaFaults(inputSchema, dialect)) {
+      add(fault.rule, name, fault.problem, fixFor(fault, inputSchema), fault.path);
+    }
   }
-  return rejections;
+  return faults;
+}
+
+/** A name that every provider takes, which must start with a letter. */
+function plainName(name: string): string {
+  return plainKey(name).replace(/^_/, "tool_");
 }

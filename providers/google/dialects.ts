@@ -26,6 +26,14 @@ export const GEMINI: Dialect = {
   safeTools: 128,
   // The SDK says 128 characters, and Vertex 64.
   toolNames: [/^[a-zA-Z_][a-zA-Z0-9_.:-]{0,63}$/],
+  disputed: {
+    // No refusal is reported of these on `parametersJsonSchema`, or only on some routes.
+    refusedAtRoot: undefined,
+    keys: undefined,
+    refusedMembers: undefined,
+    referenceSiblings: undefined,
+    toolNames: [/^[a-zA-Z_][a-zA-Z0-9_.:-]{0,127}$/],
+  },
 };
 
 /** Behind a gateway, which may move the schema to `parameters`. */
@@ -52,6 +60,8 @@ export const GEMINI_OPENAPI: Dialect = /* @__PURE__ */ combineDialects(GEMINI, {
   closesObjects: true,
   // "enum: only allowed for STRING type"
   stringEnums: true,
+  // Here this one is not in dispute.
+  refusedMembers: GEMINI.refusedMembers,
   bareEnums: true,
   // It has no `$ref`.
   recursion: "none",

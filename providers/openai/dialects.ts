@@ -12,12 +12,16 @@ export const OPENAI: Dialect = {
   toolNames: [/^[a-zA-Z0-9_-]{1,128}$/],
   // "is reserved for use by this model"
   reservedNames: ["python"],
+  // With `strict: false`, only `\p` is known to be refused on every route.
+  disputed: { refusedPatterns: [/\\[pP]/] },
 };
 
 /** Chat Completions takes fewer tools, and shorter names. */
 export const OPENAI_CHAT: Dialect = /* @__PURE__ */ combineDialects(OPENAI, {
   maxTools: 128,
   toolNames: [/^[a-zA-Z0-9_-]{1,64}$/],
+  // The SDK says 64 characters, and users report that 128 are taken.
+  disputed: { toolNames: undefined },
 });
 
 /** GPT models fill in what they do not need. Null gives them a filler that can be told from a value. */

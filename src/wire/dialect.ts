@@ -90,6 +90,12 @@ export interface Dialect {
   /** What a tool's name must match. Wire names suit every provider, so only `toolwire check` asks. */
   toolNames?: readonly RegExp[];
   reservedNames?: readonly string[];
+
+  /**
+   * Where sources disagree, the fields above hold the stricter reading, and this the milder one: `undefined` for a rule
+   * that may not exist. Only `toolwire check` asks, to mark a finding as disputed.
+   */
+  disputed?: Omit<Dialect, "disputed">;
 }
 
 /** Counts over one tool's whole schema. A limit that is left out is not counted. */
@@ -121,7 +127,7 @@ const lowerOfEach = <Counts extends { [Name in keyof Counts]?: number }>(first: 
   return { ...first, ...mapValues(second as Record<string, number>, lower) };
 };
 
-type Rules = { [Field in keyof Dialect]-?: NonNullable<Dialect[Field]> };
+type Rules = { [Field in Exclude<keyof Dialect, "disputed">]-?: NonNullable<Dialect[Field]> };
 
 /** For each field, the stricter of two values. */
 const STRICTER: { [Field in keyof Rules]: (first: Rules[Field], second: Rules[Field]) => Rules[Field] } = {
@@ -169,6 +175,18 @@ const STRICTER: { [Field in keyof Rules]: (first: Rules[Field], second: Rules[Fi
 
 /** The dialect of what all of `dialects` accept, such as an API's, a model's and its host's. Their order is of no account. */
 export function combineDialects(...dialects: Dialect[]): Dialect {
+  const combined = strictest(dialects.map(({ disputed: _, ...rules }) => rules));
+  if (!dialects.some(({ disputed }) => disputed)) return combined;
+  // What one of them disputes, another may be sure of.
+  return { ...combined, disputed: { ...mapValues(combined, () => undefined), ...strictest(dialects.map(undisputed)) } };
+}
+
+/** The rules that all sources agree on. */
+export function undisputed({ disputed, ...rules }: Dialect): Dialect {
+  return { ...rules, ...disputed };
+}
+
+function strictest(dialects: Dialect[]): Partial<Rules> {
   const combined: Partial<Rules> = {};
   const add = <Field extends keyof Rules>(field: Field, rule: Rules[Field] | undefined): void => {
     const earlier: Rules[Field] | undefined = combined[field];

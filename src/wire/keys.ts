@@ -4,11 +4,8 @@
 import { childPointer, isObject, type JsonObject, setOwn } from "../base/json.js";
 import { freeName, quote } from "../base/text.js";
 import { type Codec, locate } from "./codec.js";
-import { refusesKey } from "./violations.js";
+import { plainKey, refusesKey } from "./violations.js";
 import { childPlace, note, type Place, type Walk } from "./walk.js";
-
-/** Leaves room in 64 characters for the number that settles a collision. */
-const MAX_STEM_LENGTH = 52;
 
 /** The wire's name for each key that the provider refuses, or `undefined` if it takes them all. */
 export function renameKeys(keys: readonly string[], place: Place, walk: Walk): Map<string, string> | undefined {
@@ -19,8 +16,7 @@ export function renameKeys(keys: readonly string[], place: Place, walk: Walk): M
   const names = new Map<string, string>();
   const uses = new Map<string, number>();
   for (const key of refused) {
-    const words = key.match(/[a-zA-Z0-9]+/g) ?? ["property"];
-    const stem = words.join("_").replace(/^\d/, "_$&").slice(0, MAX_STEM_LENGTH);
+    const stem = plainKey(key);
     const count = (uses.get(stem) ?? 0) + 1;
     uses.set(stem, count);
     const name = freeName(count > 1 ? `${stem}_${count}` : stem, (wanted) => taken.has(wanted));

@@ -2,7 +2,7 @@
 //   { type: "array" }  →  'an array has no "items"'
 
 import { getOwn, isContainer, isEmpty, isObject, type JsonObject } from "../base/json.js";
-import { quote } from "../base/text.js";
+import { freeName, quote } from "../base/text.js";
 import { KEYWORDS } from "../schema/keywords.js";
 import { isUnicodePattern } from "../schema/pattern.js";
 import { namesType, type Schema } from "../schema/schema.js";
@@ -10,8 +10,21 @@ import { eachSchema } from "../schema/traverse.js";
 import { type Dialect, takesKeyword } from "./dialect.js";
 import { isAnchored, spellForGrammar } from "./pattern.js";
 
+/** The names that `toolwire check` gives the rules of `violationsAt`. */
+export type NodeRule =
+  | "array-items"
+  | "missing-type"
+  | "open-object"
+  | "required"
+  | "keyword"
+  | "large-number"
+  | "pattern"
+  | "property-key"
+  | "enum-member";
+
 /** A rule that a schema breaks, for its author. */
-export interface Violation {
+export interface Violation<Rule extends string = NodeRule> {
+  rule: Rule;
   problem: string;
   fix: string;
 }
@@ -64,15 +77,19 @@ function patternAdvice({ anchorsPatterns, grammarPatterns }: Dialect, pattern: s
   return "use only literals, groups, small counts and classes such as [0-9], none of which match a quote";
 }
 
-/** The rule that a property key breaks, if it breaks one. */
-function brokenKeyRule({ keys, rootKeys }: Dialect, key: string, isRoot: boolean): RegExp | undefined {
+/** Whether a property key must be renamed. */
+export function refusesKey({ keys, rootKeys }: Dialect, key: string, isRoot: boolean): boolean {
   const isBroken = (rule: RegExp): boolean => !rule.test(key);
-  return keys?.find(isBroken) ?? (isRoot ? rootKeys?.find(isBroken) : undefined);
+  return keys?.some(isBroken) === true || (isRoot && rootKeys?.some(isBroken) === true);
 }
 
-/** Whether a property key must be renamed. */
-export function refusesKey(dialect: Dialect, key: string, isRoot: boolean): boolean {
-  return brokenKeyRule(dialect, key, isRoot) !== undefined;
+/** Leaves room in 64 characters for the number that settles a collision. */
+const MAX_KEY_LENGTH = 52;
+
+/** A key's letters and digits, in a form that every provider takes. */
+export function plainKey(key: string): string {
+  const words = key.match(/[a-zA-Z0-9]+/g) ?? ["property"];
+  return words.join("_").replace(/^\d/, "_$&").slice(0, MAX_KEY_LENGTH);
 }
 
 /** Whether a string in an `enum` must be respelled. */
@@ -86,22 +103,35 @@ export function* violationsAt(node: JsonObject, depth: number, dialect: Dialect)
   const listed = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
   if (dialect.arraysNeedItems && namesType(node, "array") && node.items === undefined) {
-    yield { problem: 'an array has no "items"', fix: 'add "items", or "items": {} for any element' };
+    yield {
+      rule: "array-items",
+      problem: 'an array has no "items"',
+      fix: 'add "items", or "items": {} for any element',
+    };
   }
-  if (lacksEnumType(dialect, node)) yield { problem: 'an enum or a const has no "type"', fix: 'add its "type"' };
+  if (lacksEnumType(dialect, node))
+    yield { rule: "missing-type", problem: 'an enum or a const has no "type"', fix: 'add its "type"' };
   if (dialect.closesByDefault && namesType(node, "object") && depth > 1 && isFreeForm(node)) {
-    yield { problem: "an object without properties takes no keys", fix: 'add "additionalProperties": true' };
+    yield {
+      rule: "open-object",
+      problem: "an object without properties takes no keys",
+      fix: 'add "additionalProperties": true',
+    };
   }
   if (dialect.lacksEmptyRequired && Array.isArray(node.required) && node.required.length === 0) {
-    yield { problem: '"required" is empty', fix: "remove it" };
+    yield { rule: "required", problem: '"required" is empty', fix: "remove it" };
   }
   for (const [keyword, value] of Object.entries(node)) {
     if (dialect.refusedKeywords?.includes(keyword)) {
-      yield { problem: `${quote(keyword)} is refused`, fix: "say it in the description, and check it in the server" };
+      yield {
+        rule: "keyword",
+        problem: `${quote(keyword)} is refused`,
+        fix: "say it in the description, and check it in the server",
+      };
     }
     const holdsSchemas = KEYWORDS.get(keyword)?.holds || keyword === "$defs" || keyword === "definitions";
     if (holdsSchemas || !refusesNumber(dialect, keyword, value)) continue;
-    yield { problem: `${quote(keyword)} holds too large a number`, fix: "lower or remove it" };
+    yield { rule: "large-number", problem: `${quote(keyword)} holds too large a number`, fix: "lower or remove it" };
   }
   for (const pattern of [
     node.pattern,
@@ -109,26 +139,28 @@ export function* violationsAt(node: JsonObject, depth: number, dialect: Dialect)
   ]) {
     if (typeof pattern !== "string" || !refusesPattern(dialect, pattern)) continue;
     const fix = `${patternAdvice(dialect, pattern)}, or check it in the server`;
-    yield { problem: `the pattern ${quote(pattern)} uses syntax that the provider refuses`, fix };
+    yield { rule: "pattern", problem: `the pattern ${quote(pattern)} uses syntax that the provider refuses`, fix };
   }
   for (const key of Object.keys(properties)) {
-    const rule = brokenKeyRule(dialect, key, depth === 1);
-    if (!rule) continue;
-    yield {
-      problem: `the property key ${quote(key)} is refused`,
-      fix: `rename it to match ${rule.source}`,
-    };
+    if (!refusesKey(dialect, key, depth === 1)) continue;
+    const name = freeName(plainKey(key), (wanted) => Object.hasOwn(properties, wanted));
+    yield { rule: "property-key", problem: `the property key ${quote(key)} is refused`, fix: `rename it to "${name}"` };
   }
   for (const key of dialect.declaresRequired ? listed(node.required) : []) {
     if (typeof key !== "string" || Object.hasOwn(properties, key)) continue;
     yield {
+      rule: "required",
       problem: `${quote(key)} is required but not declared`,
       fix: 'add it to the "properties" beside "required"',
     };
   }
   for (const member of listed(node.enum)) {
     if (!refusesMember(dialect, member)) continue;
-    yield { problem: `the enum member ${quote(member as string)} is refused`, fix: "give that choice a name" };
+    yield {
+      rule: "enum-member",
+      problem: `the enum member ${quote(member as string)} is refused`,
+      fix: "give that choice a name",
+    };
   }
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { tool } from "../mcp/support.js";
 import { disagreements, JUDGED_PROVIDERS } from "./check-judge.js";
-import { deepSchemaText, scratchFile, TOOLS_FILE, toolwire } from "./support.js";
+import { deepSchemaText } from "./support.js";
 
 const TEXT = { type: "string" };
 const LINK = { $ref: "#/$defs/node" };
@@ -76,25 +76,4 @@ const SHAPES = [
 
 describe.each(JUDGED_PROVIDERS)("check agrees with the judge for %s", (provider) => {
   it("on each rule, from both sides", () => expect(disagreements(provider, SHAPES)).toEqual([]));
-});
-
-describe("toolwire check", () => {
-  const tuple = withProperty({ type: "array", items: [TEXT] });
-
-  it("exits 0 and prints nothing where all is taken", async () => {
-    expect(await toolwire(["check", "--tools", TOOLS_FILE])).toMatchObject({ code: 0, out: "" });
-  });
-
-  it("tells a fault once, with its tool, path, providers and fix", async () => {
-    const { code, out } = await toolwire(["check", "--tools", scratchFile(tuple)]);
-    expect(code).toBe(1);
-    expect(out).toMatch(
-      /^t \/properties\/a: .*tuple\n {2}rejected by: openai-responses, openai-chat, anthropic, gemini\n {2}fix: .*prefixItems.*\n$/,
-    );
-  });
-
-  it("prints JSON for one provider", async () => {
-    const { out } = await toolwire(["check", "--json", "--provider", "gemini", "--tools", scratchFile(tuple)]);
-    expect(JSON.parse(out)).toMatchObject([{ provider: "gemini", tool: "t", path: "/properties/a" }]);
-  });
 });

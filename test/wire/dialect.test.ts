@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { combineDialects } from "../../src/wire/dialect.js";
+import { combineDialects, undisputed } from "../../src/wire/dialect.js";
 
 it("two dialects combine into what both accept, in either order", () => {
   const first = {
@@ -32,4 +32,16 @@ it("two dialects combine into what both accept, in either order", () => {
     maxTools: 128,
   };
   expect([combineDialects(first, second), combineDialects(second, first)]).toEqual([both, both]);
+});
+
+it("a rule stays in dispute only if no other dialect is sure of it", () => {
+  const unsure = {
+    maxTools: 64,
+    maxDepth: 5,
+    lacksConst: true,
+    disputed: { maxTools: undefined, maxDepth: 9, lacksConst: undefined },
+  };
+  const combined = combineDialects(combineDialects(unsure, { lacksConst: true }), { maxDepth: 20 });
+  expect(combined).toMatchObject({ maxTools: 64, maxDepth: 5, lacksConst: true });
+  expect(undisputed(combined)).toEqual({ maxDepth: 9, lacksConst: true });
 });
