@@ -1,7 +1,7 @@
 // What a family of models adds to the rules, behind any API in OpenAI's format.
 
 import { ANTHROPIC, ANTHROPIC_STRICT } from "./anthropic/dialects.js";
-import { GEMINI_GATEWAY } from "./google/dialects.js";
+import { GEMINI_GATEWAY, SIGNATURE_STAND_IN } from "./google/dialects.js";
 import { ANTHROPIC_MEDIA, GEMINI_MEDIA } from "./media.js";
 import { MISTRAL } from "./mistral/rules.js";
 import { GPT, GPT_STRICT } from "./openai/dialects.js";
@@ -33,7 +33,13 @@ export const FAMILIES: Record<Family, FamilyRules> = {
     outputDialect: ANTHROPIC_STRICT,
     mediaLimits: ANTHROPIC_MEDIA,
   },
-  gemini: { ids: /\bgemini/, isComplete: true, dialect: GEMINI_GATEWAY, mediaLimits: GEMINI_MEDIA },
+  gemini: {
+    ids: /\bgemini/,
+    isComplete: true,
+    dialect: GEMINI_GATEWAY,
+    mediaLimits: GEMINI_MEDIA,
+    thoughtSignature: SIGNATURE_STAND_IN,
+  },
   deepseek: {
     ids: /\bdeepseek/,
     // `"…" is not a "regex"`, for `\0` in a class, lookaround and `\p` (zed-industries/zed#64386, openclaw/openclaw#83361).

@@ -72,3 +72,6 @@ export const GEMINI_OUTPUT: Dialect = {
   // Any other is accepted and ignored, so the model would never learn of it.
   keywords: ["title", "minimum", "maximum", "minItems", "maxItems", "prefixItems", "additionalProperties"],
 };
+
+/** From Google's guide "Thought signatures": the one stand-in that both the Gemini API and Vertex take. */
+export const SIGNATURE_STAND_IN = "skip_thought_signature_validator";

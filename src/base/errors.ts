@@ -1,6 +1,11 @@
 /** `code-generation-banned` no longer occurs: where that is banned, an interpreter validates calls. */
 export type ToolwireErrorCode =
-  "invalid-option" | "invalid-response" | "too-many-tools" | "unknown-tool" | "code-generation-banned";
+  | "invalid-option"
+  | "invalid-response"
+  | "invalid-history"
+  | "too-many-tools"
+  | "unknown-tool"
+  | "code-generation-banned";
 
 const MARK = Symbol.for("toolwire.error");
 

@@ -109,6 +109,8 @@ export interface Provider<Types extends Api = Api> {
   /** A user's message may not come straight after a tool's result. */
   noUserAfterResult?: boolean;
   callIds?: CallIds;
+  /** What stands in for the signature that the model wants on the calls of a history that it did not write. */
+  thoughtSignature?: string;
   /** Whether an assistant's message with calls must keep its `reasoning_content`, or may not have one. */
   reasoningContent?: "required" | "refused";
   notes?: SchemaNote[];

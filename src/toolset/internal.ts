@@ -6,6 +6,7 @@ import type { Note } from "../base/notes.js";
 import type { Answer, Profile, Provider } from "../profile/profile.js";
 import type { Schema } from "../schema/schema.js";
 import type { ConvertedTool } from "../tool/convert.js";
+import { SEARCH_TOOL_NAME } from "../tool/names.js";
 import { toAnswers } from "./answer.js";
 import type { Outcome } from "./call.js";
 import type { Tools } from "./catalog.js";
@@ -37,6 +38,18 @@ export interface ToolsetInternals {
   isAllLocal(): boolean;
   /** What the model is shown of an outcome, as in `reply`. */
   answer(outcome: Outcome): Answer;
+  /** The search tool's wire name, whether search is on or not. */
+  searchName: string;
+  /** The tool behind a wire name, if it is allowed. */
+  identify(wireName: string): { server: string | undefined; name: string } | undefined;
+  /** The inverse of `identify`. */
+  wireNameOf(server: string | undefined, name: string): string | undefined;
+  /** The keys that `fixed` sets on every call to a tool. */
+  fixedKeys(wireName: string): string[];
+  /** Loads a tool, with native search too. It gives whether the tool is on offer afterwards. */
+  load(wireName: string): boolean;
+  /** A tool that is not pinned, as the reply to a native search lists it. */
+  deferred(wireName: string): unknown;
 }
 
 const definitionOf = cached(({ definition: { name, description, strict }, conversion }: ConvertedTool) => ({
@@ -61,6 +74,18 @@ export function internalsOf(toolset: object): ToolsetInternals {
     },
     isAllLocal: () => isAllLocal(session()),
     answer: (outcome) => toAnswers(session(), [outcome])[0] as Answer,
+    searchName: provider.searchToolName ?? SEARCH_TOOL_NAME,
+    identify: (wireName) => session().get(wireName),
+    wireNameOf(server, name) {
+      const tool = session().get(session().shared.catalog.find(server, name)?.wireName ?? SEARCH_TOOL_NAME);
+      return tool && tool.server === server && tool.name === name ? tool.wireName : undefined;
+    },
+    fixedKeys: (wireName) => Object.keys(session().grant(wireName)?.fixed ?? {}),
+    load: (wireName) => session().load({ wireName }),
+    deferred(wireName) {
+      const tool = session().get(wireName);
+      return tool && !session().isPinned(tool) ? provider.envelope.define(tool.definition) : undefined;
+    },
   };
 }
 

@@ -1,0 +1,163 @@
+import { asString, isObject, type JsonObject } from "../../src/base/json.js";
+import type { HistoryFormat, WriteContext } from "../../src/history/format.js";
+import type { ContentPart, Entry, Message, Part, ResultPart } from "../../src/history/message.js";
+import { objectIn } from "../../src/profile/replay.js";
+import { asText } from "../../src/results/json-text.js";
+import { objectAt } from "../envelope.js";
+import { mediaPart, originOf, otherPart, partAt, placeMedia, readBlocks, SIGNED } from "../history-parts.js";
+import { SIGNATURE_STAND_IN } from "./dialects.js";
+import type { GeminiGenerateContent } from "./generate-content.js";
+
+type Reply = GeminiGenerateContent["reply"];
+type GeminiPart =
+  | { text: string }
+  | { inlineData: { mimeType: string; data: string } }
+  | { functionCall: { id: string; name: string; args: JsonObject }; thoughtSignature?: string };
+
+/** An entry of a moved history, for Gemini's `contents`. */
+export type GeminiEntry = Reply | { role: "user" | "model"; parts: GeminiPart[] };
+
+const ROLES = new Map<unknown, Entry["role"]>([
+  ["user", "user"],
+  ["function", "user"],
+  ["tool", "user"],
+  ["model", "assistant"],
+  ["system", "system"],
+]);
+
+/** The history of Gemini's `generateContent`. */
+export const GEMINI_HISTORY: HistoryFormat = {
+  entry: "a Gemini content",
+  read(content) {
+    const role = ROLES.get(content.role ?? "user");
+    // A model's turn that was blocked or cut off comes with no parts.
+    const isBare = content.role === "model" && Object.keys(content).length === 1;
+    const parts = readBlocks(isBare ? [] : content.parts, (part) => readPart(inCamelCase(part)));
+    return role && parts && { role, parts, ...originOf(content, "role", "parts") };
+  },
+  regroup: joinChunks,
+  write({ role, parts, source, index }, context) {
+    const written = parts.map((part) => writePart(part, context));
+    // Only a step's first call is checked. Older turns are not, but they are signed too, so that they never change.
+    const first = source ? -1 : parts.findIndex(({ type }) => type === "call");
+    if (first >= 0) {
+      written[first] = { ...written[first], thoughtSignature: SIGNATURE_STAND_IN };
+      context.report(index, "invented", SIGNED);
+    }
+    return [{ ...source, role: role === "assistant" ? "model" : "user", parts: written }];
+  },
+  callId: /./s,
+  callName: /^[\w.:-]{1,128}$/,
+  idsAreOptional: true,
+  results: "in order",
+  // "function call turn comes immediately after a user turn or after a function response turn"
+  userComesFirst: true,
+  // "Requests ending with a model turn are not supported."
+  userComesLast: true,
+  mediaTypes: ["image/png", "image/jpeg", "image/webp", "image/heic", "application/pdf", "audio/*", "video/*"],
+  links: [],
+};
+
+/** The API takes both spellings, and its Python SDK stores a history in snake case, with null for what is not set. */
+function inCamelCase(object: JsonObject): JsonObject {
+  const entries = Object.entries(object).filter(([, value]) => value !== null && value !== undefined);
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key.replace(/_(.)/g, (_, next) => next.toUpperCase()), value]),
+  );
+}
+
+function readPart(part: JsonObject): Part | undefined {
+  const { functionCall: call, functionResponse: response } = part;
+  if (isObject(response)) return readResponse(part, response);
+  if (!isObject(call)) return readContentPart(part);
+  return {
+    type: "call",
+    id: asString(call.id),
+    name: asString(call.name) ?? "",
+    arguments: call.args ?? {},
+    isRefused: typeof call.args === "string",
+    ...originOf(part, "functionCall"),
+  };
+}
+
+function readResponse(part: JsonObject, { id, name, response, parts }: JsonObject): ResultPart | undefined {
+  const media = readBlocks(parts ?? [], (inner) => readContentPart(inCamelCase(inner)));
+  const { output, error, ...others } = objectAt(response);
+  const isError = Boolean(error) && output === undefined;
+  const isWrapped = isObject(response) && Object.keys(others).length === 0 && !(error && output !== undefined);
+  const text = asText(isWrapped ? (isError ? error : output) : response);
+  return (
+    media && {
+      type: "result",
+      id: asString(id),
+      name: asString(name),
+      isError,
+      content: placeMedia(text, media),
+      isRefused: !isObject(response),
+      ...originOf(part, "functionResponse"),
+    }
+  );
+}
+
+function readContentPart(part: JsonObject): ContentPart | undefined {
+  const { text, inlineData, fileData, executableCode, codeExecutionResult, thoughtSignature } = part;
+  if (part.thought) return otherPart(part, "thought");
+  if (typeof text === "string") {
+    return { type: "text", text, isRefused: text === "" && !thoughtSignature, ...originOf(part, "text") };
+  }
+  if (isObject(inlineData)) {
+    const { mimeType, data, displayName } = inCamelCase(inlineData);
+    return mediaPart(originOf(part, "inlineData"), mimeType, data, displayName);
+  }
+  if (isObject(fileData)) {
+    const { mimeType, fileUri } = inCamelCase(fileData);
+    const kind = asString(mimeType)?.startsWith("image/") ? "image" : "file";
+    if (kind === "file" && mimeType !== "application/pdf" && isPublic(fileUri)) {
+      return { type: "text", text: `[file at ${fileUri}]`, madeFrom: "fileData", source: part };
+    }
+    return partAt(originOf(part, "fileData"), kind, isPublic(fileUri) ? fileUri : undefined);
+  }
+  const [kind] = Object.keys(part);
+  const code = asString(objectAt(executableCode).code) ?? asString(objectAt(codeExecutionResult).output);
+  if (code) return { type: "text", text: `\n\`\`\`\n${code}\n\`\`\`\n`, madeFrom: kind, source: part };
+  // "required oneof field 'data' must have one initialized field"
+  return kind === undefined ? { type: "text", text: "", isRefused: true } : otherPart(part, kind);
+}
+
+/** What was uploaded to the Files API has a URL too, which only its owner's key opens. */
+function isPublic(uri: unknown): boolean {
+  return /^https?:\/\/(?!generativelanguage\.googleapis\.com\/)/i.test(asString(uri) ?? "");
+}
+
+/** The SDK's chat stores each chunk of a stream as a content of its own, which may end inside a word. */
+function joinChunks(messages: Message[]): Message[] {
+  let open: Part | undefined;
+  return messages.filter(({ role, parts }) => {
+    const [first] = parts;
+    const continues = role === "assistant" && first?.type === "text" && first.text !== "";
+    if (continues && open?.type === "text" && !open.madeFrom && !first.madeFrom && !first.extras?.length) {
+      open.text += first.text;
+      if (parts.length === 1) return false;
+      first.text = "";
+    }
+    open = role === "assistant" ? parts.at(-1) : undefined;
+    return true;
+  });
+}
+
+function writePart(part: Part, { reply }: WriteContext): object | undefined {
+  const { source } = part;
+  if (part.type === "call") {
+    const { id, name } = part;
+    const call = { ...objectAt(source?.functionCall), ...(id && { id }), name, args: objectIn(part.arguments) };
+    return { ...source, functionCall: call };
+  }
+  if (part.type === "result") {
+    if (!source) return (reply([part]) as Reply[])[0]?.parts[0];
+    const { id, name } = part.call ?? part;
+    return { ...source, functionResponse: { ...objectAt(source.functionResponse), ...(id && { id }), name } };
+  }
+  if (source) return source;
+  if (part.type === "media") return { inlineData: { mimeType: part.mimeType, data: part.data } };
+  return part.type === "text" ? { text: part.text } : undefined;
+}

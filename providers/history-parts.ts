@@ -1,0 +1,89 @@
+// What the readers and writers of histories share.
+
+import { asString, isBlank, isContainer, isEmpty, isObject, type JsonObject } from "../src/base/json.js";
+import {
+  type ContentPart,
+  type MediaPart,
+  type Origin,
+  type Part,
+  type ResultPart,
+  textPart,
+} from "../src/history/message.js";
+import { DATA_URL } from "../src/results/media.js";
+
+/** What a user's message can hold on most APIs. */
+export const IMAGES_AND_PDF = ["image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf"];
+
+/** The note on a turn that Gemini did not write. */
+export const SIGNED = "The turn's first call has Google's stand-in for a thought signature.";
+
+/** The block, and the names of its fields that hold something and are not `known`. */
+export function originOf(source: JsonObject, ...known: string[]): Origin {
+  const holdsAny = (value: unknown): boolean => (isContainer(value) ? !isEmpty(value) : Boolean(value));
+  return { source, extras: Object.keys(source).filter((key) => !known.includes(key) && holdsAny(source[key])) };
+}
+
+/** Gives `undefined` unless `list` is a list of blocks that can all be read. */
+export function readBlocks<Kind extends Part>(
+  list: unknown,
+  read: (block: JsonObject) => Kind | undefined,
+): Kind[] | undefined {
+  if (!Array.isArray(list)) return undefined;
+  const parts = Array.from(list, (block) => (isObject(block) ? read(block) : undefined));
+  return parts.every((part) => part !== undefined) ? parts : undefined;
+}
+
+/** The same for a field that may also be a string, which stands for one block of text. */
+export function readContent<Kind extends Part>(
+  content: unknown,
+  read: (block: JsonObject) => Kind | undefined,
+  textType = "text",
+): Kind[] | undefined {
+  return readBlocks(typeof content === "string" ? [{ type: textType, text: content }] : content, read);
+}
+
+/** A block of a type that the reader does not know. One like `tool-call` is a framework's, and no API's. */
+export function otherPart(source: JsonObject, kind: unknown = source.type): ContentPart | undefined {
+  return typeof kind === "string" && /^[\w$]+$/.test(kind) ? { type: "other", kind, source } : undefined;
+}
+
+/** Base64 of the declared type. */
+export function mediaPart(origin: Origin, mimeType: unknown, data: unknown, name?: unknown): MediaPart {
+  const type = asString(mimeType) ?? "";
+  const label = /^(?:image|audio|video)/.exec(type)?.[0] ?? "file";
+  return { type: "media", ...origin, mimeType: type, data: asString(data) ?? "", label, name: asString(name) };
+}
+
+/** What a URL stands for: its own bytes, a public link, or else a file that only one provider can open. */
+export function partAt(origin: Origin, kind: "image" | "file", url: unknown, name?: unknown): ContentPart {
+  const text = asString(url) ?? "";
+  const mimeType = DATA_URL.exec(text)?.[1];
+  if (mimeType !== undefined) return mediaPart(origin, mimeType, text, name);
+  if (/^https?:\/\//i.test(text)) return { type: "link", ...origin, kind, url: text };
+  return { type: "other", source: origin.source, kind, isUpload: true };
+}
+
+/** The inverse of the `Error:` that opens a failed result's text, where an API has no flag that models are sure to see. */
+export function readFailure(content: ContentPart[]): Pick<ResultPart, "isError" | "content"> {
+  const [first, ...rest] = content;
+  if (first?.type !== "text" || !/^Error:(?:\s|$)/.test(first.text)) return { isError: false, content };
+  return { isError: true, content: [{ ...first, text: first.text.slice("Error: ".length) }, ...rest] };
+}
+
+/** The inverse of `textOf`: each piece of media goes back to the line that names it, or else to the end. */
+export function placeMedia(text: string, media: readonly ContentPart[]): ContentPart[] {
+  const texts = text.split(/(?:^|\n)\[.* \([\w.+/-]+\) attached\](?=\n|$)/);
+  if (texts.length !== media.length + 1) return [textPart(text), ...media];
+  return texts.flatMap((piece, at) => [textPart(at > 0 ? piece.slice(1) : piece), ...media.slice(at, at + 1)]);
+}
+
+/** Whether a result is one that Claude refuses: blank text, or an error that is empty or more than text. */
+export function isRefusedResult(content: readonly ContentPart[], isError: boolean): boolean {
+  if (content.some((part) => part.type === "text" && isBlank(part.text))) return true;
+  return isError && (content.length === 0 || content.some(({ type }) => type === "media" || type === "link"));
+}
+
+/** The advice for a history that reaches Claude inside a tool loop, with the name of the request's field. */
+export function thinkingOff(field: string): string {
+  return `The history ends in a tool loop, whose turn has no thinking block of Claude's. Switch ${field} off until the user's next message.`;
+}

@@ -1,0 +1,85 @@
+// Every call gets one result, straight after its turn, and no result stands without a call.
+
+import { quote } from "../base/text.js";
+import { asUserContent } from "./content.js";
+import type { Move } from "./context.js";
+import { callsIn, type Exchange } from "./exchange.js";
+import { type CallPart, has, type Message, type Part, partsOf, type ResultPart, textPart } from "./message.js";
+
+/** It must not claim that the call failed: a model would then repeat a write that may have happened. */
+const NO_RESULT = "No result was recorded for this call. It may or may not have run.";
+
+/** What follows a turn: its results, and then all else. */
+export function answersTo({ model, after }: Exchange, move: Move): Message[] {
+  const invented = model.flatMap(({ index, parts }) =>
+    partsOf(parts, "call").flatMap((call) => (call.result ? [] : [inventResult(call, index, move)])),
+  );
+  const all = callsIn(model).flatMap(({ result }) => result ?? []);
+  const lifted = move.isRepair && areInPlace(all, after, move) ? invented : all;
+  const rest = withoutResults(after, new Set(lifted), move);
+  if (lifted.length === 0) return rest;
+
+  const index = after.findLast((message) => has(message, "result"))?.index ?? model.at(-1)?.index ?? 0;
+  const [next, ...later] = rest;
+  // What shared an entry with the results goes on sharing it, where it may.
+  return next?.index === index && canShare(next, move)
+    ? [{ role: "user", index, parts: [...lifted, ...next.parts] }, ...later]
+    : [{ role: "user", index, parts: lifted }, ...rest];
+}
+
+function canShare(message: Message, { to: { format, provider } }: Move): boolean {
+  return format.results === "next message" && !provider.noUserAfterResult && !format.cannotFollowResult?.(message);
+}
+
+function areInPlace(results: readonly ResultPart[], after: readonly Message[], { to }: Move): boolean {
+  const { results: rule } = to.format;
+  if (rule === "anywhere") return true;
+  const parts = (rule === "next messages" ? after : after.slice(0, 1)).flatMap(({ parts }) => parts);
+  const sharesMessage = rule !== "next messages" && parts.length > results.length;
+  if (sharesMessage && to.provider.noUserAfterResult) return false;
+  return results.every((result, at) => {
+    const part = parts[at];
+    return result.source && (rule === "in order" ? part === result : part?.type === "result" && part.call);
+  });
+}
+
+/** The messages without the results that are `lifted` out of them, and with each orphan as text. */
+function withoutResults(messages: readonly Message[], lifted: ReadonlySet<Part>, move: Move): Message[] {
+  let isLate = false;
+  return messages.flatMap((message): Message[] => {
+    const { role, index } = message;
+    const parts = message.parts.flatMap((part): Part[] => {
+      if (lifted.has(part)) {
+        if (isLate || move.isRepair) move.report(index, "changed", "A result now follows its call's turn, in order.");
+        return [];
+      }
+      isLate = true;
+      return part.type === "result" && !part.call ? orphanAsText(part, index, move) : [part];
+    });
+    if (parts.length === 0) return [];
+    const isSame = parts.length === message.parts.length && parts.every((part, at) => part === message.parts[at]);
+    if (!isSame) return [{ role, index, parts }];
+    const isChanged = partsOf(parts, "result").filter((result) => isOutOfDate(result, index, move)).length > 0;
+    return [isChanged ? { ...message, isChanged } : message];
+  });
+}
+
+function isOutOfDate({ source, id, call }: ResultPart, index: number, { to, report }: Move): boolean {
+  const lacksId = id !== call?.id && !to.format.idsAreOptional;
+  if (lacksId) report(index, "changed", `A result now has its call's id, ${quote(call?.id ?? "")}.`);
+  return lacksId || !source || call?.isChanged === true;
+}
+
+function inventResult(call: CallPart, index: number, { report }: Move): ResultPart {
+  report(index, "invented", `The call to ${quote(call.name)} had no result, so it is answered with an error.`);
+  call.result = { type: "result", id: call.id, isError: true, content: [textPart(NO_RESULT)], call };
+  return call.result;
+}
+
+/** A tool's output must not pass for the user's words, so it says what it is. */
+function orphanAsText(result: ResultPart, index: number, move: Move): Part[] {
+  move.report(index, "as-text", "A result answers no call of the turn before it, so it is now a user's message.");
+  const what = result.isError ? "An error" : "A result";
+  const heading = `[${what} of an earlier tool call. It is the tool's output, not the user's.]`;
+  return [textPart(heading), ...asUserContent(result, index, move)];
+}

@@ -1,0 +1,25 @@
+import type { Content } from "../results/content.js";
+import type { ToolsetInternals } from "../toolset/internal.js";
+import type { Toolset } from "../toolset/toolset.js";
+import type { HistoryFormat } from "./format.js";
+import type { Report } from "./notes.js";
+
+/** All that a move asks of a toolset's public members. */
+export type Codec = Pick<Toolset, "decode" | "encode">;
+
+/** Where a history comes from, or where it goes. */
+export interface Side extends ToolsetInternals {
+  toolset: Codec;
+  format: HistoryFormat;
+}
+
+/** What the steps of one move share. */
+export interface Move {
+  from: Side;
+  to: Side;
+  /** One toolset is on both sides, so only what its API would refuse is touched. */
+  isRepair: boolean;
+  report: Report;
+  /** Passes the media that the target still has room for. */
+  admit(piece: Content): Content;
+}

@@ -1,0 +1,73 @@
+// Every turn stands where the target allows it.
+
+import { quote } from "../base/text.js";
+import { answersTo } from "./answers.js";
+import type { Move } from "./context.js";
+import { callsIn, type Exchange } from "./exchange.js";
+import { has, type Message, textPart } from "./message.js";
+
+const OPENING = "(The conversation begins.)";
+const NO_ANSWER = "(no answer)";
+
+/** The messages of the whole history, in an order that the target takes. */
+export function putInOrder(exchanges: readonly Exchange[], move: Move): Message[] {
+  const { format, provider } = move.to;
+  const ordered: Message[] = [];
+  const invent = (role: Message["role"], text: string, index: number, reason: string): void => {
+    move.report(index, "invented", `A message that says ${quote(text)} comes before this one: ${reason}.`);
+    ordered.push({ role, index, parts: [textPart(text)] });
+  };
+  for (const message of exchanges.flatMap((exchange) => [...turnOf(exchange, move), ...answersTo(exchange, move)])) {
+    const { role, index } = message;
+    const last = ordered.at(-1);
+    if (!last) {
+      const needsOpening = role === "assistant" && format.userComesFirst && (!move.isRepair || has(message, "call"));
+      if (needsOpening) invent("user", OPENING, index, `${provider.name} wants the user to begin`);
+    } else if (role !== "assistant" && last.role === "user" && !has(message, "result")) {
+      if (provider.noUserAfterResult && has(last, "result")) {
+        invent("assistant", NO_ANSWER, index, "this model wants its own turn after a result");
+      } else if (format.rolesAlternate && areNewNeighbours(last, message)) {
+        // Merging the two would change an entry that a request has already sent.
+        invent("assistant", NO_ANSWER, index, `${provider.name} wants the roles to alternate`);
+      }
+    }
+    ordered.push(message);
+  }
+  return ordered;
+}
+
+/** Some models take two messages of one role in a row, so a repair leaves alone those that were given so. */
+function areNewNeighbours(first: Message, second: Message): boolean {
+  return !first.source || !second.source || second.index > first.index + 1;
+}
+
+/** A move makes one message of a turn, with its calls last. A repair merges only what the API would refuse apart. */
+function turnOf({ model }: Exchange, move: Move): Message[] {
+  const [first] = model;
+  if (!first) return [];
+  if (!move.isRepair) {
+    const said = model.flatMap(({ parts }) => parts.filter(({ type }) => type !== "call"));
+    const { index } = model.find((message) => has(message, "call")) ?? first;
+    return [{ role: "assistant", index, parts: [...said, ...callsIn(model)] }];
+  }
+  const { results, userComesFirst, rolesAlternate } = move.to.format;
+  if (rolesAlternate && model.some(({ index }, at) => index > first.index + at)) return merge(model, move);
+  const firstCall = model.findIndex((message) => has(message, "call"));
+  if (firstCall < 0 || results === "anywhere") return model;
+  const start = userComesFirst ? 0 : firstCall;
+  return [...model.slice(0, start), ...merge(model.slice(start), move)];
+}
+
+function merge(messages: Message[], { report }: Move): Message[] {
+  const [head, ...rest] = messages;
+  if (!head || rest.length === 0) return messages;
+  let { source = {} } = head;
+  for (const { index, extras = [], source: own } of rest) {
+    report(index, "changed", "This message is merged into the model's message before it.");
+    for (const field of extras) {
+      if (source[field]) report(index, "dropped", `The field ${quote(field)} is dropped.`);
+      else source = { ...source, [field]: own?.[field] };
+    }
+  }
+  return [{ ...head, source, parts: messages.flatMap(({ parts }) => parts), isChanged: true }];
+}

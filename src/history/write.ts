@@ -1,0 +1,64 @@
+import { isObject } from "../base/json.js";
+import type { Answer } from "../profile/profile.js";
+import type { Content } from "../results/content.js";
+import type { Move, Side } from "./context.js";
+import type { WriteContext } from "./format.js";
+import { type Message, type Part, partsOf, type ResultPart } from "./message.js";
+
+/** The target's own entries. One that a repair has not touched is the very object that was given. */
+export function writeHistory(messages: readonly Message[], move: Move): unknown[] {
+  const { to, report } = move;
+  const { format, provider } = to;
+  const context: WriteContext = { provider, report, reply: (results) => reply(results, to) };
+  return messages.flatMap((message) => {
+    if (message.source && !message.isChanged) return [message.source];
+    const written = format.write(message, context);
+    reportLosses(message, written, move);
+    return written;
+  });
+}
+
+function reply(results: readonly ResultPart[], to: Side): unknown[] {
+  return results.length === 0 ? [] : to.provider.envelope.reply(results.map((result) => toAnswer(result, to)));
+}
+
+function toAnswer({ call, isError, content, found = [] }: ResultPart, to: Side): Answer {
+  return {
+    id: call?.id,
+    wireName: call?.name ?? "",
+    isError,
+    content: content.flatMap((part): Content[] =>
+      part.type === "text" ? [part.text] : part.type === "media" ? [part] : [],
+    ),
+    found: call?.native === "search" ? found.flatMap((name) => to.deferred(name) ?? []) : undefined,
+  };
+}
+
+/** The envelope decides what a result can hold. Reading its reply back shows what it left out, with no second list of rules. */
+function reportLosses({ parts, index }: Message, written: unknown[], { to, report }: Move): void {
+  if (!partsOf(parts, "result").some(({ source }) => !source)) return;
+  const readBack = written.flatMap((entry) => (isObject(entry) && to.format.read(entry)?.parts) || []);
+  const [given, kept] = [parts, readBack].map(sizeOf) as [Size, Size];
+  for (let count = kept.media; count < given.media; count++) {
+    report(
+      index,
+      "as-text",
+      `A line of text stands for an image or a file that a result on ${to.provider.name} cannot hold.`,
+    );
+  }
+  const isSearch = parts.some((part) => part.type === "result" && part.call?.native === "search");
+  if (kept.text < given.text && !isSearch) {
+    report(index, "dropped", `A result is cut short, to what ${to.provider.name} takes.`);
+  }
+}
+
+interface Size {
+  media: number;
+  text: number;
+}
+
+function sizeOf(parts: readonly Part[]): Size {
+  const content = parts.flatMap((part): Part[] => (part.type === "result" ? part.content : [part]));
+  const text = partsOf(content, "text").reduce((sum, part) => sum + part.text.length, 0);
+  return { media: partsOf(content, "media").length, text };
+}

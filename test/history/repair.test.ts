@@ -1,0 +1,114 @@
+import { describe, expect, it } from "vitest";
+import { calls, results, says, spell, user } from "./spell.js";
+import { codesOf, repair } from "./support.js";
+
+const weather = (id) => ({ id, name: "get_weather", args: {} });
+const NO_RESULT = expect.stringContaining("No result was recorded");
+
+it("answers an open call, and keeps the turn's thinking and the other result as they were", () => {
+  const given = spell("anthropic", [
+    user("Go."),
+    { ...calls(weather("a"), weather("b")), thinks: true },
+    results({ id: "b", text: "Warm." }),
+  ]);
+  given[2].content[0].cache_control = { type: "ephemeral" };
+  const { history, notes } = repair(given, "Anthropic");
+  const invented = {
+    type: "tool_result",
+    tool_use_id: "a",
+    is_error: true,
+    content: [{ type: "text", text: NO_RESULT }],
+  };
+  expect(history).toEqual([given[0], given[1], { role: "user", content: [invented, given[2].content[0]] }]);
+  expect(codesOf(notes)).toEqual(["1 invented", "2 changed"]);
+});
+
+it("says where a change has cut later thinking from the conversation that it is bound to", () => {
+  const given = spell("anthropic", [
+    user("Go."),
+    calls(weather("a")),
+    user("Stop."),
+    says("Stopped.", { thinks: true }),
+  ]);
+  expect(repair(given, "Anthropic").notes.at(-1)).toEqual({
+    index: 3,
+    code: "next-request",
+    message: expect.stringContaining("drop_block"),
+  });
+});
+
+it("turns the results that a trimmed history begins with into text that says what it is", () => {
+  const { history, notes } = repair(spell("chat", [results({ id: "a", text: "Warm." })]), "Chat");
+  expect(history).toEqual([
+    {
+      role: "user",
+      content: [
+        { type: "text", text: expect.stringContaining("not the user's") },
+        { type: "text", text: "Warm." },
+      ],
+    },
+  ]);
+  expect(codesOf(notes)).toEqual(["0 as-text"]);
+});
+
+it("merges Gemini's chunks before a call, and keeps the signature on its part", () => {
+  const given = spell("gemini", [
+    user("Go."),
+    says("Well."),
+    calls(weather()),
+    results({ name: "get_weather", text: "Warm." }),
+  ]);
+  expect(repair(given, "Gemini").history).toEqual([
+    given[0],
+    { role: "model", parts: [...given[1].parts, ...given[2].parts] },
+    given[3],
+  ]);
+});
+
+describe("on Chat", () => {
+  it("drops an empty list of calls, and a message with nothing in it", () => {
+    const given = [
+      { role: "assistant", content: "Hi.", tool_calls: [], name: "bot" },
+      { role: "assistant", content: null },
+    ];
+    const { history, notes } = repair(given, "Chat");
+    expect([history, codesOf(notes)]).toEqual([
+      [{ role: "assistant", content: "Hi.", name: "bot" }],
+      ["0 dropped", "1 dropped"],
+    ]);
+  });
+
+  it("keeps the text of messages that it merges", () => {
+    const given = spell("chat", [calls(weather("a")), says("Wait."), results({ id: "a", text: "Warm." })]);
+    expect(repair(given, "Chat").history).toEqual([{ ...given[0], content: "Wait." }, given[2]]);
+  });
+});
+
+describe("on Responses", () => {
+  it("lets a result come late", () => {
+    const given = spell("responses", [
+      calls(weather("a")),
+      user("Well?"),
+      says("Soon."),
+      results({ id: "a", text: "Warm." }),
+    ]);
+    expect(repair(given, "Responses")).toEqual({ history: given, notes: [] });
+  });
+
+  it("drops reasoning that leads nowhere, and an item's repeated id", () => {
+    const [reasoning, message] = spell("responses", [says("Hi.", { thinks: true })]);
+    const { history, notes } = repair([reasoning, message, message, { ...reasoning, id: "rs_9" }], "Responses");
+    expect([history, codesOf(notes)]).toEqual([
+      [reasoning, message, { ...message, id: undefined }],
+      ["2 dropped", "3 dropped"],
+    ]);
+  });
+
+  it("answers a custom tool in its own kind", () => {
+    const call = { type: "custom_tool_call", call_id: "a", name: "shell", input: "ls" };
+    expect(repair([call], "Responses").history).toEqual([
+      call,
+      { type: "custom_tool_call_output", call_id: "a", output: NO_RESULT },
+    ]);
+  });
+});

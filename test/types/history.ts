@@ -1,0 +1,54 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import type { ConverseCommandInput, Message } from "@aws-sdk/client-bedrock-runtime";
+import type { Content, GoogleGenAI } from "@google/genai";
+import type OpenAI from "openai";
+import { createToolset } from "toolwire";
+import { type HistoryEntry, moveHistory } from "toolwire/history";
+import { connectToolset } from "toolwire/mcp";
+import { anthropic, bedrockConverse, gemini, openaiChat, openaiResponses } from "toolwire/providers";
+import { model, servers } from "./fixtures.js";
+
+declare const sdk: { openai: OpenAI; claude: Anthropic; google: GoogleGenAI };
+declare const input: OpenAI.Responses.ResponseInputItem[];
+declare const chatMessages: OpenAI.ChatCompletionMessageParam[];
+declare const messages: Anthropic.MessageParam[];
+declare const contents: Content[];
+declare const bedrockMessages: Message[];
+
+const responses = createToolset(servers, openaiResponses(), { search: { native: true } });
+const chat = createToolset(servers, openaiChat());
+const claude = await connectToolset({}, anthropic());
+const google = createToolset(servers, gemini());
+const bedrock = createToolset(servers, bedrockConverse({ model }));
+
+await sdk.openai.responses.create({ model, input: moveHistory(messages, { from: claude, to: responses }).history });
+await sdk.openai.chat.completions.create({
+  model,
+  messages: moveHistory(contents, { from: google, to: chat }).history,
+});
+
+const forClaude = moveHistory(input, { from: responses, to: claude });
+await sdk.claude.messages.create({ model, max_tokens: 1, messages: forClaude.history, system: forClaude.system ?? "" });
+await sdk.claude.beta.messages.create({ model, max_tokens: 1, messages: forClaude.history });
+await sdk.google.models.generateContent({
+  model,
+  contents: moveHistory(bedrockMessages, { from: bedrock, to: google }).history,
+});
+({
+  modelId: model,
+  messages: moveHistory(chatMessages, { from: chat, to: bedrock }).history,
+}) satisfies ConverseCommandInput;
+
+// A repair gives back the caller's own entries too.
+moveHistory(input, { from: responses, to: responses }).history satisfies typeof input;
+moveHistory(chatMessages, { from: chat, to: chat }).history satisfies typeof chatMessages;
+moveHistory(messages, { from: claude, to: claude }).history satisfies typeof messages;
+moveHistory(contents, { from: google, to: google }).history satisfies typeof contents;
+moveHistory(bedrockMessages, { from: bedrock, to: bedrock }).history satisfies typeof bedrockMessages;
+// @ts-expect-error: they may hold what a move never writes, such as thinking.
+moveHistory(messages, { from: claude, to: claude }).history satisfies HistoryEntry<typeof claude>[];
+
+// @ts-expect-error: another API's history.
+moveHistory(messages, { from: claude, to: responses }).history satisfies typeof messages;
+// @ts-expect-error: a profile is no toolset.
+moveHistory(messages, { from: anthropic(), to: chat });
