@@ -10,6 +10,7 @@ import {
   textIn,
 } from "../../src/history/message.js";
 import { argumentText } from "../../src/profile/replay.js";
+import { dataUrl } from "../../src/results/content.js";
 import { asText } from "../../src/results/json-text.js";
 import { objectAt, without } from "../envelope.js";
 import {
@@ -25,7 +26,6 @@ import {
   SIGNED,
 } from "../history-parts.js";
 import type { OpenAIChat } from "./chat.js";
-import { dataUrl } from "./content.js";
 
 type UserPart =
   | { type: "text"; text: string }

@@ -11,10 +11,10 @@ import {
 } from "../../src/history/message.js";
 import type { Report } from "../../src/history/notes.js";
 import { argumentText, objectIn } from "../../src/profile/replay.js";
+import { dataUrl } from "../../src/results/content.js";
 import { SEARCH_TOOL_NAME } from "../../src/tool/names.js";
 import { objectsIn, without } from "../envelope.js";
 import { IMAGES_AND_PDF, mediaPart, originOf, otherPart, partAt, readContent, readFailure } from "../history-parts.js";
-import { dataUrl } from "./content.js";
 import type { OpenAIResponses } from "./responses.js";
 
 type InputPart =
