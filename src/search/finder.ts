@@ -47,11 +47,6 @@ export class Finder {
     this.#embedWeight = embedWeight;
   }
 
-  /** Every tool that the view allows, in the order of the list. */
-  all(view: View): ParsedTool[] {
-    return this.#tools.flatMap(({ wireName }) => view(wireName) ?? []);
-  }
-
   /** The best tools by their words alone. */
   search(query: string, limit: number, view: View): ParsedTool[] {
     const { named, matching } = this.#rank(query);

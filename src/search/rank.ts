@@ -1,14 +1,11 @@
 import { countTerms, createBm25 } from "./bm25.js";
+import { indexExactNames, indexNameWords, type Named } from "./names.js";
 import { bestFirst, type Scored } from "./order.js";
 import { openingOf, termsOf } from "./terms.js";
 import { synonymOf, weightOf } from "./vocabulary.js";
 
 /** What a tool is found by. */
-export interface Searchable {
-  /** Unique among the tools. Ties break in its order. */
-  wireName: string;
-  name: string;
-  server?: string | undefined;
+export interface Searchable extends Named {
   title?: string | undefined;
   description?: string | undefined;
   /** The names of the tool's properties. */
@@ -44,6 +41,8 @@ const FIELDS: { part: keyof Parts; form: (term: string) => string; weight: numbe
 
 /** A word that a query repeats is what it is about, but each repeat says less than the last. */
 const REPEAT_EXPONENT = 0.7;
+/** What a score gains if the query has every word of the name: "write a file" asks for `write_file`, not `write_file_tags`. */
+const NAME_BONUS = 1.5;
 
 /** Indexes the tools, and returns a search over their words. */
 export function createRanker(tools: readonly Searchable[]): Ranker {
@@ -53,26 +52,27 @@ export function createRanker(tools: readonly Searchable[]): Ranker {
     weight,
     scoreTerm: createBm25(parts.map((terms) => terms[part].map(form))),
   }));
-  const positionsByName = indexNames(tools);
+  const namedBy = indexExactNames(tools);
+  const coverageBy = indexNameWords(tools);
 
   return (query) => {
     const wanted = query.trim();
     if (wanted === "") return { named: [], matching: [] };
 
+    const terms = termsOf(wanted);
     const scores = new Float64Array(tools.length);
-    for (const [term, count] of countTerms(termsOf(wanted))) {
+    for (const [term, count] of countTerms(terms)) {
       const importance = weightOf(term) * count ** REPEAT_EXPONENT;
       for (const { form, weight, scoreTerm } of fields) scoreTerm(form(term), importance * weight, scores);
     }
 
-    const scored = tools.map(({ wireName }, position) => ({ wireName, score: scores[position] as number }));
-    const namesakes = positionsByName.get(wanted.toLowerCase()) ?? [];
-    const namedAt = (exactness: number): Scored[] =>
-      namesakes
-        .filter((position) => exactnessOf(tools[position] as Searchable, wanted) === exactness)
-        .map((position) => scored[position] as Scored);
+    const coverage = coverageBy(terms);
+    const scored = tools.map(({ wireName }, position) => ({
+      wireName,
+      score: (scores[position] as number) * (1 + NAME_BONUS * (coverage[position] as number) ** 2),
+    }));
     return {
-      named: [2, 1, 0].flatMap((exactness) => [...bestFirst(namedAt(exactness))]),
+      named: namedBy(wanted).flatMap((group) => [...bestFirst(group.map((position) => scored[position] as Scored))]),
       matching: bestFirst(scored.filter(({ score }) => score > 0)),
     };
   };
@@ -87,27 +87,4 @@ function partsOf({ name, server, title, description = "", properties, keywords =
     summary: [...keyTerms, ...termsOf(firstSentence)],
     text: [...keyTerms, ...keyTerms, ...[title ?? "", description, properties.join(" ")].flatMap(termsOf)],
   };
-}
-
-function namesOf({ wireName, name, server }: Searchable): string[] {
-  return [wireName, name, ...(server === undefined ? [] : [`${server}/${name}`])].map((text) => text.trim());
-}
-
-/** The tools' positions by each of their names, in lower case. */
-function indexNames(tools: readonly Searchable[]): Map<string, number[]> {
-  const index = new Map<string, number[]>();
-  for (const [position, tool] of tools.entries()) {
-    for (const name of new Set(namesOf(tool).map((written) => written.toLowerCase()))) {
-      const positions = index.get(name) ?? [];
-      positions.push(position);
-      index.set(name, positions);
-    }
-  }
-  return index;
-}
-
-/** How surely a query names one of its namesakes. Only a wire name is unique, so it wins and every tool can be reached. */
-function exactnessOf(tool: Searchable, query: string): number {
-  if (tool.wireName === query) return 2;
-  return namesOf(tool).includes(query) ? 1 : 0;
 }

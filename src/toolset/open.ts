@@ -74,7 +74,7 @@ export function openToolset(current: () => Shared, permissions: Permissions, loa
       takeStep(session(), response, (calls) => runAll(session, calls, execute, options), toolset.reply),
     choice: (choice) => toolChoice(session(), choice, find),
     search: (query, options) => searchCards(session(), query, options),
-    find: (query, options) => findCards(session(), query, options),
+    find: (query, options) => findCards(session, query, options),
     load: (keys) => loadKeys(session(), keys),
     fork(options = {}) {
       requireKnownKeys(options, ["loaded", "allow", "fixed"], "fork's options");

@@ -30,7 +30,7 @@ export async function runCall(runner: Runner, call: Call, options: RunOptions): 
   requireOption(typeof call?.ok === "boolean", "run takes a call from calls or decode.");
   if (!call.ok) return { call };
   if (context.signal?.aborted) return { call, result: notStarted() };
-  if (call.search) return { call, result: await runSearch(session, call, context) };
+  if (call.search) return { call, result: await runSearch(runner.session, call, context) };
 
   const grant = grantFor(session, call);
   if (grant) session.load(grant.shown);

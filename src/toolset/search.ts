@@ -20,16 +20,17 @@ export interface FindOptions {
   signal?: AbortSignal | undefined;
 }
 
-/** Answers the model's search, and loads the hits. */
-export async function runSearch(session: Session, call: SearchCall, { signal }: RunContext): Promise<McpResult> {
+/** Answers the model's search, and loads the hits. The tools may be refreshed while it waits, hence `current`. */
+export async function runSearch(current: () => Session, call: SearchCall, { signal }: RunContext): Promise<McpResult> {
   const { query, limit } = call.arguments;
-  const { hits, runnersUp } = await lookUp(session, query, { limit, signal }, MAX_RESULTS);
+  const { hits, runnersUp } = await lookUp(current, query, { limit, signal }, MAX_RESULTS);
+  const session = current();
   const loaded = hits.filter((hit) => session.load(hit));
   const refused = hits.filter((hit) => !loaded.includes(hit));
   const searchName = session.searchTool?.wireName ?? call.wireName;
   const paragraphs =
     hits.length === 0
-      ? [adviceOn(query, session.shared.finder.all(viewOf(session)))]
+      ? [adviceOn(query, session.allowed)]
       : // At the limit on tools, asking for more would be in vain.
         [...describeHits(loaded, refused), ...describeRunnersUp(refused.length > 0 ? [] : runnersUp, searchName)];
   return { ...textResult(paragraphs.join("\n\n")), _meta: { [FOUND]: loaded.map(({ wireName }) => wireName) } };
@@ -43,10 +44,10 @@ export function searchCards(session: Session, query: string, options: Pick<FindO
 }
 
 /** `toolset.find`. */
-export async function findCards(session: Session, query: string, options: FindOptions = {}): Promise<Card[]> {
+export async function findCards(current: () => Session, query: string, options: FindOptions = {}): Promise<Card[]> {
   requireKnownKeys(options, ["limit", "signal"], "find's options");
   requireQuery(query, options);
-  return (await lookUp(session, query, options, Infinity)).hits.map(cardOf);
+  return (await lookUp(current, query, options, Infinity)).hits.map(cardOf);
 }
 
 /** `toolset.load`. */
@@ -71,13 +72,13 @@ export function loadKeys(session: Session, keys: readonly string[]): string[] {
 
 /** What a search loads, and what it only names. A query of wire names gets just those tools, and needs no model. */
 async function lookUp(
-  session: Session,
+  current: () => Session,
   query: string,
   { limit, signal }: FindOptions,
   maxHits: number,
 ): Promise<{ hits: ParsedTool[]; runnersUp: ParsedTool[] }> {
-  const { finder } = session.shared;
-  const view = viewOf(session);
+  const { finder } = current().shared;
+  const view: View = (wireName) => viewOf(current())(wireName);
   const named = toolsNamedBy(query, view);
   const count = Math.min(named.length || (limit ?? DEFAULT_RESULTS), limit ?? Infinity, maxHits);
   const { tools, failure } =
@@ -86,7 +87,7 @@ async function lookUp(
       : await finder.find(query, count + RUNNERS_UP, view, signal);
   if (failure !== undefined) {
     const message = `A search matched words alone, since search.embed failed: ${failure}`;
-    session.report(toNote(undefined, "*", schemaNote("embed-failed", message)));
+    current().report(toNote(undefined, "*", schemaNote("embed-failed", message)));
   }
   return { hits: tools.slice(0, count), runnersUp: tools.slice(count, count + RUNNERS_UP) };
 }

@@ -1,6 +1,7 @@
 import { createToolset } from "toolwire";
 import { anthropic, openaiChat } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
+import { text } from "../support/tools.js";
 import { numbered, searchIn, tool, wireNames } from "./support.js";
 
 const open = (tools, search = {}, profile = anthropic()) => createToolset(tools, profile, { search });
@@ -88,6 +89,50 @@ describe("toolset.load", () => {
     for (const keys of ["pay", undefined]) expect(() => open(servers).load(keys)).toThrow(/array of strings/);
     expect(() => open(servers, { native: true }).load(["pay"])).toThrow(/search\.pinned/);
   });
+});
+
+describe("a tool that is not allowed", () => {
+  it.each([undefined, async (texts) => texts.map(() => [1])])(
+    "takes no place among hits or runners-up",
+    async (embed) => {
+      const shared = open(numbered(300), { embed });
+      const ranking = wireNames(await shared.find("a job", { limit: 300 }));
+      const toolset = shared.fork({ allow: ranking.slice(-7) });
+      const reply = await searchIn(toolset, { query: "a job" });
+      expect([toolset.loaded, runnersUpIn(reply)]).toEqual([ranking.slice(-7, -2), ranking.slice(-2)]);
+    },
+  );
+
+  it("is answered like one that does not exist", async () => {
+    const answers = async (toolset) => [
+      await searchIn(toolset, { query: "bank__pay" }),
+      toolset.load(["pay", "bank__pay"]),
+      toolset.notes,
+    ];
+    expect(await answers(open(servers).fork({ allow: ["mail/*"] }))).toEqual(
+      await answers(open({ mail: servers.mail })),
+    );
+  });
+});
+
+it("a card leaves out a fixed property, in that fork alone", async () => {
+  const shared = open([tool("pay", "", { account: text, memo: text })]);
+  const forks = [shared, shared.fork({ fixed: { pay: { account: "mine" } } }), shared];
+  expect(forks.map((toolset) => toolset.search("pay")[0].text)).toEqual([
+    "pay(account?: string, memo?: string)",
+    "pay(memo?: string)",
+    "pay(account?: string, memo?: string)",
+  ]);
+});
+
+it("a reply calls the search tool by the name that the provider knows", async () => {
+  const toolset = open(numbered(9), {}, openaiChat({ model: "grok-4" }));
+  const { name } = toolset.tools[0].function;
+  const { result } = await toolset.run(toolset.decode({ name, arguments: { query: "a job" } }), () =>
+    expect.unreachable(),
+  );
+  expect(name).not.toBe("tool_search");
+  expect(result.content[0].text).toContain(`call ${name} with`);
 });
 
 describe("an override", () => {

@@ -19,6 +19,8 @@ const failuresOf = (toolset) =>
 const isTool = (text) => text.includes(".");
 const toolsSentTo = (embed) => embed.mock.calls.flatMap(([texts]) => texts).filter(isTool);
 
+const clientOf = (list) => ({ request: async () => ({ tools: structuredClone(list()) }), callTool: vi.fn() });
+
 /** Holds back the first batch of tools until `release` is called. */
 function slowModel() {
   const gates = [];
@@ -104,8 +106,7 @@ describe("each tool is embedded once", () => {
   it("across refreshes, unless its text has changed", async () => {
     const embed = vi.fn(byTopic);
     let listed = tools;
-    const client = { request: async () => ({ tools: structuredClone(listed) }), callTool: vi.fn() };
-    const toolset = await connectToolset({ s: client }, anthropic(), { search: { embed } });
+    const toolset = await connectToolset({ s: clientOf(() => listed) }, anthropic(), { search: { embed } });
     await toolset.find("umbrella");
     embed.mockClear();
     listed = [tools[0], tool("send", "Pays a bill."), tool("mail", "A letter.")];
@@ -113,6 +114,31 @@ describe("each tool is embedded once", () => {
     await toolset.refresh();
     expect(wireNames(await toolset.fork().find("debt"))).toEqual(["s__send"]);
     expect(toolsSentTo(embed)).toEqual(["s send. Pays a bill.", "s mail. A letter."]);
+  });
+
+  it("and is loaded, though the tools are refreshed while the search waits", async () => {
+    const { embed, isHolding, release } = slowModel();
+    let listed = tools;
+    const toolset = await connectToolset({ s: clientOf(() => listed) }, anthropic(), { search: { embed } });
+    const searching = toolset.run(toolset.decode({ name: "tool_search", arguments: { query: "umbrella debt" } }));
+    await isHolding();
+    listed = tools.slice(0, 2);
+    await toolset.refresh();
+    const meanwhile = toolset.find("umbrella");
+    release();
+    expect((await searching).result.content[0].text).toMatch(/^These tools are loaded.*\n\ns__forecast.*\n.*wind\.$/);
+    expect([toolset.loaded, wireNames(await meanwhile)]).toEqual([["s__forecast"], ["s__forecast"]]);
+    expect(toolsSentTo(embed)).toHaveLength(3);
+  });
+
+  it("and only when a conversation is allowed to find it", async () => {
+    const embed = vi.fn(byTopic);
+    const shared = open(embed);
+    const payer = shared.fork({ allow: ["pay"] });
+    expect(wireNames(await payer.find("umbrella debt"))).toEqual(["pay"]);
+    expect(toolsSentTo(embed)).toEqual(["pay. Settles a bill."]);
+    expect(wireNames(await shared.find("umbrella debt"))).toEqual(["forecast", "pay"]);
+    expect([wireNames(await payer.find("umbrella debt")), toolsSentTo(embed).length]).toEqual([["pay"], 3]);
   });
 
   it("though a later batch fails", async () => {

@@ -79,6 +79,11 @@ describe("ranking", () => {
     expect(search(rivals, "comprehensive invoices")).toEqual(["b", "a"]);
   });
 
+  test("puts a name that the query says in full above one with a word to spare", () => {
+    const rivals = [tool("writeFileTags", { description: "Writes a file's tags." }), tool("writeFile")];
+    expect(search(rivals, "write a file")).toEqual(["writeFile", "writeFileTags"]);
+  });
+
   test("puts a word in the name above one in the description", () => {
     const rivals = [tool("a_send", { description: "mail" }), tool("b_mail", { description: "send" })];
     expect(search(rivals, "mail")).toEqual(["b_mail", "a_send"]);
