@@ -52,7 +52,7 @@ export const HOSTS: Record<Host, Rules> = {
     },
   },
   ollama: { dialect: OLLAMA, strictDialect: "Sent without strict, which Ollama ignores." },
-  // Its parsers for calls in XML read a value by its `type`, and leave a string where there is none
-  // (vllm-project/vllm#36032, #47557).
-  vllm: { dialect: { needsTypes: true } },
+  // Its parsers for calls in XML read a value by its `type`, and leave a string where there is none or
+  // only a `$ref` (vllm-project/vllm#36032, #47557).
+  vllm: { dialect: { needsTypes: true, lacksReferences: true } },
 };

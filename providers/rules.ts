@@ -33,7 +33,7 @@ export function withUnsupported(rules: Rules, { unsupported }: ProfileOptions): 
   const own: Dialect = {
     refusedKeywords: unsupported,
     ...(unsupported.includes("const") && { lacksConst: true }),
-    ...((unsupported.includes("$ref") || unsupported.includes("$defs")) && { recursion: "none" }),
+    ...((unsupported.includes("$ref") || unsupported.includes("$defs")) && { lacksReferences: true }),
   };
   const needed = STRICT_STRUCTURE.find((keyword) => unsupported.includes(keyword));
   const forStrict = needed ? `Sent without strict, which needs the unsupported keyword ${quote(needed)}.` : own;

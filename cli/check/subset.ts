@@ -22,6 +22,9 @@ export function* subsetViolations(node: JsonObject, depth: number, dialect: Dial
     const fix = keyword.startsWith("$") ? "write the schema out without it" : DESCRIBE;
     yield { rule: "keyword", problem: `${quote(keyword)} is not supported`, fix };
   }
+  if (dialect.lacksReferences && !keywords && "$ref" in node && !settled.includes("$ref")) {
+    yield { rule: "keyword", problem: '"$ref" is not supported', fix: "write the schema out without it" };
+  }
   if (typeof node.format === "string" && formats && !formats.includes(node.format)) {
     yield { rule: "keyword", problem: `the format ${quote(node.format)} is not supported`, fix: DESCRIBE };
   }

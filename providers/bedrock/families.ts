@@ -27,7 +27,7 @@ const NOVA: Dialect = {
   // With any other keyword at the root, the model may ignore its tools ("Troubleshooting tool calls" in Nova's guide).
   rootKeywords: ["type", "properties", "required"],
   // Which leaves no place for `$defs`.
-  recursion: "none",
+  lacksReferences: true,
 };
 
 /** For a model whose rules are not known: what Claude and Nova both accept, and text alone in a result. */

@@ -64,7 +64,7 @@ export const GEMINI_OPENAPI: Dialect = /* @__PURE__ */ combineDialects(GEMINI, {
   refusedMembers: GEMINI.refusedMembers,
   bareEnums: true,
   // It has no `$ref`.
-  recursion: "none",
+  lacksReferences: true,
 });
 
 /** What `responseJsonSchema` adds, from its notes in `@google/genai`. */

@@ -11,7 +11,7 @@ export const OLLAMA: Dialect = {
   formats: [],
   // A property that is only a `const` or a `$ref` becomes `{}`.
   lacksConst: true,
-  recursion: "none",
+  lacksReferences: true,
   // The root keeps `type`, `properties` and `required`.
   refusedAtRoot: ["description", "anyOf", "enum"],
   // Its parser for Qwen reads a value by its `type` (`model/parsers/qwen3coder.go`).

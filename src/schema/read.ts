@@ -1,56 +1,56 @@
 import { isObject, type JsonObject, mapValues, setOwn, toPointer } from "../base/json.js";
 import type { Limits } from "../base/limits.js";
-import { type NoteCode, type OnNote, SchemaError, schemaNote } from "../base/notes.js";
-import { freeName, joinText, quote, wellFormed } from "../base/text.js";
+import { type NoteCode, type OnNote, orSchemaError, SchemaError, schemaNote } from "../base/notes.js";
+import { joinText, quote, wellFormed } from "../base/text.js";
 import { isReferenceStore, REFERENCE_KEYWORDS, SPENT_KEYWORDS, simplify, upgrade } from "./drafts.js";
-import { inPlaceSubschemas, isAnnotation, isTypeName, KEYWORDS, type Keyword } from "./keywords.js";
+import { isAnnotation, isTypeName, KEYWORDS, type Keyword } from "./keywords.js";
 import { readPattern } from "./pattern.js";
 import { copyPlainScalar } from "./plain.js";
 import { createResolver, type Resolve } from "./references.js";
-import { allowsType, asSchema, type Definition, type Schema, TARGET } from "./schema.js";
-import { SizeMeter, type Span } from "./size.js";
+import { allowsType, asSchema, type Definition, type Schema } from "./schema.js";
+import { SizeMeter } from "./size.js";
 import { fromPythonType, isSchema, requireJsonSchema, rootOf, setLoosely } from "./slips.js";
+import { Targets } from "./targets.js";
 
 /** A tool's `inputSchema`, read into the one form. */
 export interface ParsedSchema {
   root: Schema;
-  /** The targets of the references that remain, which are the recursive ones. */
+  /** The targets of the references that remain, which are the recursive and the shared ones. */
   definitions: Definition[];
-  /** How many schemas it holds, references inlined. */
+  /** How many schemas it holds, with the other references inlined. */
   nodes: number;
   hasSynonyms: boolean;
   /** If not, no part admits null or has the word in its description. */
   mentionsNull: boolean;
 }
 
-/** A reference's target, read once however often it is used. It has no `span` while it is being read. */
-interface Target extends Definition {
-  span?: Span;
-  holdsUnknown?: boolean;
-}
-
 const KEEPS_BOOLEAN = new Set(["additionalProperties", "unevaluatedProperties", "unevaluatedItems"]);
 
 /** Reads a schema of any draft into the one form, sharing nothing with it. Throws `SchemaError` if it cannot. */
 export function readSchema(written: unknown, limits: Limits, report: OnNote): ParsedSchema {
-  return new Reader(rootOf(written, report), limits, report).read();
+  const root = rootOf(written, report);
+  const reader = new Reader(root, limits, report);
+  const inlined = orSchemaError(() => reader.read());
+  // A note that is given twice is shown once.
+  if (reader.targets?.isSwamped) return new Reader(root, limits, report, true).read();
+  if (inlined instanceof SchemaError) throw inlined;
+  return inlined;
 }
 
 class Reader {
+  /** Only once a reference has been met. */
+  targets?: Targets;
   readonly #written: JsonObject;
   readonly #report: OnNote;
   readonly #size: SizeMeter;
   readonly #path: string[] = [];
-  readonly #definitions: Definition[] = [];
-  readonly #references: Schema[] = [];
-  #targets?: Map<unknown, Target>;
+  readonly #shares: boolean;
   #resolve?: Resolve;
   #hasSynonyms = false;
   #mentionsNull = false;
-  /** How many references that lead nowhere have been met. */
-  #unknowns = 0;
 
-  constructor(written: JsonObject, limits: Limits, report: OnNote) {
+  constructor(written: JsonObject, limits: Limits, report: OnNote, shares = false) {
+    this.#shares = shares;
     this.#written = written;
     this.#report = report;
     this.#size = new SizeMeter(limits);
@@ -59,11 +59,11 @@ class Reader {
   read(): ParsedSchema {
     const root = this.#node(this.#written, 1);
     const { nodes } = this.#size;
-    for (const reference of this.#references) this.#requireProgress(reference, []);
+    this.targets?.requireProgress();
     return {
       root,
       nodes,
-      definitions: this.#definitions,
+      definitions: this.targets?.definitions ?? [],
       hasSynonyms: this.#hasSynonyms,
       mentionsNull: this.#mentionsNull,
     };
@@ -117,10 +117,10 @@ class Reader {
     } else if (name === "patternProperties") {
       schema[name] = this.#patternProperties(value as JsonObject, depth, source);
     } else if (keyword?.holds) {
-      const unknowns = this.#unknowns;
+      const unknowns = this.targets?.unknowns ?? 0;
       const written = name === "properties" ? this.#properties(value as JsonObject, source) : value;
       const subschemas = this.#subschemas(name, keyword, written, depth + 1);
-      if (this.#unknowns === unknowns) schema[name] = subschemas;
+      if ((this.targets?.unknowns ?? 0) === unknowns) schema[name] = subschemas;
       else setLoosely(schema, name, subschemas, source);
     } else {
       const data = this.#size.copyData(value, depth, !keyword || keyword.annotates ? wellFormed : exact);
@@ -181,53 +181,20 @@ class Reader {
     return schemas;
   }
 
-  /** The target itself, or a `$ref` to it where it leads back to itself. */
   #reference(reference: unknown, from: JsonObject, depth: number): Schema {
     if (typeof reference !== "string") throw this.#unreadable("a $ref is not a string");
     this.#resolve ??= createResolver(this.#written, this.#size.documentGuard());
     const written = this.#resolve(reference, from);
-    if (written === undefined && reference.startsWith("#") && this.#path.length > 0) {
-      this.#unknowns++;
-      this.#ignore(`The $ref ${quote(reference)} is ignored: it leads nowhere, so any value passes there.`);
-      return {};
-    }
-    if (written === undefined) {
+    this.targets ??= new Targets(this.#size, this.#shares);
+    if (written !== undefined) return this.targets.use(written, reference, depth, () => this.#node(written, depth));
+    if (!reference.startsWith("#") || this.#path.length === 0) {
       throw this.#unreadable(
         `the $ref ${quote(reference)} leads outside the schema or nowhere, and nothing is fetched`,
       );
     }
-    this.#targets ??= new Map();
-    let target = this.#targets.get(written);
-    if (!target) {
-      const fresh: Target = { name: "", schema: {} };
-      this.#targets.set(written, fresh);
-      const unknowns = this.#unknowns;
-      fresh.span = this.#size.measure(depth, () => {
-        fresh.schema = this.#node(written, depth);
-      });
-      fresh.holdsUnknown = this.#unknowns > unknowns;
-      target = fresh;
-    } else if (!target.name && target.span) {
-      this.#size.addAgain(target.span, depth);
-    } else if (!target.name) {
-      const wanted = /[a-zA-Z]\w{0,40}$/.exec(reference.slice(-200))?.[0] ?? "Root";
-      target.name = freeName(wanted, (name) => this.#definitions.some((taken) => taken.name === name));
-      this.#definitions.push(target);
-    }
-    if (target.holdsUnknown) this.#unknowns++;
-    if (!target.name) return target.schema;
-    const link = { $ref: `#/$defs/${target.name}`, [TARGET]: target };
-    this.#references.push(link);
-    return link;
-  }
-
-  /** A loop must pass through a property or an element, or judging a value would never end. */
-  #requireProgress(schema: Schema, entered: Definition[]): void {
-    this.#size.addNode(entered.length);
-    const target = schema[TARGET];
-    if (target && entered.includes(target)) throw this.#unreadable("its references loop without reaching a schema");
-    if (target) this.#requireProgress(target.schema, [...entered, target]);
-    for (const part of inPlaceSubschemas(schema)) this.#requireProgress(part, entered);
+    this.targets.unknowns++;
+    this.#ignore(`The $ref ${quote(reference)} is ignored: it leads nowhere, so any value passes there.`);
+    return {};
   }
 
   #ignore(message: string): void {

@@ -16,11 +16,15 @@ export const COMPOSITION: unique symbol = Symbol("composition");
 export interface Definition {
   name: string;
   schema: Schema;
+  /** It is kept as a definition, since inlining would multiply the schema. */
+  isShared?: boolean;
+  /** A reference inside it leads back to it. */
+  isRecursive?: boolean;
 }
 
 /**
- * The one form that every draft is read into: valid JSON Schema 2020-12, in which `$ref` remains only for recursion,
- * and a boolean only where it is conventional. A schema is never changed once it is read.
+ * The one form that every draft is read into: valid JSON Schema 2020-12, in which `$ref` remains only for recursion
+ * and for shared parts, and a boolean only where it is conventional. A schema is never changed once it is read.
  */
 export interface Schema {
   $ref?: string;

@@ -29,6 +29,10 @@ export class SizeMeter {
     return this.#nodes;
   }
 
+  get bytes(): number {
+    return this.#bytes;
+  }
+
   addNode(depth: number): void {
     this.#add(1, 2, depth);
   }

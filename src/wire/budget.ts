@@ -6,8 +6,8 @@ import { subschemasOf } from "../schema/keywords.js";
 import { type Schema, TARGET } from "../schema/schema.js";
 import type { Cost, SchemaLimits } from "./dialect.js";
 
-/** The counts that providers put limits on. */
-export interface Tally extends Cost {
+/** The counts that providers put limits on, for one schema. */
+export interface Tally {
   properties: number;
   characters: number;
   enums: { members: number; characters: number }[];
@@ -15,10 +15,9 @@ export interface Tally extends Cost {
 
 /** Counts a wire schema. */
 export function tally(root: Schema): Tally {
-  const total: Tally = { tools: 1, optionals: 0, unions: 0, properties: 0, characters: 0, enums: [] };
+  const total: Tally = { properties: 0, characters: 0, enums: [] };
   const count = (schema: Schema): void => {
     const { properties, items, anyOf, enum: members } = schema;
-    if (anyOf || Array.isArray(schema.type)) total.unions++;
     if (members) {
       const characters = members.reduce((sum: number, member) => sum + String(member).length, 0);
       total.enums.push({ members: members.length, characters });
@@ -27,7 +26,6 @@ export function tally(root: Schema): Tally {
     for (const key in properties) {
       total.properties++;
       total.characters += key.length;
-      if (!isRequired(schema, key)) total.optionals++;
       count(properties[key] as Schema);
     }
     if (items) count(items);
@@ -39,6 +37,17 @@ export function tally(root: Schema): Tally {
     count(definition);
   }
   return total;
+}
+
+/** What a strict tool uses up of its request's budget. */
+export function costOf(root: Schema): Cost {
+  const optionalsIn = (node: Schema): number =>
+    Object.keys(node.properties ?? {}).filter((key) => !isRequired(node, key)).length;
+  return {
+    tools: 1,
+    optionals: sumOverUses(root, optionalsIn),
+    unions: sumOverUses(root, ({ anyOf, type }) => Number(anyOf !== undefined || Array.isArray(type))),
+  };
 }
 
 /** Adds up a count over a wire schema. A definition counts at each use, and no loop is gone round twice. */

@@ -8,7 +8,7 @@ import type { Policy } from "../policy/policy.js";
 import { isAnnotation, KEYWORDS, pickKeywords } from "../schema/keywords.js";
 import { allowsType, type Schema } from "../schema/schema.js";
 import { isComposed, shapesOf } from "../schema/shapes.js";
-import { fitsSchemaLimits, highestMaxItems, tally } from "./budget.js";
+import { costOf, fitsSchemaLimits, highestMaxItems, tally } from "./budget.js";
 import type { Codec } from "./codec.js";
 import { type Draft, describeMoved, move } from "./describe.js";
 import { type Cost, combineDialects, type Dialect, refusedOnRoot } from "./dialect.js";
@@ -45,10 +45,10 @@ function convertWithinLimits(policy: Policy, dialect: Dialect): Conversion {
   // The longest enums give way first, so that the tags which tell a union's branches apart are the last to go.
   for (let maxEnumMembers = Infinity; ; ) {
     const conversion = convertWith(policy, dialect, maxEnumMembers);
-    if (!perSchema && !perRequest) return conversion;
+    if (perRequest) conversion.cost = costOf(conversion.schema);
+    if (!perSchema) return conversion;
     const total = tally(conversion.schema);
-    conversion.cost = total;
-    if (!perSchema || fitsSchemaLimits(total, perSchema)) return conversion;
+    if (fitsSchemaLimits(total, perSchema)) return conversion;
     const longest = total.enums.reduce((most, { members }) => Math.max(most, members), 0);
     if (longest === 0 || maxEnumMembers === 0 || total.properties > (perSchema.properties ?? Infinity)) {
       throw new SchemaError("not-strict", "Sent without strict: the schema is past the provider's limits on size.");

@@ -68,6 +68,8 @@ export interface Dialect {
 
   /** `escapable`: a loop must pass an optional property or an array that may be empty. */
   recursion?: "escapable" | "none";
+  /** It has no `$ref` at all, so a part is written out at each use. */
+  lacksReferences?: boolean;
   /** What a keyword beside `$ref` must match. toolwire writes none there, so only `toolwire check` asks. */
   referenceSiblings?: readonly RegExp[];
   /** The deepest level at which an object or an array may stand. The root is level 1. */
@@ -160,6 +162,7 @@ const STRICTER: { [Field in keyof Rules]: (first: Rules[Field], second: Rules[Fi
   enumsNeedTypes: eitherRule,
   bareEnums: eitherRule,
   recursion: (first, second) => (first === "none" ? first : second),
+  lacksReferences: eitherRule,
   referenceSiblings: allOfBoth,
   maxDepth: Math.min,
   unionsAddDepth: eitherRule,

@@ -33,13 +33,13 @@ export function lower(schema: Schema, place: Place, walk: Walk): Lowered {
 
 function lowerComposed(schema: Schema, place: Place, walk: Walk): Lowered {
   const { loops } = walk;
-  const isRecursive = loops !== undefined && hasReference(schema);
-  if (isRecursive || needsMerging(schema)) {
+  const refers = loops !== undefined && hasReference(schema);
+  if (refers || needsMerging(schema)) {
     if (!walk.optional && fitsAsWritten(schema, place.depth, walk.dialect)) return { schema: copyJson(schema) };
     const hasGrown = walk.nodes > SPREADING_BUDGET || walk.characters > walk.policy.limits.schemaBytes;
     if (hasGrown) return carry(schema, "a part that would grow too large", place, walk);
   }
-  const lowered = isRecursive
+  const lowered = refers
     ? loops.enter(schema, place, walk, (inside) => lowerShapes(schema, inside, walk))
     : lowerShapes(schema, place, walk);
   return annotate(lowered, schema, place, walk);

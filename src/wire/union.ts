@@ -46,7 +46,8 @@ export function lowerUnion(
 
   // Once a branch admits more, or is spread further, a value could match two where it matched one.
   const isAsWritten = shapes.length === oneOf.length && shapes.every((shape, at) => shape === oneOf[at]);
-  if (isAsWritten && !described && walk.rewrites === rewrites && takesKeyword(dialect, "oneOf")) {
+  const takesOneOf = !dialect.needsTypes && takesKeyword(dialect, "oneOf");
+  if (isAsWritten && !described && walk.rewrites === rewrites && takesOneOf) {
     return { schema: { oneOf: wires }, codec };
   }
   if (everyPair(shapes, (first, second) => areDistinct(first, second, walk))) {

@@ -50,7 +50,7 @@ export interface Walk {
   readonly maxEnumMembers: number;
   /** Whether values inside a recursion may need decoding. That is unknown while the loop is still open. */
   readonly loopsNeedCodecs: boolean;
-  /** Only where the schema is recursive. */
+  /** Only where the schema still holds references. */
   readonly loops: Loops | undefined;
   /** The way back into the one walk, for rewrites that have subschemas. */
   lower(schema: Schema, place: Place, walk: Walk): Lowered;

@@ -39,13 +39,19 @@ export const badTools: (BadInput & { note?: string; isSent?: boolean })[] = [
   { label: "20,000 levels", note: "tool-too-large", make: () => tool(nest(20_000, {}, (inner) => withValue(inner))) },
   {
     label: "40 definitions that each use the one before twice",
-    note: "tool-too-large",
+    isSent: true,
     make: () =>
       tool(
         withValue(ref(39), {
           $defs: named(40, (at) => (at ? { properties: { a: ref(at - 1), b: ref(at - 1) } } : {})),
         }),
       ),
+  },
+  {
+    label: "40 unions that each offer the one before twice",
+    note: "tool-too-large",
+    make: () =>
+      tool(withValue(ref(39), { $defs: named(40, (at) => (at ? { anyOf: [ref(at - 1), ref(at - 1)] } : {})) })),
   },
   {
     label: "an enum of 300,000 members",
@@ -139,6 +145,13 @@ export const badTools: (BadInput & { note?: string; isSent?: boolean })[] = [
     isCostly: true,
     isSent: true,
     make: () => tool({ anyOf: times(6_000, (at) => ({ properties: { shared: { type: "string", maxLength: at } } })) }),
+  },
+  {
+    label: "a union of 2,000 tagged objects",
+    isCostly: true,
+    isSent: true,
+    make: () =>
+      tool(withValue({ oneOf: times(2_000, (at) => withValue({ const: `p${at}` }, { required: ["value"] })) })),
   },
   {
     label: "a union of 5,000 constants",

@@ -2,7 +2,7 @@
 import { atMost, booleanSchemas, notAtRoot, onlyKeys, undeclaredRequired } from "./common.js";
 import { matchesWholeStrings, refusedFeatures } from "./patterns.js";
 import { deepest, hasLoop } from "./references.js";
-import { atEveryNode, type JsonObject, keysOf, placesIn, typesOf, words } from "./walk.js";
+import { atEveryNode, type JsonObject, keysOf, placesIn, typesOf, within, words } from "./walk.js";
 
 const present = (node: JsonObject, keywords: string): string[] =>
   words(keywords).flatMap((keyword) => (keyword in node ? [`${keyword} is refused`] : []));
@@ -16,7 +16,9 @@ export function untypedValues(root: JsonObject): string[] {
 }
 
 export function deepseekRules(root: JsonObject): string[] {
-  return atEveryNode(root, (node) => refusedFeatures(node.pattern, ["invalid syntax", "lookaround", "a NUL escape"]));
+  return atEveryNode(root, (node) =>
+    within('is not a "regex"', refusedFeatures(node.pattern, ["invalid syntax", "lookaround", "a NUL escape"])),
+  );
 }
 
 export function* kimiRules(root: JsonObject): Iterable<string> {
