@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 /** Each runs in a process of its own, with these flags, so that none warms up or litters another. */
 const BENCHMARKS: [name: string, ...flags: string[]][] = [
   ["speed", "--expose-gc"],
+  ["results", "--expose-gc"],
   ["size"],
   ["startup"],
   ["leaks", "--expose-gc"],

@@ -3,9 +3,9 @@ import { schemaNote } from "../../src/base/notes.js";
 import { quote } from "../../src/base/text.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
 import { newCallId } from "../../src/profile/replay.js";
-import type { Content } from "../../src/results/content.js";
-import { toBytes } from "../../src/results/media.js";
+import { type Content, toBytes } from "../../src/results/content.js";
 import { combineDialects } from "../../src/wire/dialect.js";
+import { ANTHROPIC_STRICT } from "../anthropic/dialects.js";
 import { BRIDGE_TEXT, type Field, requireOptions } from "../envelope.js";
 import { BEDROCK_MEDIA } from "../media.js";
 import { contentOf } from "../openai/content.js";
@@ -46,6 +46,8 @@ export interface BedrockConverse {
   tool: Tool;
   response: { output: { message?: object | undefined } | undefined; stopReason?: string | undefined };
   reply: { role: "user"; content: { toolResult: ToolResult }[] };
+  /** For `outputConfig.textFormat`. */
+  format: { type: "json_schema"; structure: { jsonSchema: { name: string; schema: string } } };
   nativeTool: never;
   nativeReply: never;
   /** The `ModelErrorException` over a call that did not form. */
@@ -94,6 +96,15 @@ function toBlocks(piece: Content, place: string): Block[] {
   return [{ text: `[${piece.label} attached]` }, { document: { format: "pdf", name, source } }];
 }
 
+/** Of the models on Bedrock, only Claude has published rules for it. */
+const CLAUDE_OUTPUT: Envelope<BedrockConverse>["output"] = {
+  format: (schema, name) => ({
+    type: "json_schema",
+    structure: { jsonSchema: { name, schema: JSON.stringify(schema) } },
+  }),
+  dialect: ANTHROPIC_STRICT,
+};
+
 /** The options of `bedrockConverse`. */
 export interface BedrockOptions extends ProfileOptions {
   /** The request's `modelId`. Schemas and results follow its family's rules. */
@@ -125,5 +136,6 @@ export function bedrockConverse(options: BedrockOptions = {}): Profile<BedrockCo
     strict,
     notes: family ? [] : [schemaNote("model-unknown", unknown)],
   };
-  return toProfile({ name: "Bedrock Converse", envelope: envelopeFor(own), ...withUnsupported(rules, options) });
+  const envelope = { ...envelopeFor(own), ...(family === "claude" && { output: CLAUDE_OUTPUT }) };
+  return toProfile({ name: "Bedrock Converse", envelope, ...withUnsupported(rules, options) });
 }

@@ -18,7 +18,7 @@ import {
 } from "../envelope.js";
 import { GEMINI_MEDIA } from "../media.js";
 import { type ProfileOptions, withUnsupported } from "../rules.js";
-import { GEMINI } from "./dialects.js";
+import { GEMINI, GEMINI_OUTPUT } from "./dialects.js";
 
 interface FunctionTool {
   type: "function";
@@ -43,6 +43,8 @@ export interface GeminiInteractions {
   tool: FunctionTool;
   response: { steps: readonly object[] | undefined } | { id: string; status: string; output?: never };
   reply: FunctionResult;
+  /** For `response_format`. */
+  format: { type: "text"; mime_type: "application/json"; schema: JsonObject };
   nativeTool: never;
   nativeReply: never;
   failure: never;
@@ -104,6 +106,7 @@ const envelope: Envelope<GeminiInteractions> = {
         : choice,
   mediaTypes: ["image/png", "image/jpeg", "image/webp", "application/pdf"],
   mediaLimits: GEMINI_MEDIA,
+  output: { format: (schema) => ({ type: "text", mime_type: "application/json", schema }), dialect: GEMINI_OUTPUT },
   reply: (answers) => answers.map(toResult),
 };
 

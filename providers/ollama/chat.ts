@@ -40,6 +40,7 @@ export interface OllamaChat {
   tool: Tool;
   response: { message: object; done?: boolean | undefined };
   reply: ToolMessage;
+  format: { type: "object" };
   nativeTool: never;
   nativeReply: never;
   failure: never;
@@ -106,6 +107,7 @@ function envelopeFor(mediaTypes: readonly string[]): Envelope<OllamaChat> {
     choice: () => undefined,
     hasOptionalIds: true,
     mediaTypes,
+    output: { format: (schema) => schema },
     reply: (answers) => answers.map((answer) => toMessage(answer, mediaTypes)),
   };
 }

@@ -48,3 +48,10 @@ export function mediaOf(content: readonly Content[]): Media[] {
 export function dataUrl({ mimeType, data }: Media): string {
   return `data:${mimeType};base64,${data}`;
 }
+
+/** The bytes of what `atob` gives. `Uint8Array.from` is much slower. */
+export function toBytes(binary: string): Uint8Array {
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
+}

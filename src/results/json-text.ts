@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../base/json.js";
+import { asString, isObject, type JsonObject } from "../base/json.js";
 import { clip, messageOf } from "../base/text.js";
 import { DATA_URL } from "./media.js";
 
@@ -56,8 +56,9 @@ export class TextWriter {
 
 function holdsMedia(holder: JsonObject, key: string, text: string): boolean {
   if (text.includes(" ")) return false;
-  const isBlockData = (key === "data" || key === "blob") && "mimeType" in holder && !/[^\w+/=\r\n-]/.test(text);
-  return (isBlockData && text.length >= MIN_COPY_LENGTH) || DATA_URL.test(text) || MEDIA_OPENING.test(text);
+  if (DATA_URL.test(text) || MEDIA_OPENING.test(text)) return true;
+  const isBlockData = (key === "data" || key === "blob") && !(asString(holder.mimeType) ?? "text/").startsWith("text/");
+  return isBlockData && text.length >= MIN_COPY_LENGTH && !/[^\w+/=\r\n-]/.test(text);
 }
 
 function markFor(data: string): string {

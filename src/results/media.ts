@@ -1,6 +1,6 @@
 import { imageMeta } from "image-meta";
 import { asString } from "../base/json.js";
-import { type Content, leftOut, type Media } from "./content.js";
+import { type Content, leftOut, type Media, toBytes } from "./content.js";
 
 /** The images that providers take, by `image-meta`'s names. Any other keeps its declared type, and is only named. */
 const IMAGE_TYPES: Record<string, string> = {
@@ -45,13 +45,6 @@ function fromBase64(text: string): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** The bytes of what `atob` gave. `Uint8Array.from` would take twenty times as long. */
-export function toBytes(binary: string): Uint8Array {
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  return bytes;
 }
 
 function readImage(bytes: Uint8Array): Pick<Media, "mimeType" | "image"> | undefined {

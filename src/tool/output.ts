@@ -48,7 +48,10 @@ export function adaptOutput<Given extends object, Types extends Api>(
   const provider = providerOf(profile);
   const { envelope } = provider;
   const { output } = envelope;
-  requireOption(output, `${provider.name} has no structured output. Ask for the answer as a call to a tool.`);
+  requireOption(
+    output,
+    `This profile of ${provider.name} has no structured output. Ask for the answer as a call to a tool.`,
+  );
   requireKnownKeys(options, ["name"], "adaptOutput's options");
   const { name = "answer" } = options;
   requireOption(

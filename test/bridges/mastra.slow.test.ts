@@ -9,17 +9,20 @@ import { PNG } from "../support/images.js";
 import { profileNamed } from "../support/profiles.js";
 import { say, TOOLS, turn } from "./support.js";
 
-it.each(["openaiResponses", "openaiResponses strict"])("Mastra takes the AI SDK's tools on %s", async (label) => {
+function agentWith(tools, { url: baseURL }) {
   vi.stubEnv("MASTRA_TELEMETRY_DISABLED", "1");
+  const model = createOpenAI({ baseURL, apiKey: "unused" })("gpt-5");
+  return new Agent({ id: "helper", name: "Helper", instructions: "Help.", model, tools });
+}
+
+it.each(["openaiResponses", "openaiResponses strict"])("Mastra takes the AI SDK's tools on %s", async (label) => {
   const toolset = createToolset(TOOLS, profileNamed(label).profile);
   const image = { content: [{ type: "image", mimeType: "image/png", data: PNG }] };
   const execute = vi.fn(({ name }) => (name === "take_screenshot" ? image : say("Fine.")));
   const turns = [turn("list_issues", { assignee: null, limit: "4" }), turn("send_mail"), turn("take_screenshot")];
   const standIn = await startStandIn([...turns, { text: "Done." }]);
   try {
-    const model = createOpenAI({ baseURL: standIn.url, apiKey: "unused" })("gpt-5");
-    const tools = toAiSdkTools(toolset, execute);
-    const agent = new Agent({ id: "helper", name: "Helper", instructions: "Help.", model, tools });
+    const agent = agentWith(toAiSdkTools(toolset, execute), standIn);
     await agent.generate("Go on.", { providerOptions: { openai: { store: false } } });
   } finally {
     await standIn.close();
@@ -31,4 +34,14 @@ it.each(["openaiResponses", "openaiResponses strict"])("Mastra takes the AI SDK'
     expect.stringContaining("The tool was not run"),
     [{ type: "input_image", image_url: `data:image/png;base64,${PNG}` }],
   ]);
+});
+
+it("a search under Mastra throws, with the remedy", async () => {
+  const tools = toAiSdkTools(createToolset(TOOLS, profileNamed("openaiResponses").profile, { search: {} }), say);
+  const standIn = await startStandIn([{ text: "Done." }]);
+  try {
+    await expect(agentWith(tools, standIn).generate("Go on.")).rejects.toThrow("Leave out search");
+  } finally {
+    await standIn.close();
+  }
 });

@@ -1,6 +1,16 @@
 import { toStandardJsonSchema } from "@valibot/to-json-schema";
 import { adaptOutput } from "toolwire";
-import { anthropic, gemini, openaiChat, openaiResponses } from "toolwire/providers";
+import {
+  anthropic,
+  bedrockConverse,
+  gemini,
+  geminiInteractions,
+  geminiLive,
+  ollamaChat,
+  openaiChat,
+  openaiRealtime,
+  openaiResponses,
+} from "toolwire/providers";
 import * as v from "valibot";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
@@ -24,6 +34,24 @@ it("gives each API its own field", () => {
       responseSchema: { type: "OBJECT", properties: { title: { type: "STRING" } }, required: ["title"] },
     },
   ]);
+});
+
+it.each([
+  [
+    bedrockConverse({ family: "claude" }),
+    { type: "json_schema", structure: { jsonSchema: { name: "answer", schema: JSON.stringify(verdict) } } },
+    (text) => ({ stopReason: "end_turn", output: { message: { content: [{ text }] } } }),
+  ],
+  [
+    geminiInteractions(),
+    { type: "text", mime_type: "application/json", schema: verdict },
+    (text) => ({ status: "completed", steps: [{ type: "model_output", content: [{ type: "text", text }] }] }),
+  ],
+  [ollamaChat(), { properties: verdict.properties }, (content) => ({ done: true, message: { content } })],
+])("serves a further API, %#", (profile, expected, responseSaying) => {
+  const { format, decode } = adaptOutput(verdict, profile);
+  expect(format).toMatchObject(expected);
+  expect(decode(responseSaying('{"title":"a"}')).value).toEqual({ title: "a" });
 });
 
 describe.each([
@@ -129,6 +157,8 @@ it("skips commentary, and quotes a refusal", () => {
 });
 
 it.each([
+  ["OpenAI Realtime has no structured output", () => adaptOutput(verdict, openaiRealtime())],
+  ["Gemini Live has no structured output", () => adaptOutput(verdict, geminiLive())],
   ["name must", () => adaptOutput(verdict, anthropic(), { name: "a b" })],
   ["cannot use this schema", () => adaptOutput({ $ref: "other.json" }, anthropic())],
   ["toStandardJsonSchema", () => adaptOutput(v.string(), anthropic())],

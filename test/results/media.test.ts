@@ -94,6 +94,11 @@ describe("base64", () => {
     expect(shown(result).join()).not.toContain(sound);
   });
 
+  it("is not suspected in text that has a type", () => {
+    const structuredContent = { mimeType: "text/plain", data: "a_name_of_more_than_thirty_two_characters" };
+    expect(shown({ structuredContent })).toEqual([JSON.stringify(structuredContent)]);
+  });
+
   it("stays where the model may need it: in a cursor, or in the text of a file", () => {
     const css = `a { background: url(data:image/png;base64,${PNG}) }`;
     expect(shown({ content: [words(css)], structuredContent: { cursor: sound } })).toEqual([

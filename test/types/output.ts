@@ -1,10 +1,20 @@
 import type Anthropic from "@anthropic-ai/sdk";
+import type { OutputConfig } from "@aws-sdk/client-bedrock-runtime";
 import type { GoogleGenAI } from "@google/genai";
 import { toStandardJsonSchema } from "@valibot/to-json-schema";
 import { type } from "arktype";
+import type { Ollama } from "ollama";
 import type OpenAI from "openai";
 import { adaptOutput, type OutputResult } from "toolwire";
-import { anthropic, gemini, openaiChat, openaiResponses } from "toolwire/providers";
+import {
+  anthropic,
+  bedrockConverse,
+  gemini,
+  geminiInteractions,
+  ollamaChat,
+  openaiChat,
+  openaiResponses,
+} from "toolwire/providers";
 import * as v from "valibot";
 import { z } from "zod";
 import { model } from "./fixtures.js";
@@ -35,3 +45,11 @@ const generated = await google.models.generateContent({ model, contents: "", con
 plain.decode(generated) satisfies OutputResult<string>;
 // @ts-expect-error: nor does the JSON Schema that Zod writes, since Zod's own defaults are not applied to it.
 adaptOutput(z.toJSONSchema(z.string()), gemini()).decode(generated) satisfies OutputResult<string>;
+
+declare const ollama: Ollama;
+
+const local = adaptOutput(z.string(), ollamaChat());
+local.decode(await ollama.chat({ model, messages: [], format: local.format }));
+const interactions = adaptOutput(z.string(), geminiInteractions());
+interactions.decode(await google.interactions.create({ model, input: "", response_format: interactions.format }));
+adaptOutput(z.string(), bedrockConverse({ family: "claude" })).format satisfies OutputConfig["textFormat"];

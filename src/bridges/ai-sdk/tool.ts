@@ -16,7 +16,7 @@ export function toAiSdkTool({ name, description, schema, strict }: ToolDefinitio
   return {
     type: "dynamic",
     ...(description && { description }),
-    inputSchema: toInputSchema(withSafeNameRules(schema)),
+    inputSchema: toInputSchema(withSafeNameRules(schema), bridge),
     strict,
     // A throw from `execute` would go to the model. One from here reaches the program.
     onInputAvailable: requireVersion,
@@ -47,7 +47,14 @@ function requireVersion(options: object): void {
  * would not do: the SDK closes its objects. It has no `validate`, whose result would replace the wire's arguments in
  * the history.
  */
-function toInputSchema(jsonSchema: Schema): AiSdkTool["inputSchema"] {
+function toInputSchema(jsonSchema: Schema, { search }: Bridge): AiSdkTool["inputSchema"] {
+  const forMastra = (): Schema => {
+    requireOption(
+      search === "off",
+      "Mastra copies an agent's tools, so tool_search could load none. Leave out search, and offer fewer tools with allow.",
+    );
+    return jsonSchema;
+  };
   const marked = {
     [Symbol.for("vercel.ai.schema")]: true,
     jsonSchema,
@@ -57,7 +64,7 @@ function toInputSchema(jsonSchema: Schema): AiSdkTool["inputSchema"] {
       version: 1,
       vendor: "toolwire",
       validate: (value: unknown) => ({ value }),
-      jsonSchema: { input: () => jsonSchema, output: () => jsonSchema },
+      jsonSchema: { input: forMastra, output: forMastra },
     },
   };
   return marked as unknown as AiSdkTool["inputSchema"];
