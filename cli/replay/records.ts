@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { isObject } from "../../src/base/json.js";
 import { parseOrUndefined } from "../../src/base/json-text.js";
 import { messageOf } from "../../src/base/text.js";
 import { decodeText } from "../files.js";
@@ -38,7 +39,8 @@ export async function* readRecords(input: Readable): AsyncGenerator<LogRecord | 
     yield { line: 1, text, value: parseJson(text) };
     return;
   }
-  if (!/^\s*\{/.test(texts.at(-1) ?? "")) requireNoOtherFormat(texts.join("\n"));
+  // A log may well open with a banner, so one good line is enough to go on.
+  if (!isObject(parseOrUndefined(texts.at(-1) ?? ""))) requireNoOtherFormat(texts.join("\n"));
   let line = 0;
   for (const part of [head, lines]) for await (const bytes of part) yield* recordOn(++line, bytes);
 }

@@ -86,6 +86,7 @@ describe("the logs that replay reads", () => {
   it.each([
     ["YAML", "- name: create_ticket\n  arguments: {}\n"],
     ["an event stream", `event: message\ndata: ${JSON.stringify(request(SENT))}\n\n`],
+    ["Markdown", `\`\`\`json\n${indented}\n\`\`\`\n`],
     ["CSV", "name,arguments\ncreate_ticket,{}\n"],
     ["a text log", `2026-01-31T09:30:00Z [info] ${JSON.stringify(request(SENT))}\n`],
     ["on line 3: a comma is missing", "[\n{}\n{}]"],
@@ -93,8 +94,8 @@ describe("the logs that replay reads", () => {
     expect(await replay(input)).toEqual({ code: 2, out: "", err: expect.stringContaining(cause) });
   });
 
-  it("go on after a first line that is cut short", async () => {
-    expect((await replay(`{"name":\n${toLines([plain(SENT)])}`)).out).toBe(toLines([plain(NORMAL)]));
+  it.each(['{"name":', "server: started"])("go on after a first line of %s", async (first) => {
+    expect((await replay(`${first}\n${toLines([plain(SENT)])}`)).out).toBe(toLines([plain(NORMAL)]));
   });
 
   it("may hold what a model wrote against a toolset", async () => {
