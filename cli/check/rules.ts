@@ -14,7 +14,7 @@ export const RULES = {
   "tool-name": {},
   "duplicate-name": {},
   root: { Zod: "make the input one z.object()", Pydantic: "make the input one model, and not a RootModel" },
-  "root-keyword": {
+  "root-union": {
     Zod: "make the input one z.object(), and put a union under one of its keys",
     Pydantic: "make the input one model, and put a union in one of its fields",
   },

@@ -1,5 +1,4 @@
 import { isObject, type JsonObject } from "../../src/base/json.js";
-import { isAnnotation } from "../../src/schema/keywords.js";
 import { readPattern } from "../../src/schema/pattern.js";
 import { eachSchema } from "../../src/schema/traverse.js";
 import { type Dialect, refusedOnRoot } from "../../src/wire/dialect.js";
@@ -8,6 +7,9 @@ import { invalidKeywords } from "./keywords.js";
 import { referenceFaults, requireShallow, TooDeep } from "./references.js";
 import type { Fault, Violation } from "./rules.js";
 import { subsetViolations } from "./subset.js";
+
+/** What makes a root one of several objects. */
+const UNIONS = /^(?:oneOf|anyOf|allOf|enum|const|not|if|then|else)$/;
 
 /** What a provider with this dialect refuses in one `inputSchema`, taken as it stands. */
 export function schemaFaults(root: unknown, dialect: Dialect): Fault[] {
@@ -46,10 +48,9 @@ function* rootFaults(root: JsonObject, dialect: Dialect): Generator<Violation> {
     yield { rule: "root", problem: 'the root has no "properties"', fix: 'add "properties": {}' };
   }
   for (const keyword of refusedOnRoot(dialect, root)) {
-    const fix = isAnnotation(keyword)
-      ? "remove it"
-      : "declare all properties in one object, and check the rest in the server";
-    yield { rule: "root-keyword", problem: `"${keyword}" is refused at the root`, fix };
+    const problem = `"${keyword}" is refused at the root`;
+    const fix = "declare all properties in one object, and check the rest in the server";
+    yield UNIONS.test(keyword) ? { rule: "root-union", problem, fix } : { rule: "keyword", problem, fix: "remove it" };
   }
 }
 

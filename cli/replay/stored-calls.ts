@@ -1,6 +1,6 @@
 // Finds the calls in what MCP and the providers' APIs write, and puts normalized arguments back in their place.
 
-import { isContainer, isObject, type JsonObject } from "../../src/base/json.js";
+import { getOwn, isContainer, isObject, type JsonObject } from "../../src/base/json.js";
 import { quote } from "../../src/base/text.js";
 import { compact, partsOf, spansOf } from "../json-text.js";
 import { lineAt } from "../jsonc.js";
@@ -94,18 +94,22 @@ export function readCall({ shape, text, value }: Entry): StoredCall {
   const stray = sent === undefined && Object.keys(others).find((key) => !/^(?:id|call_id|type|task|_meta)$/.test(key));
   if (stray) throw new Error(`it has ${quote(stray)}, but no ${quote(argumentsKey)}.`);
 
-  const outer = partsOf(compact(text));
+  const outer = partsOf(text);
   const inner = within ? partsOf(outer.get(within) as string) : outer;
-  const join = (parts: Map<string, string>): string =>
-    `{${[...parts].map(([key, part]) => `${JSON.stringify(key)}:${part}`)}}`;
   return {
     name,
     arguments: sent,
     text: inner.get(argumentsKey),
     rewrite(ownName, args) {
       const written = isText && typeof sent === "string" ? JSON.stringify(args) : args;
-      inner.set("name", JSON.stringify(ownName)).set(argumentsKey, JSON.stringify(written));
-      return join(within ? outer.set(within, join(inner)) : inner);
+      const edited = joinParts(inner, { name: JSON.stringify(ownName), [argumentsKey]: JSON.stringify(written) });
+      return within ? joinParts(outer, { [within]: edited }) : edited;
     },
   };
+}
+
+/** An object's text on one line, with some of its parts replaced or added. */
+function joinParts(parts: Map<string, string>, replaced: Record<string, string>): string {
+  const keys = new Set([...parts.keys(), ...Object.keys(replaced)]);
+  return `{${[...keys].map((key) => `${JSON.stringify(key)}:${getOwn(replaced, key) ?? compact(parts.get(key) as string)}`)}}`;
 }

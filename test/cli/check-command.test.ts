@@ -103,6 +103,12 @@ describe("toolwire check", () => {
     expect(await rulesOf([tool("t", { a: schema })], ...flags.slice(0, 2))).toEqual([]);
   });
 
+  it("tells a union at the root from a keyword that only needs removing", async () => {
+    const tools = [tool("t", {}, { $schema: "https://json-schema.org/draft/2020-12/schema", anyOf: [{}] })];
+    const found = await findings(tools, "--provider", "bedrock-converse", "--model", "amazon.nova-pro-v1:0");
+    expect(found).toMatchObject([{ rule: "keyword", fix: "remove it" }, { rule: "root-union" }]);
+  });
+
   it("reports no rule that a family gets only as a precaution", async () => {
     expect(await rulesOf([tool("t", { "dry-run": TEXT })], ...CHAT, "--model", "deepseek-chat")).toEqual([]);
   });
