@@ -19,11 +19,11 @@ export class Connection {
   }
 
   /** Call `close` afterwards, even if this rejects. */
-  async open(): Promise<void> {
+  async open(options?: { timeout: number }): Promise<void> {
     if (this.#transport instanceof StdioServer) {
       // Older stdio servers exit or fall silent if anything comes before `initialize`, so that is tried first.
       try {
-        return await this.client.connect(this.#transport);
+        return await this.client.connect(this.#transport, options);
       } catch (error) {
         if (!(error instanceof ProtocolError)) throw error;
         await this.#transport.close();
@@ -32,7 +32,7 @@ export class Connection {
       }
     }
     this.client.setVersionNegotiation({ mode: "auto" });
-    await this.client.connect(this.#transport);
+    await this.client.connect(this.#transport, options);
   }
 
   /** The cause of an error that the client threw. It may be long, and hold the server's own text. */

@@ -8,9 +8,10 @@ import { check } from "./commands/check.js";
 import { convert } from "./commands/convert.js";
 import { proxy } from "./commands/proxy.js";
 import { replay } from "./commands/replay.js";
+import { serve } from "./commands/serve.js";
 import { type Streams, Terminal } from "./terminal.js";
 
-const COMMANDS: Record<string, Command> = { convert, check, call, replay, audit, proxy };
+const COMMANDS: Record<string, Command> = { convert, check, call, replay, audit, proxy, serve };
 
 const HELP = `Usage: toolwire COMMAND [options]
 

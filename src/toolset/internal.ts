@@ -7,6 +7,7 @@ import type { Answer, Profile, Provider } from "../profile/profile.js";
 import type { Schema } from "../schema/schema.js";
 import type { ConvertedTool } from "../tool/convert.js";
 import { SEARCH_TOOL_NAME } from "../tool/names.js";
+import type { ParsedTool } from "../tool/parse.js";
 import { toAnswers } from "./answer.js";
 import type { Outcome } from "./call.js";
 import type { Tools } from "./catalog.js";
@@ -24,6 +25,8 @@ export interface ToolDefinition {
   /** The wire schema as JSON Schema, whatever spelling the provider's own API wants. */
   schema: Schema;
   strict: boolean;
+  /** As its server gave it. */
+  tool: ParsedTool;
 }
 
 /** A live view of one toolset. */
@@ -52,12 +55,10 @@ export interface ToolsetInternals {
   deferred(wireName: string): unknown;
 }
 
-const definitionOf = cached(({ definition: { name, description, strict }, conversion }: ConvertedTool) => ({
-  name,
-  description,
-  schema: conversion.schema,
-  strict,
-}));
+const definitionOf = cached((tool: ConvertedTool): ToolDefinition => {
+  const { name, description, strict } = tool.definition;
+  return { name, description, schema: tool.conversion.schema, strict, tool };
+});
 
 /** Throws `invalid-option` for anything but a toolset. */
 export function internalsOf(toolset: object): ToolsetInternals {

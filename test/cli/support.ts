@@ -48,8 +48,11 @@ export function scratchFile(content: unknown, name = "file.json") {
   return path;
 }
 
-async function connect(transport, { sdk = "v2", capabilities = {}, prepare = (_) => {} }) {
-  const client = new (sdk === "v1" ? ClientV1 : ClientV2)({ name: "test", version: "1" }, { capabilities });
+async function connect(transport, { sdk = "v2", capabilities = {}, prepare = (_) => {}, versionNegotiation }) {
+  const client = new (sdk === "v1" ? ClientV1 : ClientV2)(
+    { name: "test", version: "1" },
+    { capabilities, versionNegotiation },
+  );
   prepare(client);
   onTestFinished(() => client.close());
   await client.connect(transport);
@@ -62,10 +65,14 @@ export function stdioClient([command, ...args]: string[], options = {}) {
   return connect(new Stdio({ command, args, cwd: inProject(""), stderr: "ignore" }), options);
 }
 
-/** A client of a command that serves MCP, which runs in this process. */
+/** A client of a command that serves MCP, which runs in this process. Its stderr goes to `options.log`. */
 export function commandClient(argv: string[], options = {}) {
   const [stdin, stdout] = [new PassThrough(), new PassThrough()];
-  const ended = run(argv, { stdin, stdout, stderr: new PassThrough().resume() });
+  const ended = run(argv, {
+    stdin,
+    stdout,
+    stderr: new PassThrough().on("data", (text) => options.log?.push(String(text))),
+  });
   onTestFinished(async () => {
     stdin.end();
     await ended;

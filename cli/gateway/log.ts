@@ -1,0 +1,46 @@
+import { describeNote, type Note, type NoteCode } from "../../src/base/notes.js";
+import { clip, oneLine } from "../../src/base/text.js";
+import { joinNames } from "../../src/tool/names.js";
+import type { Log } from "../child.js";
+import { logTo } from "../stdio.js";
+import type { Terminal } from "../terminal.js";
+import { Secrets } from "./secrets.js";
+
+/** These tell how a schema was converted, which `toolwire convert` shows. Hundreds of them would bury the rest. */
+const ROUTINE: NoteCode[] = ["constraint-described", "union-merged", "key-renamed", "enum-respelled", "not-widened"];
+
+/** The gateway's stderr. All that goes there passes through here, so that no secret does. */
+export class GatewayLog {
+  readonly secrets = new Secrets();
+  readonly #terminal: Terminal;
+  readonly #said = new Set<string>();
+
+  constructor(terminal: Terminal) {
+    this.#terminal = terminal;
+  }
+
+  readonly say = (line: string): void => this.#terminal.say(`toolwire: ${this.clean(line)}`);
+
+  /** One short line with no secret in it. */
+  clean(text: string): string {
+    return clip(oneLine(this.secrets.hide(text)), 1_000);
+  }
+
+  /** For a server's own stderr. */
+  of(server: string): Log {
+    return logTo(this.#terminal, (line) => `[${server}] ${this.secrets.hide(line)}`);
+  }
+
+  /** For what is found anew each time that the tools are listed. */
+  sayOnce(line: string): void {
+    if (!this.#said.has(line)) this.say(line);
+    this.#said.add(line);
+  }
+
+  notes(notes: readonly Note[]): void {
+    for (const note of notes) {
+      if (ROUTINE.includes(note.code)) continue;
+      this.sayOnce(`${describeNote({ ...note, tool: joinNames(note.server, note.tool) })} [${note.code}]`);
+    }
+  }
+}

@@ -1,0 +1,171 @@
+import { describe, expect, it, vi } from "vitest";
+import { scratchFile } from "../cli/support.js";
+import { deferred, echo, echoed, tool } from "../mcp/support.js";
+import { gateway, httpServer, plainServer, textOf } from "./support.js";
+
+const GET = { ...tool("get_weather", { days: { type: "integer" } }), description: "The forecast." };
+const SAVE = tool("save_note", { title: { type: "string" }, "dry-run": { type: "boolean" } }, { required: ["title"] });
+const CHANGED = "notifications/tools/list_changed";
+const MODERN = { versionNegotiation: { mode: { pin: "2026-07-28" } } };
+
+describe("toolwire serve", () => {
+  it.each([{ sdk: "v1" }, MODERN])("stands for an old and a current server, to the host %j", async (host) => {
+    const shown = { ...GET, title: "Weather", annotations: { readOnlyHint: true }, _meta: { mine: 1 } };
+    const withView = { ...shown, _meta: { mine: 1, ui: { resourceUri: "ui://map" } } };
+    const servers = { old: await plainServer([withView]), now: (await httpServer([SAVE])).entry };
+    const { list, call, log } = await gateway(servers, [], host);
+    expect(await list()).toEqual([
+      { ...shown, name: "old__get_weather" },
+      { ...SAVE, name: "now__save_note" },
+    ]);
+    expect(echoed(await call("old__get_weather", { days: "" }))).toEqual({});
+    expect(echoed(await call("now__save_note", { title: "T", dry_run: true }))).toEqual({
+      title: "T",
+      "dry-run": true,
+    });
+    expect(echoed(await call("now__save_note", {}))).toContain("/title");
+    expect(echoed(await call("now__nope"))).toContain("no tool named");
+    expect(log()).toMatch(
+      /old__get_weather \/days: blank-dropped\n.*now__save_note \/dry-run: .*\n.*save_note: refused, .*title/,
+    );
+  });
+
+  it("lists a provider's wire schemas, and tells the model of a null that was not offered", async () => {
+    const servers = { s: await plainServer([SAVE]) };
+    const padded = { title: "T", "dry-run": null };
+    const strict = await gateway(servers, ["--provider", "openai-responses", "--strict"]);
+    const [{ inputSchema }] = await strict.list();
+    expect([inputSchema.required, inputSchema.properties["dry-run"].type]).toEqual([
+      Object.keys(padded),
+      ["boolean", "null"],
+    ]);
+    expect(textOf(await strict.call("s__save_note", padded))).toBe('{"title":"T"}');
+    expect(textOf(await (await gateway(servers)).call("s__save_note", padded))).toMatch(/^{"title":"T"}\n.*dry-run/);
+  });
+
+  it("lists more tools than the provider takes, with a warning", async () => {
+    const tools = Array.from({ length: 129 }, (_, index) => tool(`get_${index}`));
+    const { names, log } = await gateway({ s: await plainServer(tools) }, ["--provider", "openai-chat"]);
+    expect([(await names()).length, log()]).toEqual([129, expect.stringContaining("takes 128 tools")]);
+  });
+
+  it("lists what a host can read of malformed tools", async () => {
+    const tools = [
+      null,
+      { name: "untyped", inputSchema: { properties: { a: { type: "string" } } }, annotations: "none" },
+      { ...tool("open", { a: true }), outputSchema: 7, description: 7 },
+    ];
+    const { list, log } = await gateway({ s: await plainServer(tools) }, [], { sdk: "v1" });
+    expect(await list()).toEqual([tool("s__untyped", { a: { type: "string" } }), tool("s__open", { a: {} })]);
+    expect(log()).toContain("s__untyped: its annotations is malformed");
+  });
+
+  it("serves only what is allowed, under overrides", async () => {
+    const overrides = scratchFile({ "s/get_weather": { properties: { "/days": { empty: "absent" } } } });
+    const flags = ["--allow", "s/get_*", "--overrides", overrides];
+    const { names, call } = await gateway({ s: await plainServer([GET, SAVE]) }, flags);
+    expect([await names(), echoed(await call("s__get_weather", { days: 0 }))]).toEqual([["s__get_weather"], {}]);
+    expect(echoed(await call("s__save_note", { title: "T" }))).toContain("no tool named");
+  });
+
+  it("shortens a long result, and so promises no structured one", async () => {
+    const text = `start${"x".repeat(5_000)}end`;
+    const answer = () => ({ content: [{ type: "text", text }], structuredContent: { text } });
+    const { entry } = await httpServer([{ ...GET, outputSchema: { type: "object" } }], answer);
+    const { list, call } = await gateway({ s: entry }, ["--result-characters", "200"]);
+    expect((await list())[0]).not.toHaveProperty("outputSchema");
+    const result = await call("s__get_weather");
+    expect([textOf(result).length <= 200, result.structuredContent]).toEqual([true, undefined]);
+    expect(textOf(result)).toMatch(/^start.*left out.*end$/s);
+  });
+
+  it("passes on progress, a cancellation and a change of the list", async () => {
+    const [tools, cancelled] = [[GET], deferred()];
+    const { entry, handler } = await httpServer(tools, async (_params, { signal, notify, _meta }) => {
+      signal.addEventListener("abort", cancelled.resolve);
+      await notify({
+        method: "notifications/progress",
+        params: { progressToken: _meta.progressToken, progress: 1, total: 2 },
+      });
+      await cancelled.promise;
+      return echo({});
+    });
+    const { names, call, announced } = await gateway({ s: entry });
+    await names();
+    const controller = new AbortController();
+    const onprogress = (progress) => controller.abort(JSON.stringify(progress));
+    await expect(
+      call("s__get_weather", {}, { signal: controller.signal, onprogress, timeout: 10_000 }),
+    ).rejects.toThrow('"progress":1,"total":2');
+    await cancelled.promise;
+
+    tools.push(SAVE);
+    handler.notify.toolsChanged();
+    await vi.waitFor(() => expect(announced).toEqual([CHANGED]), { timeout: 10_000 });
+    expect(await names()).toEqual(["s__get_weather", "s__save_note"]);
+  });
+});
+
+describe("a server that fails behind the gateway", () => {
+  it("costs only its own tools, shows no secret, and is tried again at the next list", async () => {
+    let isDown = true;
+    const refuse = ({ method }, { headers }) =>
+      isDown && method === "initialize" && new Response(`Bad key ${headers.get("key").slice(7)}`, { status: 401 });
+    const bad = { ...(await plainServer([SAVE], refuse)), headers: { key: "Bearer hunter2" } };
+    const { names, log, announced } = await gateway({ bad, good: await plainServer([GET]) });
+    expect(await names()).toEqual(["good__get_weather"]);
+    expect(log()).toContain("bad: cannot connect: HTTP 401: Bad key ***");
+    isDown = false;
+    await names();
+    await vi.waitFor(() => expect(announced).toEqual([CHANGED]), { timeout: 10_000 });
+    expect(await names()).toEqual(["bad__save_note", "good__get_weather"]);
+  });
+
+  it("gets a new session when it has forgotten the old one, and never a call twice otherwise", async () => {
+    const calls = [];
+    const intercept = ({ method, params }, { headers }) => {
+      if (method !== "tools/call") return;
+      calls.push(headers.get("mcp-session-id"));
+      if (calls.at(-1) === "1") return new Response(null, { status: 404 });
+      if (params.arguments.days === 2) return new Response("Oops", { status: 500 });
+    };
+    const { call } = await gateway({ s: await plainServer([GET], intercept) });
+    expect(echoed(await call("s__get_weather", { days: 1 }))).toEqual({ days: 1 });
+    expect(echoed(await call("s__get_weather", { days: 2 }))).toContain("HTTP 500");
+    expect(calls).toEqual(["1", "2", "2"]);
+  });
+});
+
+describe("the gateway's search", () => {
+  it("announces each tool that it loads", async () => {
+    const { names, call, announced } = await gateway({ s: await plainServer([GET, SAVE]) }, ["--search"]);
+    expect(await names()).toEqual(["tool_search"]);
+    expect(textOf(await call("tool_search", { query: "forecast" }))).toContain("s__get_weather");
+    expect([announced, await names()]).toEqual([[CHANGED], ["tool_search", "s__get_weather"]]);
+  });
+
+  it("as a pair shows whole schemas, judges the inner call, and never changes the list", async () => {
+    const set = tool(
+      "get_owner",
+      { id: { type: ["string", "null"] }, tags: { type: "array" } },
+      { required: ["id", "tags"] },
+    );
+    const { names, call, announced } = await gateway({ s: await plainServer([GET, set]) }, ["--search-pair"]);
+    const through = async (name, args) => echoed(await call("tool_call", { name, arguments: args }));
+    expect(await names()).toEqual(["tool_search", "tool_call"]);
+    expect(textOf(await call("tool_search", { query: "forecast" }))).toContain(JSON.stringify(GET.inputSchema));
+    expect(textOf(await call("tool_search", { query: "zzz" }))).toContain("No tool matches");
+    expect(await through("s__get_weather", '{"days":"3"}')).toEqual({ days: 3 });
+    expect(await through("s__get_owner", { id: null, tags: [] })).toEqual({ id: null, tags: [] });
+    expect(await through("s__get_weather", { days: "soon" })).toContain("/days");
+    expect((await call("tool_call", { name: "s__get_weather", days: 3 })).isError).toBe(true);
+    expect([announced, await names()]).toEqual([[], ["tool_search", "tool_call"]]);
+  });
+
+  it("as a pair takes the arguments as JSON text where the provider has no open object", async () => {
+    const flags = ["--search-pair", "--provider", "gemini", "--dialect", "openapi"];
+    const { list, call } = await gateway({ s: await plainServer([GET]) }, flags);
+    expect((await list())[1].inputSchema.properties.arguments.type).toBe("string");
+    expect(echoed(await call("tool_call", { name: "s__get_weather", arguments: '{"days":3}' }))).toEqual({ days: 3 });
+  });
+});
