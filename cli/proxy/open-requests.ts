@@ -2,24 +2,23 @@ import { isResponse, type Message } from "../../src/mcp/guard/message.js";
 
 /** The client's requests that have no answer yet. Stopping the server under one could leave a write half done. */
 export class OpenRequests {
-  /** Their methods. Two ids beyond 2^53 may be read as one. */
-  readonly #byId = new Map<unknown, string[]>();
+  /** How many have each id. Two ids beyond 2^53 may be read as one. */
+  readonly #byId = new Map<unknown, number>();
   #onEmpty = (): void => {};
 
   get count(): number {
-    return [...this.#byId.values()].flat().length;
+    return [...this.#byId.values()].reduce((sum, each) => sum + each, 0);
   }
 
   fromClient({ id, method, params }: Message): void {
     if (method === "notifications/cancelled") this.#end(params?.requestId);
     // A subscription lasts as long as the connection.
     if (id === undefined || !method || method === "subscriptions/listen") return;
-    this.#byId.set(id, [...(this.#byId.get(id) ?? []), method]);
+    this.#byId.set(id, (this.#byId.get(id) ?? 0) + 1);
   }
 
-  /** Gives the method of the request that this answers, if any. */
-  toClient(message: Message): string | undefined {
-    return isResponse(message) ? this.#end(message.id) : undefined;
+  toClient(message: Message): void {
+    if (isResponse(message)) this.#end(message.id);
   }
 
   answered(): Promise<void> {
@@ -29,11 +28,10 @@ export class OpenRequests {
     });
   }
 
-  #end(id: unknown): string | undefined {
-    const [method, ...others] = this.#byId.get(id) ?? [];
-    if (others.length > 0) this.#byId.set(id, others);
+  #end(id: unknown): void {
+    const left = (this.#byId.get(id) ?? 0) - 1;
+    if (left > 0) this.#byId.set(id, left);
     else this.#byId.delete(id);
     if (this.#byId.size === 0) this.#onEmpty();
-    return method;
   }
 }

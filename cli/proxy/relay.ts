@@ -5,9 +5,8 @@ import { clip, messageOf, oneLine, quote } from "../../src/base/text.js";
 import { Guard, type GuardSettings } from "../../src/mcp/guard/guard.js";
 import { Child } from "../child.js";
 import { launchOf, logTo } from "../stdio.js";
-import { readStreamLines } from "../streams.js";
+import { drained, readStreamLines } from "../streams.js";
 import { count, type Terminal } from "../terminal.js";
-import { convertList } from "./list.js";
 import { OpenRequests } from "./open-requests.js";
 import { type Parcel, type Send, unpack } from "./parcel.js";
 
@@ -17,22 +16,17 @@ const LAST_ANSWER_MILLISECONDS = 5_000;
 const NEWLINE = Buffer.from("\n");
 
 /** Stands between the terminal's streams and a server until either ends, and gives the exit code. */
-export async function relay(
-  command: string[],
-  settings: GuardSettings,
-  convertsList: boolean,
-  terminal: Terminal,
-): Promise<number> {
+export async function relay(command: string[], settings: GuardSettings, terminal: Terminal): Promise<number> {
   const name = quote(command[0] ?? "");
   const server = await Child.start(launchOf(command), logTo(terminal)).catch((error: unknown) => {
     throw new Error(`Cannot start the server ${name}: ${messageOf(error)}`);
   });
-  const [toServer, toClient] = [sendTo(server.stdin), sendTo(terminal.streams.stdout)];
+  const { stdin, stdout } = terminal.streams;
   const requests = new OpenRequests();
   const guard = new Guard<Parcel>(
     {
       pass: (message, parcel) => parcel.pass(message),
-      ask: (request) => toServer(JSON.stringify(request)),
+      ask: (request) => sendTo(server.stdin)(JSON.stringify(request)),
       answer(reply, parcel) {
         parcel.answer(reply);
         requests.toClient(reply);
@@ -42,23 +36,29 @@ export async function relay(
     settings,
   );
 
-  async function read(side: string, input: Readable, onward: Send, back: Send, take: (parcel: Parcel) => void) {
+  async function read(side: string, input: Readable, onward: Writable, back: Writable, take: (parcel: Parcel) => void) {
     for await (const line of readStreamLines(input)) {
-      const parcels = unpack(line, onward, back);
+      const backlog = back.writableLength;
+      const parcels = unpack(line, sendTo(onward), sendTo(back));
       parcels.forEach(take);
-      if (parcels.length > 0 || isBlank(line.toString())) continue;
-      terminal.warn(`toolwire: not passed on from the ${side}, as it is not JSON-RPC: ${clip(line.toString(), 500)}`);
+      if (parcels.length === 0 && !isBlank(line.toString()))
+        terminal.warn(`toolwire: not passed on from the ${side}, as it is not JSON-RPC: ${clip(line.toString(), 500)}`);
+      // A slow reader holds up the writer, as in a pipe. The other direction goes on, or the two could wait for each other.
+      if (back.writableLength > backlog) await drained(back);
+      await drained(onward);
     }
     return side;
   }
 
   let hasSpoken = false;
-  const serverEnded = read("server", server.stdout, toClient, toServer, ({ message, pass, drop }) => {
+  const serverEnded = read("server", server.stdout, stdout, server.stdin, ({ message, pass, drop }) => {
     hasSpoken = true;
-    if (guard.keepsFromClient(message)) drop();
-    else pass(requests.toClient(message) === "tools/list" && convertsList ? convertList(message, settings) : message);
+    requests.toClient(message);
+    const onward = guard.fromServer(message);
+    if (onward) pass(onward);
+    else drop();
   });
-  const clientEnded = read("client", terminal.streams.stdin, toServer, toClient, (parcel) => {
+  const clientEnded = read("client", stdin, server.stdin, stdout, (parcel) => {
     requests.fromClient(parcel.message);
     guard.fromClient(parcel.message, parcel);
   });
@@ -66,7 +66,7 @@ export async function relay(
   let first: string;
   try {
     first = await Promise.race([serverEnded, clientEnded]);
-    const patience = Promise.race([serverEnded, delay(LAST_ANSWER_MILLISECONDS)]);
+    const patience = Promise.race([serverEnded, outOfPatience(stdout)]);
     await Promise.race([requests.answered(), patience]);
     if (!hasSpoken) {
       // Only its exit code can show whether it did start.
@@ -84,6 +84,20 @@ export async function relay(
   const unanswered = requests.count > 0 ? `, with ${count(requests.count, "request")} unanswered` : "";
   terminal.error(`toolwire: the server ${name} ${ending}${unanswered}.`);
   return 1;
+}
+
+/** The server cannot answer while the host is slow to read, so the time starts again whenever that has held it up. */
+async function outOfPatience(stdout: Writable): Promise<void> {
+  let wasHeldUp: boolean;
+  const note = (): void => {
+    wasHeldUp = true;
+  };
+  stdout.on("drain", note);
+  do {
+    wasHeldUp = false;
+    await delay(LAST_ANSWER_MILLISECONDS);
+  } while (wasHeldUp || stdout.writableNeedDrain);
+  stdout.off("drain", note);
 }
 
 function sendTo(output: Writable): Send {

@@ -9,6 +9,7 @@ export type NoteCode =
   | "tool-app-only"
   | "tool-task-only"
   | "tool-pinned"
+  | "name-refused"
   | "keyword-ignored"
   | "schema-repaired"
   | "constraint-described"

@@ -27,6 +27,24 @@ describe("toolwire proxy", () => {
     expect((await client.listTools()).tools[0].inputSchema.properties).toEqual({ tags: { type: "array", items: {} } });
   });
 
+  it.each([
+    ["--offer-null", undefined],
+    ["--strict", ["limit"]],
+  ])("offers null with %s, and logs each change, refusal and refused name", async (flag, required) => {
+    const [tools, log] = [[tool("get.all", { limit: { type: "integer" } })], []];
+    const argv = proxied(echoServer(scratchFile(tools)), "--provider", "openai-chat", flag);
+    const client = await commandClient(argv, { log });
+    const [{ inputSchema }] = (await client.listTools()).tools;
+    expect([inputSchema.properties.limit.type, inputSchema.required]).toEqual([["integer", "null"], required]);
+    expect(echoed(await client.callTool({ name: "get.all", arguments: { limit: null } }))).toEqual({});
+    await client.callTool({ name: "get.all", arguments: { limit: "many" } });
+    expect(log).toEqual([
+      expect.stringContaining("[name-refused]"),
+      "toolwire: get.all /limit: null-dropped\n",
+      expect.stringMatching(/^toolwire: get.all: refused, .*\/limit.*\n$/),
+    ]);
+  });
+
   it("passes on its environment, answers the last call, then ends with its input", async () => {
     const { child, call, exitCode, serverInfo } = await rawProxy(echoServer());
     const last = call("create_ticket", '{"title":"T","points":""}');

@@ -16,7 +16,7 @@ async function throughMirror(lines: string[], ids: (string | number)[] = []) {
   const last = '{"jsonrpc":"2.0","id":"last","method":"tools/list"}';
   const input = [...lines, ...cancels, last].join("\n");
   const { code, out, err } = await toolwire(["proxy", ...mirror()], { input });
-  expect([code, err]).toEqual([0, ""]);
+  expect([code, err.replace(/^toolwire: create_ticket.*\n/gm, "")]).toEqual([0, ""]);
   return linesOf(out).slice(0, -1 - ids.length);
 }
 

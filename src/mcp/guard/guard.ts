@@ -1,9 +1,8 @@
+import { callError } from "../../arguments/refusal.js";
+import type { ArgumentsResult } from "../../arguments/validate.js";
 import { isObject } from "../../base/json.js";
-import type { McpTool } from "../../base/mcp.js";
-import { type Note, toNote } from "../../base/notes.js";
 import { messageOf } from "../../base/text.js";
-import { type DecodableTool, decodeArguments } from "../../tool/decode.js";
-import { Catalog, type CatalogSettings } from "../../toolset/catalog.js";
+import { decodeArguments } from "../../tool/decode.js";
 import { listPages } from "../listing.js";
 import {
   type CallRequest,
@@ -16,15 +15,19 @@ import {
   refusalOf,
 } from "./message.js";
 import { OwnRequests } from "./own-requests.js";
+import { KnownTools, type ToolSettings } from "./tools.js";
 
 /** What the MCP SDKs pass to a transport's `send`. */
 export interface SendOptions {
   relatedRequestId?: string | number | undefined;
 }
 
-/** How a guard reads its server's tools, and where it reports what it cannot guard. */
-export interface GuardSettings extends CatalogSettings<DecodableTool> {
-  report(note: Note): void;
+/** What a guard made of one call: the arguments that the server gets and each change to them, or the refusal. */
+export type GuardedCall = { name: string } & ArgumentsResult;
+
+/** How a guard reads its server's tools, and whom it tells of each call. */
+export interface GuardSettings extends ToolSettings {
+  onCall?: ((call: GuardedCall) => unknown) | undefined;
 }
 
 /** Where a guard's messages go. `Extra` came with the client's message that led to each, such as who signed in. */
@@ -38,42 +41,47 @@ export interface Ends<Extra> {
   onError(error: unknown): void;
 }
 
+const NO_SCHEMA = "The tool was not run: its server did not list its tools, so the call cannot be read. Try again.";
+
 /** Normalizes the `tools/call` requests of one connection, and asks the server itself for the schemas. */
 export class Guard<Extra> {
   readonly #ends: Ends<Extra>;
   readonly #settings: GuardSettings;
-  #catalog: Catalog;
+  readonly #tools: KnownTools;
   readonly #requests = new OwnRequests();
-  /** What came while a call was waiting for the list. */
-  readonly #queue: [Message, Extra][] = [];
-  #waiting: CallRequest | undefined;
+  /** The call that waits for the list, and then all that came after it. */
+  readonly #held: [Message, Extra][] = [];
+  /** The ids of the client's `tools/list` requests whose answers are yet to be rewritten. */
+  readonly #openLists: unknown[] = [];
   #freshUntil = 0;
   #isClosed = false;
 
   constructor(ends: Ends<Extra>, settings: GuardSettings) {
     this.#ends = ends;
     this.#settings = settings;
-    this.#catalog = new Catalog([], settings);
+    this.#tools = new KnownTools(settings);
   }
 
   fromClient(message: Message, extra: Extra): void {
-    // A response never waits: the server may need it to finish its list.
-    if (this.#waiting && !isResponse(message)) this.#queue.push([message, extra]);
-    else this.#admit(message, extra);
+    if (this.#mustWait(message)) this.#held.push([message, extra]);
+    else if (!isCallRequest(message)) this.#pass(message, extra);
+    else if (Date.now() < this.#freshUntil && this.#tools.lists(message.params.name)) this.#judge(message, extra, true);
+    else this.#listFirst(message, extra).catch(this.#ends.onError);
   }
 
-  /** Sees each message from the server, and keeps the answers to its own requests. */
-  keepsFromClient(message: Message): boolean {
+  /** A message from the server as the client is to get it. The answers to the guard's own requests go no further. */
+  fromServer(message: Message): Message | undefined {
     if (message.method === "notifications/tools/list_changed") this.#freshUntil = 0;
-    const isOwn = isResponse(message) && this.#requests.owns(message.id);
-    if (isOwn) this.#requests.settle(message);
-    return isOwn;
+    if (!isResponse(message)) return message;
+    if (!this.#requests.owns(message.id)) return this.#withWireSchemas(message);
+    this.#requests.settle(message);
+    return undefined;
   }
 
   /** Over HTTP a message travels on the stream of its request, and only the client's requests have one. */
   reroute(options: SendOptions | undefined): SendOptions | undefined {
     return this.#requests.owns(options?.relatedRequestId)
-      ? { ...options, relatedRequestId: this.#waiting?.id }
+      ? { ...options, relatedRequestId: this.#held[0]?.[0].id }
       : options;
   }
 
@@ -82,23 +90,38 @@ export class Guard<Extra> {
     this.#requests.abandon("the connection closed.");
   }
 
-  #admit(message: Message, extra: Extra): void {
-    // What the client is about to see must be what its calls are judged by, even if the server announced no change.
-    if (message.method === "tools/list") this.#freshUntil = 0;
-    if (!isCallRequest(message)) this.#ends.pass(message, extra);
-    else if (Date.now() < this.#freshUntil && this.#catalog.lists(undefined, message.params.name))
-      this.#judge(message, extra);
-    else this.#listFirst(message, extra).catch(this.#ends.onError);
+  /** The server may need a response to finish its list, and a client takes a late answer to a ping for a dead server. */
+  #mustWait(message: Message): boolean {
+    return this.#held.length > 0 && !isResponse(message) && message.method !== "ping";
+  }
+
+  #pass(message: Message, extra: Extra): void {
+    if (message.method === "tools/list") {
+      // What the client is about to see must be what its calls are judged by, even if the server announced no change.
+      this.#freshUntil = 0;
+      if (this.#settings.provider) this.#openLists.push(message.id);
+    }
+    this.#ends.pass(message, extra);
+  }
+
+  #withWireSchemas(response: Message): Message {
+    const { provider } = this.#settings;
+    const { id, result } = response;
+    const at = this.#openLists.indexOf(id);
+    if (!provider || at < 0) return response;
+    this.#openLists.splice(at, 1);
+    if (!isObject(result) || !Array.isArray(result.tools)) return response;
+    return { ...response, result: { ...result, tools: this.#tools.toWire(result.tools, provider) } };
   }
 
   async #listFirst(call: CallRequest, extra: Extra): Promise<void> {
-    this.#waiting = call;
+    this.#held.push([call, extra]);
     const _meta = envelopeOf(call);
     // Set first, so that a change which is announced between two pages is not forgotten.
     this.#freshUntil = Infinity;
     // Lets the transport finish with the call before the server is asked anything.
     await undefined;
-    const { tools, isPartial, problem } = await listPages(async (params) => {
+    const listing = await listPages(async (params) => {
       const deliver = (request: Message): void => this.#ends.ask(request, extra);
       const page = await this.#requests.ask("tools/list", { ...params, ...(_meta && { _meta }) }, deliver);
       // Since 2026-07-28 only a client that subscribed is told of changes, and a list says how long it holds.
@@ -106,30 +129,44 @@ export class Guard<Extra> {
       this.#freshUntil = Math.min(this.#freshUntil, Date.now() + lifetime);
       return page;
     });
-    this.#waiting = undefined;
+    const [, ...queue] = this.#held.splice(0);
     if (this.#isClosed) return;
 
-    if (isPartial) this.#freshUntil = 0;
-    if (problem) this.#settings.report(toNote(undefined, "*", problem));
-    this.#catalog = new Catalog(tools as McpTool[], this.#settings, this.#catalog);
-    this.#catalog.notesOn(undefined, "").forEach(this.#settings.report);
-    if (!isPartial) this.#catalog.unmatchedOverrides.forEach(this.#settings.report);
-    this.#judge(call, extra);
-    for (const [message, itsExtra] of this.#queue.splice(0)) this.fromClient(message, itsExtra);
+    if (listing.isPartial) this.#freshUntil = 0;
+    this.#tools.update(listing);
+    this.#judge(call, extra, !listing.isPartial);
+    for (const [message, itsExtra] of queue) {
+      // Those that waited for a list which failed do not each wait for another.
+      if (listing.isPartial && isCallRequest(message)) this.#judge(message, itsExtra, false);
+      else this.fromClient(message, itsExtra);
+    }
   }
 
-  #judge(call: CallRequest, extra: Extra): void {
+  #judge(call: CallRequest, extra: Extra, isListWhole: boolean): void {
+    const { name, arguments: sent } = call.params;
     try {
-      const tool = this.#catalog.find(undefined, call.params.name);
-      this.#catalog.notesOn(undefined, call.params.name).forEach(this.#settings.report);
-      const result = tool && decodeArguments(tool, call.params.arguments);
-      if (!result) this.#ends.pass(call, extra);
-      else if (!result.ok) this.#ends.answer(refusalOf(call, result.error.message), extra);
-      else this.#ends.pass({ ...call, params: { ...call.params, arguments: result.arguments } }, extra);
+      const tool = this.#tools.find(name);
+      // The client may have its wire schema from another connection, and then the server would misread the call.
+      const mayBeRewritten = this.#settings.provider !== undefined && !isListWhole;
+      if (!tool && !mayBeRewritten) {
+        this.#ends.pass(call, extra);
+        return;
+      }
+      const result: ArgumentsResult = tool
+        ? decodeArguments(tool, sent)
+        : { ok: false, error: callError("unknown-tool", NO_SCHEMA) };
+      this.#tell({ name, ...result }).catch(this.#ends.onError);
+      if (result.ok) this.#ends.pass({ ...call, params: { ...call.params, arguments: result.arguments } }, extra);
+      else this.#ends.answer(refusalOf(call, result.error.message), extra);
     } catch (error) {
       // A mistake in an override's `check`, for one. The client must not be left waiting.
       this.#ends.answer(errorReply(call.id, INTERNAL_ERROR, messageOf(error)), extra);
       this.#ends.onError(error);
     }
+  }
+
+  /** Async, so that a logger which throws or rejects does not cost the call. */
+  async #tell(call: GuardedCall): Promise<void> {
+    await this.#settings.onCall?.(call);
   }
 }

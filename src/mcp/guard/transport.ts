@@ -3,7 +3,8 @@ import { type Limits, resolveLimits } from "../../base/limits.js";
 import { describeNote, reportOnce } from "../../base/notes.js";
 import { messageOf } from "../../base/text.js";
 import { type Overrides, validateOverrides } from "../../policy/overrides.js";
-import { Guard, type SendOptions } from "./guard.js";
+import { type Profile, providerOf } from "../../profile/profile.js";
+import { Guard, type GuardedCall, type SendOptions } from "./guard.js";
 import type { Message } from "./message.js";
 
 /** A server transport of MCP SDK v1 or v2. */
@@ -18,6 +19,10 @@ export interface GuardOptions {
   /** By tool name, or `"*"`. */
   overrides?: Overrides | undefined;
   limits?: Partial<Limits> | undefined;
+  /** Lists this profile's wire schemas in place of the server's own, offered nulls included, and decodes the calls. */
+  profile?: Profile | undefined;
+  /** Is told what was dropped, repaired or refused, before the server gets the call. A throw goes to `onerror`. */
+  onCall?: ((call: GuardedCall) => unknown) | undefined;
 }
 
 /** The members that the guard stands in for. */
@@ -39,8 +44,9 @@ export function guardTransport<Transport extends McpTransport>(
   options: GuardOptions = {},
 ): Transport {
   requireOption(typeof transport?.send === "function", "guardTransport takes an MCP server's transport.");
-  requireKnownKeys(options, ["overrides", "limits"], "guardTransport's options");
-  const { overrides = {} } = options;
+  requireKnownKeys(options, ["overrides", "limits", "profile", "onCall"], "guardTransport's options");
+  const { overrides = {}, profile, onCall } = options;
+  requireOption(onCall === undefined || typeof onCall === "function", "onCall must be a function.");
   validateOverrides(overrides);
 
   const inner = transport as unknown as Hooks & { onclose?: () => void; onerror?: (error: Error) => void };
@@ -52,13 +58,15 @@ export function guardTransport<Transport extends McpTransport>(
     {
       overrides,
       limits: resolveLimits(options.limits),
-      prepare: (tool) => tool,
+      provider: profile === undefined ? undefined : providerOf(profile),
+      onCall,
       report: reportOnce((note) => onError(new Error(`toolwire: ${describeNote(note)}`, { cause: note }))),
     },
   );
   const hooks: Hooks = {
     async send(message, sendOptions) {
-      if (!guard.keepsFromClient(message)) await inner.send(message, guard.reroute(sendOptions));
+      const onward = guard.fromServer(message);
+      if (onward) await inner.send(onward, guard.reroute(sendOptions));
     },
     onmessage: inner.onmessage,
     // Not before: the server has set its handlers by now, and an in-memory transport keeps what comes until then.
