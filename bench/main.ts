@@ -15,6 +15,7 @@ const BENCHMARKS: [name: string, ...flags: string[]][] = [
   ["ranking"],
   ["search", "--expose-gc"],
   ["replay"],
+  ["gateway"],
 ];
 
 const names = new Set(BENCHMARKS.map(([name]) => name));
