@@ -32,7 +32,15 @@ const config = join(folder, "mcp.json");
 const entries = SERVERS.map((name) => [name, { command: process.execPath, args: [SERVER, name] }]);
 writeFileSync(config, JSON.stringify({ mcpServers: Object.fromEntries(entries) }));
 const direct = await start([SERVER, "a"]);
-const gateway = await start(["--expose-gc", "--import", GAUGE, built("cli"), "serve", "--config", config]);
+const gateway = await start([
+  "--expose-gc",
+  "--import",
+  GAUGE,
+  fileURLToPath(built("cli")),
+  "serve",
+  "--config",
+  config,
+]);
 
 async function timeCall(client: Client, name: string, id: number): Promise<number> {
   const began = performance.now();

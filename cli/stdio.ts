@@ -1,3 +1,4 @@
+import type { Writable } from "node:stream";
 import {
   deserializeMessage,
   type JSONRPCMessage,
@@ -16,13 +17,16 @@ export class StdioServer implements Transport {
   onclose: Transport["onclose"];
   readonly #launch: Launch;
   readonly #log: Log;
+  readonly #onward: Writable | undefined;
   #starting: Promise<Child> | undefined;
   #child: Child | undefined;
   #reading: Promise<void> | undefined;
 
-  constructor(launch: Launch, log: Log) {
+  /** The server is read no faster than `onward` is, where its messages end up. */
+  constructor(launch: Launch, log: Log, onward?: Writable) {
     this.#launch = launch;
     this.#log = log;
+    this.#onward = onward;
   }
 
   async start(): Promise<void> {
@@ -56,6 +60,7 @@ export class StdioServer implements Transport {
         const message = parse(text);
         if (message) this.onmessage?.(message);
         else if (text.trim()) await this.#log(text);
+        if (this.#onward) await drained(this.#onward);
       }
     } catch (error) {
       await this.#log(`Its output cannot be read: ${messageOf(error)}`);

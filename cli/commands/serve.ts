@@ -55,7 +55,7 @@ export const serve: Command = {
 
     const log = new GatewayLog(terminal);
     const entries = await readConfig(values.config, log.secrets, log.say);
-    const upstreams = [...entries].map(([name, entry]) => new Upstream(name, entry, log));
+    const upstreams = [...entries].map(([name, entry]) => new Upstream(name, entry, log, terminal.streams.stdout));
     try {
       await serveHost(await Gateway.start(upstreams, options, log), terminal.streams, log);
       return 0;

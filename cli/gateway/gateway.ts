@@ -1,4 +1,4 @@
-import type { Progress, Tool } from "@modelcontextprotocol/client";
+import type { Tool } from "@modelcontextprotocol/client";
 import type { McpResult } from "../../src/base/mcp.js";
 import { messageOf } from "../../src/base/text.js";
 import { connectToolset } from "../../src/mcp/connect.js";
@@ -7,7 +7,8 @@ import { type Provider, toProfile } from "../../src/profile/profile.js";
 import { capResult } from "../../src/results/cap.js";
 import { textResult } from "../../src/results/content.js";
 import { DEFAULT_RESULTS, MAX_RESULTS } from "../../src/search/search-tool.js";
-import { SEARCH_TOOL_NAME, wireNameOf } from "../../src/tool/names.js";
+import { SEARCH_TOOL_NAME } from "../../src/tool/names.js";
+import type { Progress } from "../../src/toolset/call.js";
 import { internalsOf } from "../../src/toolset/internal.js";
 import type { ConnectedToolset } from "../../src/toolset/toolset.js";
 import { describeCall } from "../call-log.js";
@@ -30,7 +31,7 @@ export interface GatewayOptions {
 /** What the host's request brings besides the call. */
 export interface CallContext {
   signal: AbortSignal;
-  onProgress?: (progress: Progress) => void;
+  onProgress: ((progress: Progress) => void) | undefined;
 }
 
 /** How long the first list waits for the slowest server. One that comes later is announced. */
@@ -59,7 +60,7 @@ export class Gateway {
     // The host has a time limit of its own, and cancels.
     const toolset = await connectToolset(clients, toProfile(rules), {
       overrides,
-      ...(allow && { allow }),
+      allow,
       search,
       timeout: Infinity,
     });
@@ -106,7 +107,7 @@ export class Gateway {
     return inner === SEARCH_TOOL_NAME ? this.call(inner, args, context) : this.#run(inner as string, args, context);
   }
 
-  /** As the tool is listed. */
+  /** The server's own, even where it is not listed. */
   outputSchemaOf(name: string): Tool["outputSchema"] {
     const source = internalsOf(this.#toolset).definition(name)?.tool.source as Tool | undefined;
     return source?.outputSchema;
@@ -116,10 +117,11 @@ export class Gateway {
     await this.#started;
     this.#retry();
     const cards = await this.#toolset.find(query, { limit: Math.min(limit, MAX_RESULTS) });
-    return textResult(pair.describe(cards.flatMap(({ server, name }) => this.#entry(wireNameOf(server, name)))));
+    const { wireNameOf } = internalsOf(this.#toolset);
+    return textResult(pair.describe(cards.flatMap(({ server, name }) => this.#entry(wireNameOf(server, name) ?? ""))));
   }
 
-  async #run(name: string, sent: unknown, { signal }: CallContext): Promise<McpResult> {
+  async #run(name: string, sent: unknown, context: CallContext): Promise<McpResult> {
     const toolset = this.#toolset;
     if (name === SEARCH_TOOL_NAME) await this.#started;
     // A host may call from a list that it has kept from an earlier run.
@@ -129,7 +131,7 @@ export class Gateway {
     if (!call.ok) return textResult(call.error.message, true);
 
     const loaded = toolset.loaded.length;
-    const { result = { content: [] } } = await toolset.run(call, { signal });
+    const { result = { content: [] } } = await toolset.run(call, context);
     if (toolset.loaded.length > loaded) this.#announce();
     if (call.search) this.#retry();
     return call.search ? result : finish(result, this.#options.resultCharacters, call.notice);

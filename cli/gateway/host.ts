@@ -1,6 +1,7 @@
-import { type CallToolResult, type Progress, Server } from "@modelcontextprotocol/server";
+import { type CallToolResult, Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { messageOf } from "../../src/base/text.js";
+import type { Progress } from "../../src/toolset/call.js";
 import { IDENTITY } from "../connection.js";
 import type { Streams } from "../terminal.js";
 import type { Gateway } from "./gateway.js";
@@ -32,10 +33,11 @@ function createServer(gateway: Gateway, onerror: (error: unknown) => void): Serv
   server.setRequestHandler("tools/list", async () => ({ tools: await gateway.list() }));
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal, _meta, notify } }) => {
     const progressToken = _meta?.progressToken;
-    const onProgress = (progress: Progress): void => {
-      if (progressToken === undefined) return;
-      notify({ method: "notifications/progress", params: { ...progress, progressToken } }).catch(onerror);
-    };
+    const onProgress =
+      progressToken === undefined
+        ? undefined
+        : (progress: Progress) =>
+            void notify({ method: "notifications/progress", params: { ...progress, progressToken } }).catch(onerror);
     const result = await gateway.call(params.name, params.arguments, { signal, onProgress });
     // An older host takes only an object as structured content, and the SDK wraps any other.
     return server.projectCallToolResult(result as CallToolResult, gateway.outputSchemaOf(params.name));

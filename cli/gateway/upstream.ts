@@ -1,3 +1,4 @@
+import type { Writable } from "node:stream";
 import { type CallToolRequestOptions, type Client, SdkHttpError } from "@modelcontextprotocol/client";
 import type { JsonObject } from "../../src/base/json.js";
 import type { McpResult } from "../../src/base/mcp.js";
@@ -19,6 +20,7 @@ export class Upstream implements McpClient {
   onListed = async (): Promise<void> => {};
   readonly #entry: Entry;
   readonly #log: GatewayLog;
+  readonly #host: Writable;
   /** The last good list. It outlasts the server, so that a call can start that again. */
   #tools: unknown[] | undefined;
   #current: { connection: Connection; ready: Promise<Connection> } | undefined;
@@ -27,7 +29,9 @@ export class Upstream implements McpClient {
   #listings = 0;
   #isClosed = false;
 
-  constructor(name: string, entry: Entry, log: GatewayLog) {
+  /** `host` is where results go on to. */
+  constructor(name: string, entry: Entry, log: GatewayLog, host: Writable) {
+    this.#host = host;
     this.name = name;
     this.#entry = entry;
     this.#log = log;
@@ -59,7 +63,7 @@ export class Upstream implements McpClient {
         // A server that has forgotten the session says 404, or often 400. Only the first is sure to have run nothing.
         const status = error instanceof SdkHttpError && connection.client.transport?.sessionId && error.status;
         if (status === 400 || status === 404) await this.#drop(connection);
-        if (status !== 404 || isRetry) throw this.#failure(`${params.name} failed`, connection, error);
+        if (status !== 404 || isRetry) throw this.#failure(params.name, connection, error);
       }
     }
   }
@@ -74,7 +78,9 @@ export class Upstream implements McpClient {
     if (this.#current) return this.#current.ready;
     const entry = this.#entry;
     const connection = new Connection(() =>
-      "url" in entry ? new HttpServer(entry.url, entry.headers) : new StdioServer(entry, this.#log.of(this.name)),
+      "url" in entry
+        ? new HttpServer(entry.url, entry.headers)
+        : new StdioServer(entry, this.#log.of(this.name), this.#host),
     );
     this.#current = { connection, ready: this.#open(connection) };
     return this.#current.ready;

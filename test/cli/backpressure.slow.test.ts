@@ -3,6 +3,8 @@ import { text } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, it, vi } from "vitest";
 import { run } from "../../cli/run.js";
+import { INFO, tool } from "../mcp/support.js";
+import { echoServer, scratchFile, toLines } from "./support.js";
 
 const [LINES, SIZE] = [100, 1e6];
 const message = (id) => `${JSON.stringify({ jsonrpc: "2.0", id, result: "x".repeat(SIZE) })}\n`;
@@ -35,4 +37,26 @@ it("the proxy holds up a host while the server does not read", async () => {
   await delay(2_000);
   expect(taken).toBeLessThan(5);
   await ended;
+});
+
+it("the gateway holds up a server while the host does not read", async () => {
+  const [command, ...args] = echoServer(scratchFile([tool("get")]));
+  const [stdin, stdout, stderr] = [new PassThrough(), new PassThrough(), new PassThrough().resume()];
+  const ended = run(["serve", "--config", scratchFile({ servers: { s: { command, args } } })], {
+    stdin,
+    stdout,
+    stderr,
+  });
+  const hello = { method: "initialize", params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: INFO } };
+  const call = { method: "tools/call", params: { name: "s__get", arguments: { text: "x".repeat(SIZE) } } };
+  stdin.write(toLines([hello, ...Array(20).fill(call)].map((request, id) => ({ jsonrpc: "2.0", id, ...request }))));
+  await vi.waitFor(() => expect(stdout.writableLength).toBeGreaterThan(SIZE), { timeout: 30_000 });
+  await delay(3_000);
+  expect(stdout.writableLength + stdout.readableLength).toBeLessThan(4 * SIZE);
+
+  let read = 0;
+  stdout.on("data", (chunk) => (read += chunk.length));
+  await vi.waitFor(() => expect(read).toBeGreaterThan(20 * SIZE), { timeout: 30_000 });
+  stdin.end();
+  expect(await ended).toBe(0);
 });

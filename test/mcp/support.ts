@@ -67,7 +67,10 @@ export async function listen(handle: (request: Request) => Promise<Response>) {
   const server = createServer(async (incoming, outgoing) => {
     const { method, headers } = incoming;
     const body = method === "POST" ? Readable.toWeb(incoming) : undefined;
-    const response = await handle(new Request(url, { method, headers, body, duplex: "half" }));
+    // Since 2026-07-28, a client cancels a request by hanging up.
+    const hungUp = new AbortController();
+    outgoing.on("close", () => outgoing.writableFinished || hungUp.abort());
+    const response = await handle(new Request(url, { method, headers, body, duplex: "half", signal: hungUp.signal }));
     outgoing.writeHead(response.status, Object.fromEntries(response.headers)).flushHeaders();
     if (response.body) Readable.fromWeb(response.body).pipe(outgoing);
     else outgoing.end();

@@ -135,7 +135,7 @@ describe("the package", () => {
     expect(noticesIn(/^chunk.*\.js$/).sort()).toEqual(["image-meta", "stemmer"]);
     expect(noticesIn(/\.cjs$/).sort()).toEqual(["image-meta", "stemmer"]);
     expect(noticesIn(/^cli\.js$/)).toEqual(
-      expect.arrayContaining(["@modelcontextprotocol/client", "@modelcontextprotocol/core", "ajv-formats", "zod"]),
+      expect.arrayContaining(["@modelcontextprotocol/client", "@modelcontextprotocol/core", "cross-spawn", "zod"]),
     );
   });
 
