@@ -12,6 +12,7 @@ const BENCHMARKS: [name: string, ...flags: string[]][] = [
   // The engine keeps the machine code that it makes for hot functions on the heap too. This run has none.
   ["leaks", "--expose-gc", "--no-opt", "--no-sparkplug"],
   ["bad-input", "--max-old-space-size=256"],
+  ["forks", "--expose-gc"],
   ["ranking"],
   ["search", "--expose-gc"],
   ["replay"],

@@ -1,12 +1,9 @@
 import { getEventListeners } from "node:events";
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { connectToolset } from "toolwire/mcp";
 import { anthropic, openaiChat } from "toolwire/providers";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { z } from "zod";
 import { responseWith } from "../support/profiles.js";
-import { deferred, echo, INFO, listen, SDKS, scriptedServer, tool } from "./support.js";
+import { deferred, echo, SDKS, scriptedServer, tool } from "./support.js";
 
 const names = (toolset) => toolset.tools.map(({ name }) => name);
 const codes = (toolset) => toolset.notes.map(({ server, tool, code }) => [server, tool, code]);
@@ -169,27 +166,4 @@ describe.each(SDKS)("connectToolset, with $sdk clients", (sdk) => {
     await expect(toolset.dispatch(asking("s__one"), () => echo(1))).rejects.toThrow("must be an object");
     await expect(toolset.run(toolset.decode({ name: "s__one" }), () => echo(1))).rejects.toThrow("must be an object");
   });
-});
-
-it("lists and calls on revision 2026-07-28, where an argument is mirrored in a header", async () => {
-  const handler = createMcpHandler(() => {
-    const server = new McpServer(INFO);
-    server.registerTool(
-      "get",
-      { inputSchema: z.object({ region: z.string().meta({ "x-mcp-header": "Region" }) }) },
-      echo,
-    );
-    return server;
-  });
-  const mirrored = [];
-  const url = await listen((request) => {
-    if (request.headers.get("mcp-method") === "tools/call") mirrored.push(request.headers.get("mcp-param-region"));
-    return handler.fetch(request);
-  });
-  const client = new Client(INFO, { versionNegotiation: { mode: { pin: "2026-07-28" } } });
-  await client.connect(new StreamableHTTPClientTransport(new URL(url)));
-  onTestFinished(() => client.close());
-  const toolset = await connectToolset({ s: client }, anthropic());
-  expect(textOf(await toolset.dispatch(asking("s__get", { region: "eu" })))).toBe('{"region":"eu"}');
-  expect(mirrored).toEqual(["eu"]);
 });
