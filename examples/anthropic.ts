@@ -30,16 +30,16 @@ try {
       .on("text", (piece) => process.stdout.write(piece))
       .on("contentBlock", (block) => block.type === "text" && console.log())
       .finalMessage();
-    // Only for the transcript: `dispatch` decodes the calls itself.
+    // Only for the transcript: `step` decodes the calls itself.
     toolset.calls(message).forEach(printCall);
 
-    const replies = await toolset.dispatch(message, async (call) => {
+    const { status, items } = await toolset.step(message, async (call) => {
       const result = await files.callTool({ name: call.name, arguments: call.arguments });
       printResult(result);
       return result;
     });
-    if (replies.length === 0) break;
-    messages.push({ role: "assistant", content: message.content }, ...replies);
+    messages.push(...items);
+    if (status !== "continue") break;
   }
 } finally {
   await Promise.all([files.close(), endpoint.close()]);

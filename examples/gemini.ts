@@ -28,17 +28,17 @@ try {
     const response = await google.models.generateContent({ model: "gemini-3.8-flash", contents, config });
     const content = response.candidates?.[0]?.content;
     for (const { text } of content?.parts ?? []) if (text) print("model", text);
-    // Only for the transcript: `dispatch` decodes the calls itself.
+    // Only for the transcript: `step` decodes the calls itself.
     toolset.calls(response).forEach(printCall);
 
-    const replies = await toolset.dispatch(response, async (call) => {
+    const { status, items } = await toolset.step(response, async (call) => {
       const result = await files.callTool({ name: call.name, arguments: call.arguments });
       printResult(result);
       return result;
     });
-    if (!content || replies.length === 0) break;
-    // The model's turn goes back as it came, with its thought signatures.
-    contents.push(content, ...replies);
+    // The model's turn, with its thought signatures, and then the replies.
+    contents.push(...items);
+    if (status !== "continue") break;
   }
 } finally {
   await Promise.all([files.close(), endpoint.close()]);

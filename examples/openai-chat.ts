@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import OpenAI from "openai";
-import { createToolset, type ToolCall } from "toolwire";
+import { type Around, createToolset, type ToolCall } from "toolwire";
 import { openaiChat } from "toolwire/providers";
 import { confirm } from "./support/confirm.js";
 import { openEndpoint } from "./support/model.js";
@@ -24,6 +24,13 @@ async function execute(call: ToolCall) {
   return result;
 }
 
+const withApproval: Around<"files"> = async (call, next) => {
+  // An annotation is only a server's word. Take it from servers that you trust, and ask about all other calls.
+  const mayRun = call.annotations?.readOnlyHint === true || (await confirm(`Run ${call.name}?`));
+  // A call with no result is answered as declined.
+  return mayRun ? next() : undefined;
+};
+
 try {
   const folder = createFolder();
   await files.connect(new StdioClientTransport(referenceServer("filesystem", folder)));
@@ -37,18 +44,12 @@ try {
     const completion = await openai.chat.completions.create({ model: "gpt-5.5", messages, tools: toolset.tools });
     const message = completion.choices[0]?.message;
     if (message?.content) print("model", message.content);
+    // Only for the transcript: `step` decodes the calls itself.
+    toolset.calls(completion).forEach(printCall);
 
-    const outcomes = [];
-    for (const call of toolset.calls(completion)) {
-      printCall(call);
-      // An annotation is only a server's word. Take it from servers that you trust, and ask about all other calls.
-      const needsApproval = call.ok && call.annotations?.readOnlyHint !== true;
-      const isDeclined = needsApproval && !(await confirm(`Run ${call.name}?`));
-      // A good call with no result is answered as declined.
-      outcomes.push(isDeclined ? { call } : await toolset.run(call, execute));
-    }
-    if (!message || outcomes.length === 0) break;
-    messages.push(message, ...toolset.reply(outcomes));
+    const { status, items } = await toolset.step(completion, execute, { around: withApproval });
+    messages.push(...items);
+    if (status !== "continue") break;
   }
   print("todo.md", await readFile(join(folder, "todo.md"), "utf8"));
 } finally {

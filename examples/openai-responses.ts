@@ -3,7 +3,6 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import OpenAI from "openai";
-import { toResponseInputItems } from "openai/lib/responses/ResponseInputItems";
 import { createToolset } from "toolwire";
 import { openaiResponses } from "toolwire/providers";
 import { openEndpoint } from "./support/model.js";
@@ -27,17 +26,16 @@ try {
   for (let turn = 0; turn < MOST_TURNS; turn++) {
     const response = await openai.responses.create({ model: "gpt-5.5", input, tools: toolset.tools });
     if (response.output_text) print("model", response.output_text);
-    // Only for the transcript: `dispatch` decodes the calls itself.
+    // Only for the transcript: `step` decodes the calls itself.
     toolset.calls(response).forEach(printCall);
 
-    const replies = await toolset.dispatch(response, async (call) => {
+    const { status, items } = await toolset.step(response, async (call) => {
       const result = await files.callTool({ name: call.name, arguments: call.arguments });
       printResult(result);
       return result;
     });
-    if (replies.length === 0) break;
-    // The SDK's helper removes the fields that the API gives out but does not take back.
-    input.push(...toResponseInputItems(response.output), ...replies);
+    input.push(...items);
+    if (status !== "continue") break;
   }
 } finally {
   await Promise.all([files.close(), endpoint.close()]);

@@ -3,7 +3,6 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import OpenAI from "openai";
-import { toResponseInputItems } from "openai/lib/responses/ResponseInputItems";
 import { createToolset } from "toolwire";
 import { openaiResponses } from "toolwire/providers";
 import { startTracker } from "./demo/tracker.js";
@@ -45,18 +44,16 @@ try {
     const response = await openai.responses.create({ model: "gpt-5.5", input, tools: toolset.tools });
     if (response.output_text) print("model", response.output_text);
 
-    const outcomes = [];
-    for (const call of toolset.calls(response)) {
+    // The toolset answers a search itself, so only calls for a server get here.
+    const { status, items, outcomes } = await toolset.step(response, ({ server, name, arguments: args }) =>
+      clients[server].callTool({ name, arguments: args }),
+    );
+    for (const { call, result } of outcomes) {
       printCall(call);
-      // The toolset answers a search itself, so only calls for a server get here.
-      const outcome = await toolset.run(call, ({ server, name, arguments: args }) =>
-        clients[server].callTool({ name, arguments: args }),
-      );
-      if (outcome.result) printResult(outcome.result);
-      outcomes.push(outcome);
+      if (result) printResult(result);
     }
-    if (outcomes.length === 0) break;
-    input.push(...toResponseInputItems(response.output), ...toolset.reply(outcomes));
+    input.push(...items);
+    if (status !== "continue") break;
   }
   print("sent last", size(toolset.tools));
   print("loaded", toolset.loaded.join(", "));

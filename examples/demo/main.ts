@@ -62,5 +62,5 @@ for (const [index, scene] of SCENES.entries()) {
 console.log(`
 ${paint("bold", "The right-hand side is two calls")}, and the same two serve Claude and Gemini:
   const toolset = createToolset(tools, openaiResponses(), { overrides });  // send toolset.tools
-  const replies = await toolset.dispatch(response, execute);               // add to the history
+  const { status, items } = await toolset.step(response, execute);         // add to the history
 A complete agent loop for each API is in examples/.`);

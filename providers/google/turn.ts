@@ -1,6 +1,6 @@
 import { asString, isEmpty, isObject, type JsonObject } from "../../src/base/json.js";
 import { objectIn } from "../../src/profile/replay.js";
-import type { Turn } from "../../src/profile/turn.js";
+import { cutOff, type Turn } from "../../src/profile/turn.js";
 import { endingOf } from "../ending.js";
 import {
   type CallFormat,
@@ -20,7 +20,7 @@ export const FUNCTION_CALL: CallFormat = {
     if (!isObject(called)) return undefined;
     const call = { id: asString(called.id), name: asString(called.name) ?? "", arguments: called.args };
     const isFragment = called.willContinue === true || (called.partialArgs !== undefined && called.args === undefined);
-    return isFragment ? { ...call, halted: "only a part of its arguments arrived" } : call;
+    return isFragment ? { ...call, halted: cutOff("partial arguments") } : call;
   },
   write(part, { id, name, arguments: args }) {
     const called = without(objectAt(part.functionCall), "partialArgs", "willContinue");

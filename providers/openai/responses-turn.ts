@@ -1,6 +1,6 @@
 import { asString, type JsonObject } from "../../src/base/json.js";
 import { argumentText, legalName, objectIn } from "../../src/profile/replay.js";
-import type { Turn } from "../../src/profile/turn.js";
+import { cutOff, type Turn } from "../../src/profile/turn.js";
 import { SEARCH_TOOL_NAME } from "../../src/tool/names.js";
 import { endingOf } from "../ending.js";
 import {
@@ -44,7 +44,7 @@ export const CALL_ITEM: CallFormat = {
       name: isSearch ? SEARCH_TOOL_NAME : namespace && namespace !== own ? `${namespace}.${own}` : own,
       arguments: item.arguments,
       native: isSearch,
-      halted: isWhole ? undefined : "only a part of it arrived",
+      halted: isWhole ? undefined : cutOff(String(item.status)),
       echo: item.caller ? { caller: item.caller } : undefined,
     };
   },

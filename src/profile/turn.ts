@@ -1,4 +1,5 @@
 import type { JsonObject } from "../base/json.js";
+import { quote } from "../base/text.js";
 
 /** A call as it was found in a response. */
 export interface WireCall {
@@ -6,7 +7,7 @@ export interface WireCall {
   name: string;
   /** An object, or JSON text. */
   arguments?: unknown;
-  /** Why it must not run: the response was cut off, or the provider marked it as failed. */
+  /** Why it must not run, in words for the model. */
   halted?: string | undefined;
   /** It is the provider's own kind of search call, and needs that kind of answer. */
   native?: boolean;
@@ -42,4 +43,9 @@ export interface Turn {
    * It is left out where the server keeps the conversation.
    */
   replay?(calls: readonly ReplayedCall[]): unknown[];
+}
+
+/** The `halted` of a call that lacks its end. */
+export function cutOff(reason: string): string {
+  return `the response was cut off (${quote(reason)}). Send it again, shorter if you can`;
 }

@@ -18,7 +18,7 @@ export function decodeCall(session: Session, { id, name, arguments: sent, halted
   const result = halted
     ? ({
         ok: false,
-        error: callError("incomplete", `The call was not run: ${halted}. Send it again, shorter if you can.`),
+        error: callError("incomplete", `The call was not run: ${halted}.`),
       } as const)
     : tool
       ? decodeFor(session, tool, sent)

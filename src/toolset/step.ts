@@ -72,6 +72,7 @@ function statusOf({ ending, calls }: Turn): StepStatus {
 function noticeOn(session: Session, { ending, reason, text }: Turn): string | undefined {
   if (ending === "malformed")
     return `Your last turn held no tool call that could be read (${quote(reason)}), so nothing ran. Send it again, in valid form.`;
-  const name = ending === "finished" && leakedCall(text, (wireName) => session.get(wireName) !== undefined);
-  return name ? `Your call to ${name} arrived as text, so it did not run. Send it again as a tool call.` : undefined;
+  const name = ending === "finished" ? leakedCall(text) : undefined;
+  if (!name || !session.get(name)) return undefined;
+  return `Your call to ${name} arrived as text, so it did not run. Send it again as a tool call.`;
 }

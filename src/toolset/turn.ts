@@ -3,7 +3,7 @@ import { fingerprint } from "../base/json.js";
 import type { Limits } from "../base/limits.js";
 import { quote } from "../base/text.js";
 import { legalName, newCallId, objectIn } from "../profile/replay.js";
-import type { ReplayedCall, Turn, WireCall } from "../profile/turn.js";
+import { cutOff, type ReplayedCall, type Turn, type WireCall } from "../profile/turn.js";
 import type { Call } from "./call.js";
 import { decodeCall } from "./decode.js";
 import type { Session } from "./session.js";
@@ -40,9 +40,10 @@ export function distinctCalls(listings: readonly Listing[]): Call[] {
 
 function haltedBy({ ending, reason, calls }: Turn, index: number): string | undefined {
   if (ending === "finished" || ending === "paused") return undefined;
-  if (ending !== "cut-off") return `the response did not succeed (${quote(reason)})`;
+  if (ending === "blocked") return `the response was blocked (${quote(reason)})`;
+  if (ending !== "cut-off") return `the response did not succeed (${quote(reason)}). Send it again`;
   // Calls before the last were finished when the model moved on. The last may parse and still lack its end.
-  return index === calls.length - 1 ? `the response was cut off (${quote(reason)})` : undefined;
+  return index === calls.length - 1 ? cutOff(reason) : undefined;
 }
 
 /** Text that is equal for two listings of one call. */

@@ -22,6 +22,7 @@ const statusOf = (reason, details) =>
 
 export const RESPONSES = {
   "openai-responses": (calls, text, reason = "completed") => ({
+    object: "response",
     ...statusOf(reason, "incomplete_details"),
     output: outputOf(calls, text),
   }),
