@@ -1,4 +1,5 @@
 import type { Tool } from "@modelcontextprotocol/client";
+import { cached } from "../../src/base/cache.js";
 import type { McpResult } from "../../src/base/mcp.js";
 import { messageOf } from "../../src/base/text.js";
 import { connectToolset } from "../../src/mcp/connect.js";
@@ -9,7 +10,7 @@ import { textResult } from "../../src/results/content.js";
 import { DEFAULT_RESULTS, MAX_RESULTS } from "../../src/search/search-tool.js";
 import { SEARCH_TOOL_NAME } from "../../src/tool/names.js";
 import type { Progress } from "../../src/toolset/call.js";
-import { internalsOf } from "../../src/toolset/internal.js";
+import { internalsOf, type ToolDefinition } from "../../src/toolset/internal.js";
 import type { ConnectedToolset } from "../../src/toolset/toolset.js";
 import { describeCall } from "../call-log.js";
 import { within } from "../streams.js";
@@ -164,16 +165,18 @@ export class Gateway {
 
   #entry(wireName: string): Tool | [] {
     const definition = internalsOf(this.#toolset).definition(wireName);
-    if (!definition) return [];
+    return definition ? this.#entryOf(definition) : [];
+  }
+
+  readonly #entryOf = cached((definition: ToolDefinition): Tool => {
     const { provider, resultCharacters } = this.#options;
     const { listed, faults } = toListed(definition, {
       showsWireSchema: provider !== undefined && !this.#pair,
       showsOutputSchema: resultCharacters === undefined,
     });
-    for (const field of faults)
-      this.#log.sayOnce(`${wireName}: its ${field} is malformed, and is not listed as it is.`);
+    for (const field of faults) this.#log.sayOnce(`${listed.name}: its ${field} is malformed, and is not passed on.`);
     return listed;
-  }
+  });
 }
 
 /** The result as the host gets it: within the limit, and then the line that tells the model of a drop. */

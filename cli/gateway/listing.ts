@@ -1,6 +1,9 @@
 import { specTypeSchemas, type Tool } from "@modelcontextprotocol/client";
+import { Ajv } from "ajv";
 import { isObject } from "../../src/base/json.js";
 import type { ToolDefinition } from "../../src/toolset/internal.js";
+
+const LENIENT = { meta: false, strict: false, validateSchema: false, validateFormats: false, logger: false } as const;
 
 /** How the gateway lists a tool. */
 export interface ListingOptions {
@@ -50,6 +53,8 @@ function isWellFormed(tool: Tool): boolean {
   try {
     // It overflows the stack on depths that `JSON.parse` took.
     JSON.stringify(tool);
+    // SDK v1 compiles every output schema in a list, about like this.
+    if (tool.outputSchema) new Ajv(LENIENT).compile(tool.outputSchema);
     return properties.every(isObject) && !specTypeSchemas.Tool["~standard"].validate(tool).issues;
   } catch {
     return false;

@@ -5,6 +5,7 @@ import { gateway, httpServer, plainServer, textOf } from "./support.js";
 
 const GET = { ...tool("get_weather", { days: { type: "integer" } }), description: "The forecast." };
 const SAVE = tool("save_note", { title: { type: "string" }, "dry-run": { type: "boolean" } }, { required: ["title"] });
+const DRAFT_7 = "http://json-schema.org/draft-07/schema#";
 const CHANGED = "notifications/tools/list_changed";
 const MODERN = { versionNegotiation: { mode: { pin: "2026-07-28" } } };
 
@@ -50,13 +51,21 @@ describe("toolwire serve", () => {
   });
 
   it("lists what a host can read of malformed tools", async () => {
+    const sound = { ...tool("sound"), outputSchema: { $schema: DRAFT_7, type: "object", required: ["a"] } };
     const tools = [
       null,
       { name: "untyped", inputSchema: { properties: { a: { type: "string" } } }, annotations: "none" },
       { ...tool("open", { a: true }), outputSchema: 7, description: 7 },
+      { ...tool("dangling"), outputSchema: { type: "object", properties: { a: { $ref: "#/$defs/gone" } } } },
+      sound,
     ];
     const { list, log } = await gateway({ s: await plainServer(tools) }, [], { sdk: "v1" });
-    expect(await list()).toEqual([tool("s__untyped", { a: { type: "string" } }), tool("s__open", { a: {} })]);
+    expect(await list()).toEqual([
+      tool("s__untyped", { a: { type: "string" } }),
+      tool("s__open", { a: {} }),
+      tool("s__dangling"),
+      { ...sound, name: "s__sound" },
+    ]);
     expect(log()).toContain("s__untyped: its annotations is malformed");
   });
 
