@@ -105,7 +105,8 @@ function optionsIn(flags: ProviderFlags): Option[] {
   return OPTIONS.filter((option) => flags[option] !== undefined && flags[option] !== false);
 }
 
-function takes(name: ProviderName, option: Option): boolean {
+/** Whether a provider's profile has this option. */
+export function takes(name: ProviderName, option: Option): boolean {
   const { options }: Api = APIS[name];
   return option === "unsupported" || options.includes(option);
 }

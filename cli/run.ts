@@ -6,12 +6,13 @@ import { audit } from "./commands/audit.js";
 import { call } from "./commands/call.js";
 import { check } from "./commands/check.js";
 import { convert } from "./commands/convert.js";
+import { probe } from "./commands/probe.js";
 import { proxy } from "./commands/proxy.js";
 import { replay } from "./commands/replay.js";
 import { serve } from "./commands/serve.js";
 import { type Streams, Terminal } from "./terminal.js";
 
-const COMMANDS: Record<string, Command> = { convert, check, call, replay, audit, proxy, serve };
+const COMMANDS: Record<string, Command> = { convert, check, call, replay, audit, probe, proxy, serve };
 
 const HELP = `Usage: toolwire COMMAND [options]
 

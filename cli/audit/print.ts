@@ -74,7 +74,8 @@ function spell(value: unknown): string {
   return JSON.stringify(value);
 }
 
-function printTable(rows: string[][], terminal: Terminal): void {
+/** In columns, with the first row as the heading. */
+export function printTable(rows: string[][], terminal: Terminal): void {
   const widths: number[] = [];
   for (const row of rows) for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, cell.length);
   for (const row of rows) {
