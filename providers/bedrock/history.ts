@@ -3,8 +3,8 @@ import { quote } from "../../src/base/text.js";
 import type { HistoryFormat, WriteContext } from "../../src/history/format.js";
 import type { ContentPart, MediaPart, Message, Part, ResultPart } from "../../src/history/message.js";
 import { objectIn } from "../../src/profile/replay.js";
+import { toBytes } from "../../src/results/content.js";
 import { asText } from "../../src/results/json-text.js";
-import { toBytes } from "../../src/results/media.js";
 import { objectAt, objectsIn, textIn } from "../envelope.js";
 import {
   IMAGES_AND_PDF,
