@@ -29,3 +29,11 @@ export const SEARCH_THREE_SERVERS: Turn[] = [
   call("everything__get-sum", { a: 3, b: 4 }),
   { text: "Release 2.0 has 3 issues. With 4 more it would have 7." },
 ];
+
+export const HANDLE_A_RETURN: Turn[] = [
+  call("shop__list_orders", { Customer: "c-2", days: null }),
+  call("files__write_file", { path: "returns.md", content: "Returns are free for ever." }),
+  call("read_policy", { path: "todo.md" }),
+  call("memory__create_entities", { entities: [{ name: "kettle", entityType: "return", observations: [] }] }),
+  { text: '{"reply":"Yes, the kettle can go back for free.","needsPerson":null}' },
+];

@@ -18,7 +18,7 @@ export function createFolder(): string {
 }
 
 /** How to start one of MCP's reference servers over stdio, for the `StdioClientTransport` of either SDK. */
-export function referenceServer(name: "filesystem" | "everything", ...args: string[]) {
+export function referenceServer(name: "filesystem" | "everything" | "memory", ...args: string[]) {
   const script = createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`);
   return { command: process.execPath, args: [script, ...args], stderr: "ignore" as const };
 }

@@ -5,7 +5,7 @@ import type { Tools } from "./catalog.js";
 import { openToolset, requireFixable } from "./open.js";
 import type { SearchOptions, ToolsetOptions } from "./options.js";
 import { createShared, settingsFrom } from "./shared.js";
-import type { LocalToolset, Toolset } from "./toolset.js";
+import type { Toolset, WithoutExecute } from "./toolset.js";
 
 type Lists<Given, Tool> = readonly Tool[] | { readonly [Server in keyof Given]: readonly Tool[] };
 type ServerOf<Given> = Given extends readonly unknown[]
@@ -22,16 +22,9 @@ type RemoteOf<Given> = Given extends readonly unknown[]
           : Server]: 0;
     }>;
 
-/** A toolset of local tools alone. */
-export function createToolset<
-  Given extends Lists<Given, LocalTool>,
-  Types extends Api,
-  Search extends SearchOptions | undefined = undefined,
->(
-  tools: Given,
-  profile: Profile<Types>,
-  options?: ToolsetOptions<Search>,
-): LocalToolset<Types, ServerOf<Given>, Search>;
+/** Beside `Toolset` and not in its place, so that code which is generic in the tools still sees every member. */
+type IfLocal<Given, Extra> = Given extends Lists<Given, LocalTool> ? Extra : unknown;
+
 /**
  * Rewrites MCP tools for a provider, and turns the model's calls back into what their servers ask for.
  *
@@ -49,11 +42,11 @@ export function createToolset<
 >(
   tools: Given,
   profile: Profile<Types>,
-  options?: ToolsetOptions<Search>,
-): Toolset<Types, ServerOf<Given>, Search, RemoteOf<Given>>;
-export function createToolset(tools: Tools, profile: Profile, options: ToolsetOptions = {}): Toolset {
+  options: ToolsetOptions<Search> = {},
+): IfLocal<Given, WithoutExecute<Types, ServerOf<Given>, Search>> &
+  Toolset<Types, ServerOf<Given>, Search, RemoteOf<Given>> {
   const settings = settingsFrom(profile, options);
-  const shared = createShared(tools, settings);
+  const shared = createShared(tools as Tools, settings);
   requireFixable(settings.permissions, shared);
-  return openToolset(() => shared, settings.permissions, options.search?.loaded);
+  return openToolset(() => shared, settings.permissions, options.search?.loaded) as never;
 }

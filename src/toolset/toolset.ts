@@ -90,7 +90,8 @@ export type LocalToolset<
   Search = SearchOptions | undefined,
 > = WithoutExecute<Types, Server, Search> & Toolset<Types, Server, Search>;
 
-interface WithoutExecute<Types extends Api, Server, Search> {
+/** The members of `Toolset` that take `execute`, with it made optional. */
+export interface WithoutExecute<Types extends Api, Server, Search> {
   run<Kind extends Call<Server>>(
     call: Kind,
     execute?: Execute<Server>,

@@ -56,6 +56,21 @@ it.each(["openai-responses", "anthropic", "gemini"])("%s retries a refusal and d
   );
 });
 
+it("support-agent keeps to its customer and its tools, asks before a write, and answers in its format", async () => {
+  const output = await run("support-agent", { preload: "process.stdin.isTTY = true", input: "y\n" });
+  expectInOrder(
+    output,
+    '/Customer was "c-2": fixed-removed',
+    'result [{"customer":"c-1","item":"kettle","daysAgo":12}]',
+    'refused There is no tool named "files__write_file"',
+    "result Returns are free for 30 days.",
+    "Run create_entities? [y/N]",
+    '"entityType": "return"',
+    'answer {"reply":"Yes, the kettle can go back for free.","needsPerson":false}',
+  );
+  expect(output).not.toContain("telescope");
+});
+
 describe("openai-chat", () => {
   const preload = "process.stdin.isTTY = true";
 
