@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { createToolset } from "toolwire";
+import { guardTransport } from "toolwire/mcp";
 import { anthropic, openaiChat } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
 import { capResult } from "../../src/results/cap.js";
@@ -81,6 +82,11 @@ describe("limits.resultCharacters", () => {
       expect(tail.trim()).toBe(full.slice(head.length + Number(missing)).trim());
     });
     fc.assert(law, { seed: 1, numRuns: 150 });
+  });
+
+  it("is refused by the guard, which would ignore it", () => {
+    const transport = { start: async () => {}, send: async () => {}, close: async () => {} };
+    expect(() => guardTransport(transport, cap(80))).toThrow("takes no limits.resultCharacters");
   });
 
   it("cuts neither a refusal nor the notice that follows a result", () => {

@@ -45,6 +45,10 @@ export function guardTransport<Transport extends McpTransport>(
 ): Transport {
   requireOption(typeof transport?.send === "function", "guardTransport takes an MCP server's transport.");
   requireKnownKeys(options, ["overrides", "limits", "profile", "onCall"], "guardTransport's options");
+  requireOption(
+    options.limits?.resultCharacters === undefined,
+    "The guard passes results on as they are, so it takes no limits.resultCharacters.",
+  );
   const { overrides = {}, profile, onCall } = options;
   requireOption(onCall === undefined || typeof onCall === "function", "onCall must be a function.");
   validateOverrides(overrides);
