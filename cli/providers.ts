@@ -61,19 +61,14 @@ export type ProviderName = keyof typeof APIS;
 /** The values of `--provider`. */
 export const PROVIDERS = Object.keys(APIS) as ProviderName[];
 
-/** Its lines in a command's help. */
-export const PROVIDER_HELP = `  --provider P      ${PROVIDERS.slice(0, 5).join(", ")},
-                    ${PROVIDERS.slice(5).join(", ")}`;
-/** Its line in a command's help. */
-export const DIALECT_HELP = "  --dialect D       on gemini: json-schema (the default) or openapi";
-
 /** The lines for `PROVIDER_FLAGS` in a command's help. */
-export const PROVIDER_FLAGS_HELP = `${PROVIDER_HELP}
+export const PROVIDER_FLAGS_HELP = `  --provider P      ${PROVIDERS.slice(0, 5).join(", ")},
+                    ${PROVIDERS.slice(5).join(", ")}
   --strict          strict tools, where the provider has them
   --model ID        the model behind the API, whose family's rules apply too
   --family F        that family, where the id does not tell it
   --host H          who serves the model, such as azure, groq or llama.cpp
-${DIALECT_HELP}
+  --dialect D       on gemini: json-schema (the default) or openapi
   --unsupported K   a further keyword that the provider refuses; may repeat`;
 
 /** Throws with the list of providers. */

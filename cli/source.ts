@@ -18,7 +18,7 @@ export const SOURCE_FLAGS = {
 
 /** Their paragraph in a command's help. */
 export const SOURCE_HELP = `SOURCE is one of:
-  --tools FILE      a list of tools, a tools/list result, its JSON-RPC reply, or one tool
+  --tools FILE      a tools/list result, a provider's request, or just the tools; "-" is stdin
   --url URL         a Streamable HTTP server, with --header "Name: value" as often as needed
   -- COMMAND …      a stdio server`;
 

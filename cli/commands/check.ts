@@ -19,7 +19,7 @@ const DEFAULT_PROVIDERS: ProviderName[] = ["openai-responses", "openai-chat", "a
 const HELP = `Usage: toolwire check [--provider P] [--ignore RULE] [--json] SOURCE
 
 Lists what providers would reject in the tools as written, by rule, and how to fix it.
-Exits 1 if there is any, or if there are no tools. With no --provider, it checks ${DEFAULT_PROVIDERS.join(", ")}.
+Exits 1 if there is any, or if there are no tools. With no --provider, it checks the first four.
 
   --ignore RULE     leave out a rule's findings, or with "disputed" those on which sources disagree; may repeat
   --json            print [{ provider, tool, path, problem, fix, rule, disputed }]

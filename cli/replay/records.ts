@@ -5,7 +5,7 @@ import { parseOrUndefined } from "../../src/base/json-text.js";
 import { messageOf } from "../../src/base/text.js";
 import { decodeText } from "../files.js";
 import { parseJson, requireNoOtherFormat } from "../jsonc.js";
-import { readLines } from "../lines.js";
+import { readLines } from "./lines.js";
 
 /** One JSON value of a log, and the line where its text starts. */
 export interface LogRecord {
