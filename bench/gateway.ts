@@ -15,8 +15,13 @@ const IN_FLIGHT = 50;
 const ROUNDS = 10;
 const SERVERS = ["a", "b", "c"];
 const SERVER = fileURLToPath(new URL("gateway-server.mjs", import.meta.url));
-/** Loaded into the gateway's process, to tell its memory when asked. */
-const GAUGE = 'data:text/javascript,process.on("message", () => (gc(), gc(), process.send(process.memoryUsage())))';
+/** Loaded into the gateway's process, to tell its processor time and memory when asked. */
+const GAUGE = `data:text/javascript,process.on("message", () => {
+  const time = process.cpuUsage();
+  gc();
+  gc();
+  process.send({ ...time, ...process.memoryUsage() });
+})`;
 
 async function start(args: string[]): Promise<{ child: ChildProcess; client: Client }> {
   const child = spawn(process.execPath, args, { stdio: ["pipe", "pipe", "ignore", "ipc"] });
@@ -42,6 +47,11 @@ const gateway = await start([
   config,
 ]);
 
+async function gauge(): Promise<NodeJS.CpuUsage & NodeJS.MemoryUsage> {
+  gateway.child.send("gauge");
+  return (await once(gateway.child, "message"))[0];
+}
+
 async function timeCall(client: Client, name: string, id: number): Promise<number> {
   const began = performance.now();
   const { isError } = await client.callTool({ name, arguments: { id } });
@@ -49,12 +59,14 @@ async function timeCall(client: Client, name: string, id: number): Promise<numbe
   return performance.now() - began;
 }
 
+const before = await gauge();
 // They take turns, so that a busy moment costs them alike.
 const [alone, through]: [number[], number[]] = [[], []];
 for (let id = 0; id < CALLS; id++) {
   alone.push(await timeCall(direct.client, "get_item", id));
   through.push(await timeCall(gateway.client, "a__get_item", id));
 }
+const after = await gauge();
 const mean = (times: number[]): number => times.reduce((sum, time) => sum + time) / times.length;
 console.log(`${CALLS} calls, one at a time, in ms`);
 console.table(
@@ -65,6 +77,8 @@ console.table(
     added: (measure(through) - measure(alone)).toFixed(3),
   })),
 );
+const microseconds = after.user + after.system - before.user - before.system;
+console.log(`The gateway's processor time for each, warm-up included: ${(microseconds / CALLS / 1_000).toFixed(3)} ms`);
 
 /** Each call has a placeholder to drop, and its server answers after a delay, so that answers overtake each other. */
 async function flood(): Promise<{ lost: number; crossed: number }> {
@@ -88,8 +102,7 @@ const rows = [];
 for (let round = 1; round <= ROUNDS; round++) {
   const faults = await flood();
   if (faults.lost + faults.crossed > 0) process.exitCode = 1;
-  gateway.child.send("memory");
-  const [{ heapUsed, rss }] = await once(gateway.child, "message");
+  const { heapUsed, rss } = await gauge();
   rows.push({ calls: round * CALLS, ...faults, "heap, MB": megabytes(heapUsed), "resident, MB": megabytes(rss) });
 }
 console.log(`Rounds of ${CALLS} calls to ${SERVERS.length} servers, ${IN_FLIGHT} at a time, and the gateway's memory`);
