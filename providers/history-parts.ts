@@ -29,8 +29,13 @@ export function readBlocks<Kind extends Part>(
   read: (block: JsonObject) => Kind | undefined,
 ): Kind[] | undefined {
   if (!Array.isArray(list)) return undefined;
-  const parts = Array.from(list, (block) => (isObject(block) ? read(block) : undefined));
-  return parts.every((part) => part !== undefined) ? parts : undefined;
+  const parts: Kind[] = [];
+  for (const block of list) {
+    const part = isObject(block) && read(block);
+    if (!part) return undefined;
+    parts.push(part);
+  }
+  return parts;
 }
 
 /** The same for a field that may also be a string, which stands for one block of text. */

@@ -48,6 +48,13 @@ export const CHAT_HISTORY: HistoryFormat = {
   entry: "a Chat Completions message",
   read: readMessage,
   regroup: returnImages,
+  repair(messages, report, { reasoningContent }) {
+    for (const message of reasoningContent === "refused" ? messages : []) {
+      if (message.source?.reasoning_content === undefined) continue;
+      message.source = without(message.source, "reasoning_content");
+      report(message.index, "dropped", 'The field "reasoning_content" is dropped: this host refuses it.');
+    }
+  },
   write(message, context) {
     const { role, parts, source } = message;
     if (role === "assistant") return [source ? rewriteTurn(source, parts) : writeTurn(message, context)];

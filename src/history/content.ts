@@ -27,7 +27,8 @@ export function moveContent(message: Message, move: Move): Message {
   const parts = (role === "assistant" ? joinText(message.parts) : message.parts).flatMap((part): Part[] => {
     if (part.type !== "call" && part.type !== "result") return movePart(part, role, index, move);
     reportExtras(part, index, move);
-    return [part.type === "call" ? { ...part, source: undefined, isRefused: false } : moveResult(part, index, move)];
+    if (part.type === "result") return [moveResult(part, index, move)];
+    return [{ type: "call", id: part.id, name: part.name, namespace: part.namespace, arguments: part.arguments }];
   });
   if (parts.length === 0 && message.parts.every(({ type }) => type === "text")) reportEmpty(index, move);
   return { role, index, parts };

@@ -24,7 +24,9 @@ export function toExchanges(messages: readonly Message[]): Exchange[] {
 
 /** The calls of some messages, in order. */
 export function callsIn(messages: readonly Message[]): CallPart[] {
-  return messages.flatMap(({ parts }) => partsOf(parts, "call"));
+  const calls: CallPart[] = [];
+  for (const { parts } of messages) for (const part of parts) if (part.type === "call") calls.push(part);
+  return calls;
 }
 
 /**

@@ -20,7 +20,7 @@ export interface HistoryFormat {
   /** Before a move: puts together again what the API has in several entries. */
   regroup?(messages: Message[]): Message[];
   /** Before a repair: mends what only this API can get wrong. */
-  repair?(messages: Message[], report: Report): void;
+  repair?(messages: Message[], report: Report, provider: Provider): void;
   /** A part or a message that has a `source` keeps that source's other fields. */
   write(message: Message, context: WriteContext): unknown[];
 

@@ -73,6 +73,6 @@ function moveEach(messages: Message[], move: Move): Message[] {
 
 function repairEach(messages: Message[], move: Move): Message[] {
   const repaired = messages.map((message) => repairContent(message, move));
-  move.to.format.repair?.(repaired, move.report);
+  move.to.format.repair?.(repaired, move.report, move.to.provider);
   return repaired;
 }

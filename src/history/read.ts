@@ -12,7 +12,8 @@ export function readHistory(history: unknown, format: HistoryFormat, known: read
     const entry = isObject(source) ? format.read(source) : undefined;
     const better = isObject(source) && !isPlain(entry) ? betterReader(source, entry, known) : undefined;
     if (entry && !better && entry.parts.every((part) => fitsRole(part, entry))) {
-      return { ...entry, source: source as JsonObject, index };
+      const { role, parts, extras, isRefused } = entry;
+      return { role, parts, extras, isRefused, source: source as JsonObject, index };
     }
     const hint = better
       ? ` It looks like ${better.entry}: \`from\` must be the toolset that the history was made with.`

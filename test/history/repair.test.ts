@@ -78,9 +78,23 @@ describe("on Chat", () => {
     ]);
   });
 
-  it("keeps the text of messages that it merges", () => {
-    const given = spell("chat", [calls(weather("a")), says("Wait."), results({ id: "a", text: "Warm." })]);
-    expect(repair(given, "Chat").history).toEqual([{ ...given[0], content: "Wait." }, given[2]]);
+  it("drops reasoning only for a host that refuses it", () => {
+    const given = spell("chat", [says("Hi.", { thinks: true })]);
+    expect(repair(given, "Kimi")).toEqual({ history: given, notes: [] });
+    const { history, notes } = repair(given, "DeepSeek on Groq");
+    expect([history, codesOf(notes)]).toEqual([spell("chat", [says("Hi.")]), ["0 dropped"]]);
+  });
+
+  it("keeps the text and the reasoning of messages that it merges", () => {
+    const given = spell("chat", [
+      calls(weather("a")),
+      says("Wait.", { thinks: true }),
+      results({ id: "a", text: "Warm." }),
+    ]);
+    expect(repair(given, "Chat").history).toEqual([
+      { ...given[0], content: "Wait.", reasoning_content: "SECRET" },
+      given[2],
+    ]);
   });
 });
 

@@ -45,7 +45,12 @@ export const SIDES = [
     ids: /^functions\.[\w-]+:\d+$/,
     reasoningContent: true,
   },
-  { label: "DeepSeek on Groq", api: "chat", profile: openaiChat({ family: "deepseek", host: "groq" }) },
+  {
+    label: "DeepSeek on Groq",
+    api: "chat",
+    profile: openaiChat({ family: "deepseek", host: "groq" }),
+    refusesReasoning: true,
+  },
   { label: "Gemini on Chat", api: "chat", profile: openaiChat({ family: "gemini" }), signed: true },
   { label: "Converse Mistral", api: "converse", profile: bedrockConverse({ family: "mistral" }), ...MISTRAL },
 ].map((side) => ({ ...side, toolset: createToolset(TOOLS, side.profile, { search: side.search }) }));
