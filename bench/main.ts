@@ -17,6 +17,7 @@ const BENCHMARKS: [name: string, ...flags: string[]][] = [
   ["search", "--expose-gc"],
   ["replay"],
   ["gateway"],
+  ["history"],
 ];
 
 const names = new Set(BENCHMARKS.map(([name]) => name));

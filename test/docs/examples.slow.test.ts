@@ -71,6 +71,19 @@ it("support-agent keeps to its customer and its tools, asks before a write, and 
   expect(output).not.toContain("telescope");
 });
 
+it("fallback goes on with GPT where Claude failed, with the old call in GPT's spelling", async () => {
+  expectInOrder(
+    await run("fallback"),
+    STAND_IN,
+    'tool got {"id":7,"assignee":null}',
+    "Claude failed",
+    String.raw`\"assignee\":{\"set_null\":true}`,
+    '"output":"Issue 7 is saved."',
+    'tool got {"id":8,"assignee":null}',
+    "GPT Issues 7 and 8 have no assignee now.",
+  );
+});
+
 describe("openai-chat", () => {
   const preload = "process.stdin.isTTY = true";
 
