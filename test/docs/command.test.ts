@@ -26,7 +26,7 @@ describe("the overrides files in the docs", () => {
 
   it("are found", () => {
     expect(files.map(({ path }) => path)).toEqual(
-      expect.arrayContaining(["docs/cli.md", "docs/placeholders.md", "docs/servers.md"]),
+      expect.arrayContaining(["docs/cli.md", "docs/overrides.md", "docs/servers.md"]),
     );
   });
 
