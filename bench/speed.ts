@@ -65,17 +65,19 @@ const calls = Object.entries(servers).flatMap(([server, tools]) =>
       : [];
   }),
 );
-const repeated = Array.from({ length: 20 }, () => calls).flat();
-const decoding = sideBySide({
-  ours: () => () => repeated.filter((call) => toolset.decode(call).ok),
-  peer: () => () => repeated.filter((call) => call.validate(JSON.parse(call.arguments))),
-});
-const perCall = (ms: number): number => (1_000 * ms) / repeated.length;
-rows[`decode ${calls.length} valid calls / JSON.parse + Ajv`] = row(
-  perCall(decoding.ours),
-  perCall(decoding.peer),
-  "µs",
-);
+/** A null or a blank has to be judged, even where it turns out to be meant. */
+const holdsPlaceholder = (value: unknown): boolean =>
+  typeof value === "object" ? value === null || Object.values(value).some(holdsPlaceholder) : `${value}`.trim() === "";
+const clean = calls.filter((call) => !holdsPlaceholder(JSON.parse(call.arguments)));
+for (const [label, some] of Object.entries({ "calls with no null or blank": clean, "valid calls": calls })) {
+  const repeated = Array.from({ length: 20 }, () => some).flat();
+  const { ours, peer } = sideBySide({
+    ours: () => () => repeated.filter((call) => toolset.decode(call).ok),
+    peer: () => () => repeated.filter((call) => call.validate(JSON.parse(call.arguments))),
+  });
+  const perCall = (ms: number): number => (1_000 * ms) / repeated.length;
+  rows[`decode ${some.length} ${label} / JSON.parse + Ajv`] = row(perCall(ours), perCall(peer), "µs");
+}
 
 const tenfold = Object.fromEntries(
   Object.entries(servers).flatMap(([name, tools]) =>
@@ -115,5 +117,19 @@ rows["ten times the arguments (padded), heap"] = row(
   megabytesHeldBy(padded(10_000)),
   "MB",
 );
+
+const branch = (op: string) => ({
+  type: "object",
+  properties: { op: { const: op }, next: { $ref: "#/$defs/node" }, weight: { type: "integer" } },
+  required: ["op"],
+});
+const chain = { ...branch("root"), $defs: { node: { anyOf: ["and", "or", "not"].map(branch) } } };
+const recursive = createToolset([{ name: "update_rule", inputSchema: chain }], loose);
+const nested = (depth: number) => () => {
+  const text = `{"op":"root"${',"next":{"op":"not","weight":null'.repeat(depth)}${"}".repeat(depth)}}`;
+  return () => Array.from({ length: 20 }, () => recursive.decode({ name: "update_rule", arguments: text }));
+};
+const depths = sideBySide({ usual: nested(10), tenfold: nested(100) });
+rows["ten times the depth of a recursive union (padded), time"] = row(depths.tenfold / 20, depths.usual / 20, "ms");
 
 console.table(rows);

@@ -9,7 +9,7 @@ export type ParsedArguments =
   | {
       ok: true;
       value: JsonObject;
-      /** It holds no placeholder, empty list, huge number or tag, and only keys from `ordinaryKeys`. */
+      /** It holds no placeholder, huge number or tag, and only keys from `ordinaryKeys`. */
       isOrdinary: boolean;
       /** The text had a slip. */
       isMended?: true;
@@ -101,7 +101,6 @@ function visit(value: unknown, depth: number, survey: Survey, limits: Limits): s
     return "";
   } else if (Array.isArray(value)) {
     survey.room -= 2;
-    survey.isOrdinary &&= value.length > 0;
     for (let index = 0; index < value.length; index++) {
       const stop = visit(value[index], depth + 1, survey, limits);
       if (stop !== undefined) return childPointer("", index) + stop;

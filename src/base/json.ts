@@ -19,7 +19,7 @@ export function isEmpty(object: object): boolean {
 
 /** A string that is empty or only whitespace. */
 export function isBlank(value: unknown): value is string {
-  return typeof value === "string" && !/\S/.test(value);
+  return typeof value === "string" && value.trimStart() === "";
 }
 
 /** Keys come from servers and models, so `constructor` must not find what every object inherits. */

@@ -6,7 +6,7 @@ import { type ParsedSchema, readSchema } from "../schema/read.js";
 import { allowsType, type Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import type { Validator } from "../schema/validator.js";
-import { validatorFactory } from "../schema/validator-factory.js";
+import { type ValidatorFactory, validatorFactory } from "../schema/validator-factory.js";
 import { type ToolKind, toolKind } from "./kind.js";
 import { excusesNull, nullMeaning } from "./null.js";
 import { attachRule, EVERY_PROPERTY, type Override, type ToolRules } from "./overrides.js";
@@ -33,7 +33,7 @@ export class Policy implements ToolRules {
   readonly name: string;
   readonly #hints: PolicySource["annotations"];
   #kind?: ToolKind;
-  #createValidator?: () => Validator;
+  #validators?: ValidatorFactory;
   #text?: string;
 
   /** Throws `SchemaError` where the tool cannot be used. */
@@ -67,10 +67,15 @@ export class Policy implements ToolRules {
     return this.document.mentionsNull || this.override.properties !== undefined;
   }
 
-  /** A validator for one call. The first compiles the schema. */
+  /** The first use compiles the schema. */
+  get validators(): ValidatorFactory {
+    this.#validators ??= validatorFactory(this.document.root, (property) => excusesNull(property, this));
+    return this.#validators;
+  }
+
+  /** A validator for one call. */
   createValidator(): Validator {
-    this.#createValidator ??= validatorFactory(this.document.root, (property) => excusesNull(property, this));
-    return this.#createValidator();
+    return this.validators.create();
   }
 
   /** `earlier` if it says the same. Reading a schema again costs a hundredth of compiling its validator again. */

@@ -2,7 +2,7 @@ import { cached } from "../base/cache.js";
 import { fingerprint, getOwn, isContainer, isObject, type JsonObject } from "../base/json.js";
 import { declares, elementSchema, isRequired, patternsMatching, propertySchema } from "./children.js";
 import { compilePattern } from "./pattern.js";
-import { allowsType, asSchema, type Schema, TARGET, typeOf } from "./schema.js";
+import { ANYTHING, allowsType, asSchema, type Schema, TARGET, typeOf } from "./schema.js";
 import type { ExcusesNull, Validator } from "./validator.js";
 
 /** Validates by walking the schema. It generates no code, so it runs anywhere, and it has nothing to compile. */
@@ -16,6 +16,8 @@ export class Interpreter implements Validator {
   }
 
   accepts(schema: Schema, value: unknown): boolean {
+    // Or each level of a recursion would walk all that is below it, for keys that its `$ref` says nothing about.
+    if (schema === ANYTHING) return true;
     return (
       fitsValue(schema, value) &&
       (!isContainer(value) || (isObject(value) ? this.#object(schema, value) : this.#array(schema, value))) &&

@@ -6,6 +6,7 @@ import { describeIgnoredNulls } from "../arguments/padding.js";
 import { inspect, parseArguments } from "../arguments/parse.js";
 import { unwrapArguments } from "../arguments/repairs/wrapper.js";
 import { type ArgumentsResult, validate } from "../arguments/validate.js";
+import { cached } from "../base/cache.js";
 import type { Change } from "../base/diagnostics.js";
 import { ToolwireError } from "../base/errors.js";
 import { type JsonObject, pointerKeys } from "../base/json.js";
@@ -20,26 +21,25 @@ export type DecodableTool = ParsedTool & { conversion?: Conversion | undefined }
 /** `notice` is a line for the end of the reply, about what the model may have meant and did not get. */
 export type DecodedArguments = ArgumentsResult & { notice?: string };
 
-/** The one road of a call's arguments: parse, undo the wire, normalize, validate. */
-export function decodeArguments(
-  tool: DecodableTool,
-  sent: unknown,
-  check = tool.policy.override.check,
-): DecodedArguments {
-  const { policy } = tool;
-  const parsed = parseArguments(sent, policy.limits, {
-    mends: mendsSlips(policy),
-    ordinaryKeys: ordinaryKeysOf(policy),
-  });
+/** The one road of a call's arguments: parse, undo the wire, normalize, validate. `check` replaces the tool's own. */
+export function decodeArguments(tool: DecodableTool, sent: unknown, check?: Override["check"]): DecodedArguments {
+  const shortcut = shortcutOf(tool);
+  const parsed = parseArguments(sent, shortcut.limits, shortcut);
   if (!parsed.ok) return parsed;
   const changes: Change[] = parsed.isMended ? [{ path: "", code: "text-mended", from: sent }] : [];
   // Most calls need nothing more, and the rest of the road would take several times as long.
-  const mayBeFinal = parsed.isOrdinary && !tool.conversion?.codec && !tool.hiddenSpellings && !check;
-  if (mayBeFinal && policy.createValidator().accepts(policy.document.root, parsed.value)) {
+  if (parsed.isOrdinary && !check && shortcut.isFinal?.(parsed.value))
     return { ok: true, arguments: parsed.value, changes };
-  }
-  return decodeObject(tool, parsed.value, { sent, changes, check });
+  return decodeObject(tool, parsed.value, { sent, changes, check: check ?? tool.policy.override.check });
 }
+
+/** All that an ordinary call needs of its tool, in one place, since fetching it piece by piece costs as much as parsing. */
+const shortcutOf = cached(({ policy, conversion, hiddenSpellings }: DecodableTool) => ({
+  limits: policy.limits,
+  mends: mendsSlips(policy),
+  ordinaryKeys: ordinaryKeysOf(policy),
+  isFinal: conversion?.codec || hiddenSpellings || policy.override.check ? undefined : policy.validators.acceptsRoot,
+}));
 
 /** What the steps so far have to pass on. */
 interface Progress {

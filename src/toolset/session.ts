@@ -133,6 +133,7 @@ export class Session {
   }
 
   #shown(tool: ConvertedTool | undefined): ConvertedTool | undefined {
+    if (!this.access.isRestricted) return tool;
     const shown = tool && this.access.allowed.has(tool) ? this.#variant(tool) : undefined;
     return shown instanceof SchemaError ? undefined : shown;
   }

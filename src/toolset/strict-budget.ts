@@ -33,6 +33,6 @@ export class StrictBudget {
 
   /** The tool as it is sent. */
   asSent(tool: ConvertedTool): ConvertedTool {
-    return this.#decided.get(tool) ?? tool;
+    return (this.#left && this.#decided.get(tool)) ?? tool;
   }
 }
