@@ -99,7 +99,7 @@ export const FAMILIES: Record<Family, FamilyRules> = {
     ids: /\bqwen|\bqwq/,
     // Its calls are XML. Parsers read a value by its own `type`, and leave a string where there is none or only a
     // `$ref` (vllm-project/vllm#36032, ml-explore/mlx-lm#1907).
-    dialect: { needsTypes: true, lacksReferences: true },
+    dialect: { needsTypes: true, nullInType: true, lacksReferences: true },
   },
   minimax: {
     ids: /\bminimax/,

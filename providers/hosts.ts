@@ -54,5 +54,5 @@ export const HOSTS: Record<Host, Rules> = {
   ollama: { dialect: OLLAMA, strictDialect: "Sent without strict, which Ollama ignores." },
   // Its parsers for calls in XML read a value by its `type`, and leave a string where there is none or
   // only a `$ref` (vllm-project/vllm#36032, #47557).
-  vllm: { dialect: { needsTypes: true, lacksReferences: true } },
+  vllm: { dialect: { needsTypes: true, nullInType: true, lacksReferences: true } },
 };

@@ -20,6 +20,7 @@ export const ANTHROPIC_STRICT: Dialect = /* @__PURE__ */ combineDialects(ANTHROP
   refusedPatterns: [/\(\?[=!<]|\\[1-9kbBpP]|\{\d*,?\d{3,},?\d*\}/],
   // "Empty schema ({}) that accepts any JSON value is not supported."
   needsTypes: true,
+  nullInType: true,
   closesObjects: true,
   // Each member is checked against the keywords beside it.
   bareEnums: true,

@@ -50,6 +50,7 @@ export const GEMINI_OPENAPI: Dialect = /* @__PURE__ */ combineDialects(GEMINI, {
   // "only 'enum' and 'date-time' are supported for STRING type"
   formats: ["date-time"],
   needsTypes: true,
+  nullInType: true,
   // The SDK throws on a type of null alone.
   lacksNullType: true,
   // "items: missing field"

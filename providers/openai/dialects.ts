@@ -47,6 +47,7 @@ export const GPT_STRICT: Dialect = {
   formats: ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"],
   // "schema must have a 'type' key"
   needsTypes: true,
+  nullInType: true,
   // "'additionalProperties' is required to be supplied and to be false."
   closesObjects: true,
   // A quote or a line break "is not allowed in string literals". Keys become literals too, and `""` is unverified.

@@ -38,6 +38,8 @@ export interface Dialect {
 
   /** Every value has exactly one type, or is a union of such. */
   needsTypes?: boolean;
+  /** "A value or null" is written with a list of types, and not as a union. */
+  nullInType?: boolean;
   /** Null is a mark on another type, and no type of its own. */
   lacksNullType?: boolean;
   arraysNeedItems?: boolean;
@@ -146,6 +148,7 @@ const STRICTER: { [Field in keyof Rules]: (first: Rules[Field], second: Rules[Fi
   anchorsPatterns: eitherRule,
   grammarPatterns: eitherRule,
   needsTypes: eitherRule,
+  nullInType: eitherRule,
   lacksNullType: eitherRule,
   arraysNeedItems: eitherRule,
   rootNeedsProperties: eitherRule,

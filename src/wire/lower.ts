@@ -5,7 +5,7 @@ import { copyJson, isEmpty } from "../base/json.js";
 import { joinText } from "../base/text.js";
 import { hasReference, isAnnotation, pickKeywords } from "../schema/keywords.js";
 import { copyPlainScalar } from "../schema/plain.js";
-import { isNothing, type Schema } from "../schema/schema.js";
+import { isNothing, membersOf, type Schema } from "../schema/schema.js";
 import { isComposed, shapesOf } from "../schema/shapes.js";
 import type { Lowered } from "./codec.js";
 import { type Draft, finish } from "./describe.js";
@@ -25,7 +25,8 @@ export function lower(schema: Schema, place: Place, walk: Walk): Lowered {
   const plain = lowerPlainScalar(schema, walk);
   if (plain) return plain;
   if (isComposed(schema)) return lowerComposed(schema, place, walk);
-  const isOneShape = !walk.dialect.needsTypes || (hasOneType(schema) && schema.type !== "null");
+  const isOneShape =
+    !walk.dialect.needsTypes || (hasOneType(schema) && schema.type !== "null") || isNullableScalar(schema, walk);
   if (isOneShape && !isNothing(schema)) return lowerUnlessLooping(schema, [schema], place, walk);
   const rules = pickKeywords(schema, (keyword) => !isAnnotation(keyword));
   return annotate(lowerShapes(rules, place, walk), schema, place, walk);
@@ -56,6 +57,13 @@ function lowerPlainScalar(schema: Schema, walk: Walk): Lowered | undefined {
   const copy = copyPlainScalar(schema);
   if (copy) countNode(copy, walk);
   return copy && { schema: copy };
+}
+
+/** It is typed enough as it stands, except in the strict dialects, which check keywords against one type. */
+function isNullableScalar(schema: Schema, { dialect }: Walk): boolean {
+  const { type } = schema;
+  if (dialect.closesObjects || !Array.isArray(type) || type.length > 2 || membersOf(schema)) return false;
+  return type.includes("null") && !type.includes("object") && !type.includes("array");
 }
 
 /** Whether a composed schema is anything more than one union. */

@@ -39,7 +39,7 @@ export function lowerUnion(
     ? branches.flatMap((branch) => branch.described ?? [])
     : undefined;
   const wires = branches.map((branch) => branch.schema);
-  const values = dialect.needsTypes ? wires.filter((wire) => wire.type !== "null" || wire.description) : wires;
+  const values = dialect.nullInType ? wires.filter((wire) => wire.type !== "null" || wire.description) : wires;
   if (values.length === 1) return { schema: addNull(values[0] as Schema), codec, described };
   const { oneOf } = schema;
   if (!oneOf) return { schema: { anyOf: wires }, codec, described };
