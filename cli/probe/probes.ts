@@ -162,6 +162,7 @@ const BREACHES: Breaches = {
 
   // These say how a schema is read or written, and no request is refused for them alone.
   closesByDefault: none,
+  nullInType: none,
   unionsAddDepth: none,
   avoidsCarriers: none,
   openApiSpelling: none,

@@ -2,6 +2,7 @@ import { isObject, type JsonObject, mapValues, setOwn, toPointer } from "../base
 import type { Limits } from "../base/limits.js";
 import { type NoteCode, type OnNote, orSchemaError, SchemaError, schemaNote } from "../base/notes.js";
 import { joinText, quote, wellFormed } from "../base/text.js";
+import { isRequired } from "./children.js";
 import { isReferenceStore, REFERENCE_KEYWORDS, SPENT_KEYWORDS, simplify, upgrade } from "./drafts.js";
 import { isAnnotation, isTypeName, KEYWORDS, type Keyword } from "./keywords.js";
 import { readPattern } from "./pattern.js";
@@ -118,8 +119,10 @@ class Reader {
       schema[name] = this.#patternProperties(value as JsonObject, depth, source);
     } else if (keyword?.holds) {
       const unknowns = this.targets?.unknowns ?? 0;
-      const written = name === "properties" ? this.#properties(value as JsonObject, source) : value;
-      const subschemas = this.#subschemas(name, keyword, written, depth + 1);
+      const subschemas =
+        name === "properties"
+          ? this.#properties(value as JsonObject, depth + 1, source)
+          : this.#subschemas(name, keyword, value, depth + 1);
       if ((this.targets?.unknowns ?? 0) === unknowns) schema[name] = subschemas;
       else setLoosely(schema, name, subschemas, source);
     } else {
@@ -131,16 +134,21 @@ class Reader {
   }
 
   /** Leaves out what is no schema, such as a misplaced `"type": "object"`. A key that is required stays, for any value. */
-  #properties(written: JsonObject, { required }: JsonObject): JsonObject {
-    if (Object.values(written).every(isSchema)) return written;
-    const requiredKeys = new Set(Array.isArray(required) ? required : []);
-    const entries = Object.entries(written).flatMap(([key, value]) => {
-      if (isSchema(value)) return [[key, value]];
+  #properties(written: JsonObject, depth: number, source: JsonObject): JsonObject {
+    const properties = { ...written };
+    for (const key in properties) {
+      const value = properties[key];
+      if (isSchema(value)) {
+        properties[key] = this.#child(value, exact(key), depth);
+        continue;
+      }
       requireJsonSchema(value);
       this.#ignore(`What "properties" holds under ${quote(this.#size.addText(key))} is ignored: it is not a schema.`);
-      return requiredKeys.has(key) ? [[key, true]] : [];
-    });
-    return Object.fromEntries(entries);
+      if (Array.isArray(source.required) && isRequired(source, key))
+        properties[key] = this.#child(true, exact(key), depth);
+      else delete properties[key];
+    }
+    return properties;
   }
 
   #subschemas(name: string, keyword: Keyword, value: unknown, depth: number): unknown {

@@ -16,6 +16,8 @@ const PYTHON_TYPES = new Map<unknown, JsonType>([
 
 /** The root to read. Throws `SchemaError` for what is no schema, and `ToolwireError` for a library's schema object. */
 export function rootOf(written: unknown, report: OnNote): JsonObject {
+  // A library's object that says so too is found while it is read.
+  if (isObject(written) && written.type === "object") return written;
   requireJsonSchema(written);
   if (written === undefined || written === null) {
     report(schemaNote("schema-repaired", "It has no inputSchema, so it takes no arguments."));

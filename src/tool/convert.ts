@@ -53,7 +53,21 @@ export function convertTo(dialect: Dialect, tool: ParsedTool, strict: boolean): 
   const parameters = (dialect.openApiSpelling ? toOpenApi(schema) : schema) as WireTool["parameters"];
   const [name, description] = [tool.wireName, joinText(tool.description, addendum)];
   const definition = description ? { name, description, parameters, strict } : { name, parameters, strict };
-  return { ...tool, conversion, definition };
+  // Spelled out: after a spread each tool would have a layout of its own, which slows all that reads it.
+  return {
+    server: tool.server,
+    name: tool.name,
+    wireName: tool.wireName,
+    title: tool.title,
+    description: tool.description,
+    annotations: tool.annotations,
+    source: tool.source,
+    policy: tool.policy,
+    readingNotes: tool.readingNotes,
+    hiddenSpellings: tool.hiddenSpellings,
+    conversion,
+    definition,
+  } satisfies Record<keyof ConvertedTool, unknown>;
 }
 
 /** All that was relaxed or renamed. A schema that is spread or read in several places says each thing once. */

@@ -20,7 +20,7 @@ export interface ParsedTool {
   /** What was ignored in reading it. */
   readingNotes: SchemaNote[];
   /** Where properties are fixed: their keys, which the model may not write in any spelling. */
-  hiddenSpellings?: ReadonlySet<string>;
+  hiddenSpellings?: ReadonlySet<string> | undefined;
 }
 
 /** What `parseTool` needs besides the tool. */

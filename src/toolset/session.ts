@@ -139,7 +139,7 @@ export class Session {
   }
 
   #shownOf(tools: readonly ConvertedTool[]): ConvertedTool[] {
-    return tools.flatMap((tool) => this.#shown(tool) ?? []);
+    return tools.map((tool) => this.#shown(tool)).filter((tool) => tool !== undefined);
   }
 
   #offered(): ConvertedTool[] {

@@ -210,9 +210,7 @@ export function takesKeyword({ keywords, refusedKeywords }: Dialect, keyword: st
 
 /** Those of a schema's keywords that it may not have as the root. */
 export function refusedOnRoot({ refusedAtRoot = [], rootKeywords }: Dialect, schema: object): string[] {
-  const unlisted = rootKeywords ? Object.keys(schema).filter((keyword) => !rootKeywords.includes(keyword)) : [];
-  return allOfBoth(
-    refusedAtRoot.filter((keyword) => keyword in schema),
-    unlisted,
-  );
+  const isRefused = (keyword: string): boolean =>
+    refusedAtRoot.includes(keyword) || rootKeywords?.includes(keyword) === false;
+  return Object.keys(schema).filter(isRefused);
 }

@@ -26,7 +26,7 @@ export function lower(schema: Schema, place: Place, walk: Walk): Lowered {
   if (plain) return plain;
   if (isComposed(schema)) return lowerComposed(schema, place, walk);
   const isOneShape =
-    !walk.dialect.needsTypes || (hasOneType(schema) && schema.type !== "null") || isNullableScalar(schema, walk);
+    !walk.dialect.needsTypes || (hasOneType(schema) && schema.type !== "null") || isOneTypeOrNull(schema, walk);
   if (isOneShape && !isNothing(schema)) return lowerUnlessLooping(schema, [schema], place, walk);
   const rules = pickKeywords(schema, (keyword) => !isAnnotation(keyword));
   return annotate(lowerShapes(rules, place, walk), schema, place, walk);
@@ -60,10 +60,10 @@ function lowerPlainScalar(schema: Schema, walk: Walk): Lowered | undefined {
 }
 
 /** It is typed enough as it stands, except in the strict dialects, which check keywords against one type. */
-function isNullableScalar(schema: Schema, { dialect }: Walk): boolean {
+function isOneTypeOrNull(schema: Schema, { dialect }: Walk): boolean {
   const { type } = schema;
   if (dialect.closesObjects || !Array.isArray(type) || type.length > 2 || membersOf(schema)) return false;
-  return type.includes("null") && !type.includes("object") && !type.includes("array");
+  return type.includes("null") && !schema.prefixItems;
 }
 
 /** Whether a composed schema is anything more than one union. */
