@@ -24,6 +24,7 @@ function globMatcher(glob: string): (text: string) => boolean {
   const [first = "", ...middle] = glob.split("*");
   const last = middle.pop();
   if (last === undefined) return (text) => text === glob;
+  if (last === "" && middle.length === 0) return (text) => text.startsWith(first);
   return (text) => {
     if (!text.startsWith(first)) return false;
     let end = first.length;

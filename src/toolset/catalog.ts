@@ -85,6 +85,12 @@ export class Catalog<Tool extends ParsedTool = ParsedTool> {
     return this.#byServer.get(server)?.get(name);
   }
 
+  /** Whether one of a server's tools passes a test. */
+  hasAny(server: string, test: (tool: Tool) => boolean): boolean {
+    for (const tool of this.#byServer.get(server)?.values() ?? []) if (test(tool)) return true;
+    return false;
+  }
+
   /** The wire name of any tool, listed or not. */
   wireNameOf(server: string | undefined, name: string): string {
     return this.find(server, name)?.wireName ?? wireNameOf(server, name);

@@ -32,7 +32,7 @@ export class Session {
     this.#pinned = this.#shownOf([...shared.pinned]);
     this.#budget = new StrictBudget(shared.provider, () => [
       // Whether they are loaded yet or not, so that the same tools are strict in whatever order they come.
-      ...this.#shownOf(shared.catalog.tools.filter(({ policy }) => policy.override.strict)),
+      ...this.#shownOf(shared.strictByOverride),
       ...this.#offered(),
       ...this.#deferred(),
     ]);

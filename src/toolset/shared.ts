@@ -23,6 +23,8 @@ export interface Shared {
   defined: Pick<Catalog<ConvertedTool>, "tools" | "servers" | "get">;
   /** Those that are offered from the start, where they are allowed: all of them, unless there is a search. */
   pinned: ReadonlySet<ConvertedTool>;
+  /** They come first in line for a provider's budget of strict tools. */
+  strictByOverride: readonly ConvertedTool[];
   /** Its description names the servers, and only those that have an allowed tool. */
   searchToolFor(access: Access): ConvertedTool | undefined;
   isNative: boolean;
@@ -83,11 +85,12 @@ export function createShared(tools: Tools, settings: Settings, earlier?: Shared,
     catalog,
     defined,
     pinned,
+    strictByOverride: catalog.tools.filter(({ policy }) => policy.override.strict),
     searchToolFor({ isRestricted, allowed }) {
       if (!searchTool || !isRestricted) return searchTool;
-      const inUse = new Set(Array.from(allowed, ({ server }) => server));
-      const description = describeSearchTool(catalog.servers.filter((server) => inUse.has(server)));
-      return prepare({ ...searchTool, description });
+      const inUse = catalog.servers.filter((server) => catalog.hasAny(server, (tool) => allowed.has(tool)));
+      if (inUse.length === catalog.servers.length) return searchTool;
+      return prepare({ ...searchTool, description: describeSearchTool(inUse) });
     },
     isNative,
     finder: new Finder(catalog.tools, search, earlier?.finder),
