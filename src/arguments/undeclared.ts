@@ -73,7 +73,9 @@ export class UndeclaredKeys {
 
   #realKeys(key: string, { shape, union, path }: ObjectReading): string[] {
     if (!mendsSlips(this.#policy) || invitesKey(shape, key)) return [];
-    return this.#respellings.of(key, [shape, ...union.rivals], path);
+    const realKeys = this.#respellings.of(key, [shape, ...union.rivals], path);
+    // A key that another branch requires, though none declares it, is spelled as it should be.
+    return realKeys.includes(key) ? [] : realKeys;
   }
 
   /** An object below the root that declares nothing is a map, whose keys are data. */

@@ -71,6 +71,14 @@ it.each([
   { tray: '<invoke name="other"><parameter name="tray">a</parameter></invoke>' },
 ])("%j has no one reading, and passes as it is", (sent) => expect(normalized(tool, sent)).toEqual(sent));
 
+it("takes a key that only another branch requires for no respelling of itself", () => {
+  const either = toolOf("write", {
+    to: { anyOf: [object({ a: text }), object({}, { required: ["k", "b"] })] },
+    tray: text,
+  });
+  expect(normalizeArguments(either, { to: { k: 1 }, tray: "" }).changes).toEqual([]);
+});
+
 it("renames no key in an object that invites others", () => {
   const open = toolOf("write", properties, { additionalProperties: true });
   expect(normalized(open, { dryRun: true })).toEqual({ dryRun: true });
