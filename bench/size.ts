@@ -1,4 +1,5 @@
 import type { McpTool } from "toolwire";
+import "./bundle.js";
 import { createToolset, eightProfiles } from "./library.js";
 import { servers } from "./real-tools.js";
 
