@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import ts from "typescript";
 import { toolwire } from "../cli/support.js";
-import { root } from "../support/project.js";
+import { ENTRY_POINTS, root } from "../support/project.js";
 
 /** The entry points as declaration files in memory, which hold the signatures and none of the bodies. */
 function compileDeclarations() {
   const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile);
   const { options } = ts.parseJsonConfigFileContent(config, ts.sys, root);
-  const entries = Object.entries(options.paths).map(([name, [path]]) => [name, join(root, path)]);
+  // The manifest says what is public, and `paths` where its source is.
+  const entries = ENTRY_POINTS.map((name) => [name, join(root, options.paths[name][0])]);
   const emit = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true, removeComments: true };
   const declared = new Map();
   const paths = entries.map(([, path]) => path);

@@ -1,16 +1,13 @@
-import { lstatSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import * as providers from "toolwire/providers";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import manifest from "../../package.json" with { type: "json" };
-import { root } from "../support/project.js";
+import { ENTRY_POINTS, root } from "../support/project.js";
 import { bundle, createWorkshop, INSTALL_TIMEOUT, run, type Workshop } from "./install.js";
 
-const ENTRIES = Object.keys(manifest.exports)
-  // The LangChain bridge imports its framework, which these applications do not install.
-  .filter((path) => path !== "./package.json" && path !== "./langchain")
-  .map((path) => `toolwire${path.slice(1)}`);
+// The LangChain bridge imports its framework, which most of these applications do not install.
+const ENTRIES = ENTRY_POINTS.filter((name) => name !== "toolwire/langchain");
 const node = process.execPath;
 const binary = (name) => join(root, "node_modules/.bin", name);
 
@@ -58,6 +55,7 @@ describe("the package", () => {
   it("has types that need no other package, in both formats", async () => {
     const code = `
       import { createToolset } from "toolwire";
+      import "toolwire/history";
       import "toolwire/mcp";
       import { anthropic } from "toolwire/providers";
       import "toolwire/testing";
@@ -103,20 +101,51 @@ describe("the package", () => {
     }
   });
 
+  /** For each profile, a word that only its envelope has. */
   const ENVELOPES = {
-    openaiResponses: "function_call_output",
-    openaiChat: "tool_call_id",
     anthropic: "tool_use_id",
-    gemini: "functionDeclarations",
+    bedrockConverse: "toolSpec",
+    gemini: "promptFeedback",
+    geminiInteractions: "function_result",
+    geminiLive: "toolCallCancellation",
+    ollamaChat: "done_reason",
+    openaiChat: "failed_generation",
+    openaiRealtime: "status_details",
+    openaiResponses: "incomplete_details",
   };
+  const MARKS = { ...ENVELOPES, moveHistory: "next-request" };
+  const partsIn = (code) => Object.keys(MARKS).filter((part) => code.includes(MARKS[part]));
 
-  it.each(Object.keys(ENVELOPES))("lets a bundler keep %s and leave out the other providers", async (name) => {
-    const code = await bundle(
-      apps.tarball,
-      `export { createToolset } from "toolwire"; export { ${name} } from "toolwire/providers";`,
-    );
-    console.log(`Bundled with ${name}: ${code.length} bytes, ${gzipSync(code).length} gzipped`);
-    expect(Object.keys(ENVELOPES).filter((other) => code.includes(ENVELOPES[other]))).toEqual([name]);
+  it.each(Object.keys(providers))(
+    "lets a bundler keep %s, with no other envelope and no history code",
+    async (name) => {
+      const code = await bundle(
+        apps.tarball,
+        `export { createToolset } from "toolwire"; export { ${name} } from "toolwire/providers";`,
+      );
+      expect(partsIn(code)).toEqual([name]);
+    },
+  );
+
+  it("gives a bundler the history code where it is imported", async () => {
+    expect(partsIn(await bundle(apps.tarball, 'export * from "toolwire/history";'))).toContain("moveHistory");
+  });
+
+  it("has a LangChain bridge that loads in both formats, beside its framework", async () => {
+    const app = await workshop.install("langchain", tarball);
+    symlinkSync(join(root, "node_modules/@langchain"), join(app, "node_modules/@langchain"), "junction");
+    for (const load of ["await import", "require"]) {
+      const code = `(async () => {
+        const { createToolset } = ${load}("toolwire");
+        const { anthropic } = ${load}("toolwire/providers");
+        const { toLangChainTools } = ${load}("toolwire/langchain");
+        const { StructuredTool } = ${load}("@langchain/core/tools");
+        const toolset = createToolset([{ name: "ping", inputSchema: { type: "object" } }], anthropic());
+        const [tool] = toLangChainTools(toolset, () => ({ content: [] }));
+        console.log(tool.name, tool instanceof StructuredTool);
+      })();`;
+      expect(await run(app, node, "--eval", code)).toBe("ping true\n");
+    }
   });
 
   it("does the main job where code generation is banned", async () => {

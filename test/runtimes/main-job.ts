@@ -1,10 +1,12 @@
 // The main job, on every profile. It uses nothing but the language, so that any runtime can run it.
 import { createToolset, ToolwireError } from "toolwire";
 import { toAiSdkTools } from "toolwire/ai-sdk";
+import { moveHistory } from "toolwire/history";
 import { connectToolset } from "toolwire/mcp";
-import { anthropic } from "toolwire/providers";
+import { toOpenAIAgentsTools } from "toolwire/openai-agents";
+import { anthropic, openaiChat } from "toolwire/providers";
 import { auditTools } from "toolwire/testing";
-import { definitionsIn, eightProfiles, responseWith } from "../support/profiles.js";
+import { definitionsIn, eightProfiles, furtherApis, responseWith } from "../support/profiles.js";
 
 const listIssues = {
   name: "list_issues",
@@ -15,6 +17,9 @@ const listIssues = {
     required: ["team"],
   },
 };
+
+/** One pixel. */
+const GIF = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7";
 
 function same(actual, expected) {
   const [got, wanted] = [JSON.stringify(actual), JSON.stringify(expected)];
@@ -30,7 +35,7 @@ function thrownBy(mistake) {
 }
 
 function convert() {
-  return eightProfiles.map(({ profile, target }) => {
+  return [...eightProfiles, ...furtherApis].map(({ profile, target }) => {
     const toolset = createToolset({ linear: [listIssues] }, profile, { search: { pinned: ["list_issues"] } });
     same(definitionsIn(toolset.tools).length, 2);
     // Only the stemmer finds "Lists" by "listing".
@@ -57,8 +62,25 @@ async function decode(converted) {
   await tools.linear__list_issues.execute(call("ENG").arguments, { toolCallId: "1" });
   same(received, [{ team: "ENG" }]);
 
-  const mistakes = [() => anthropic({ wrong: true }), () => toAiSdkTools({}), () => auditTools([], { wrong: true })];
+  const mistakes = [
+    () => anthropic({ wrong: true }),
+    () => toAiSdkTools({}),
+    () => toOpenAIAgentsTools({}),
+    () => moveHistory([], {}),
+    () => auditTools([], { wrong: true }),
+  ];
   for (const mistake of mistakes) same(thrownBy(mistake) instanceof ToolwireError, true);
+}
+
+/** A turn on one API, with an image for a result, and then that history on another. */
+async function move() {
+  const [from, to] = [openaiChat(), anthropic()].map((profile) => createToolset([listIssues], profile));
+  const response = responseWith("openai-chat", [{ name: "list_issues", arguments: { team: "ENG", assignee: null } }]);
+  const { items } = await from.step(response, () => ({
+    content: [{ type: "image", mimeType: "image/png", data: GIF }],
+  }));
+  const moved = JSON.stringify(moveHistory([{ role: "user", content: "Which?" }, ...items], { from, to }).history);
+  same([moved.includes('"input":{"team":"ENG"}'), moved.includes('"media_type":"image/gif"')], [true, true]);
 }
 
 function canGenerateCode() {
@@ -72,5 +94,6 @@ function canGenerateCode() {
 /** Says whether code generation was banned, so that a test of that cannot pass where it is allowed. */
 export async function mainJob() {
   await decode(convert());
+  await move();
   return canGenerateCode() ? "converted and decoded" : "converted and decoded, with code generation banned";
 }
