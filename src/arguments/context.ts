@@ -1,5 +1,5 @@
 import type { Diagnostics, Locate } from "../base/diagnostics.js";
-import { pointerKeys } from "../base/json.js";
+import { type JsonObject, pointerKeys } from "../base/json.js";
 import type { Policy } from "../policy/policy.js";
 import type { Schema } from "../schema/schema.js";
 import type { Validator } from "../schema/validator.js";
@@ -12,6 +12,8 @@ export interface CallContext {
   toolNames: readonly string[];
   /** What the model sent, before anything was parsed. */
   sent: unknown;
+  /** The arguments as they were on the wire. */
+  written: JsonObject;
   /** Whether toolwire gave optional properties a null on the wire. */
   offersNull: boolean;
   locate: Locate;

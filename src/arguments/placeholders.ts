@@ -1,5 +1,5 @@
 import type { Problem } from "../base/diagnostics.js";
-import { getOwn, isBlank, isContainer, isEmpty, isObject } from "../base/json.js";
+import { getOwn, isBlank, isContainer, isEmpty, isObject, type JsonObject } from "../base/json.js";
 import { blankMeaning, listsBlank, wantsStructure } from "../policy/blank.js";
 import type { NullMeaning } from "../policy/null.js";
 import { type PlaceholderRule, ruleOn } from "../policy/overrides.js";
@@ -65,15 +65,25 @@ const JUDGES = { null: judgeNull, blank: judgeBlank, empty: judgeEmpty };
 const SELECTORS = /\/(?:filter|where|query)$/i;
 
 function judgeNull(placeholder: Placeholder, context: CallContext, rule?: PlaceholderRule): Verdict {
-  const { property, path, written } = placeholder;
-  const { policy, locate } = context;
+  const { property, path } = placeholder;
+  const { policy } = context;
   const meaning = property.nullMeans();
-  // Where null has a marker, only that marker gets this far as a null.
-  if (meaning === "clear") return written === null && isObject(locate(path).spell(null)) ? "value" : "erasure";
+  if (meaning === "clear") return judgeClearingNull(placeholder, context);
   if (meaning !== "absent") return "value";
   const mayWiden =
     !rule && !isOffered(placeholder, context) && policy.kind === "write" && wantsStructure(property.declaration);
   return mayWiden && (SELECTORS.test(path) || namesDeletion(policy.name)) ? notAStructure(placeholder) : "absent";
+}
+
+/** Where null has a marker, only the marker clears. A plain null still gets here inside a value that was repaired. */
+function judgeClearingNull({ path, written }: Placeholder, context: CallContext): Verdict {
+  const { keys, spell } = context.locate(path);
+  if (written !== null || !isObject(spell(null))) return "erasure";
+  const onWire = keys.reduce<unknown>(
+    (value, key) => isContainer(value) && getOwn(value as JsonObject, key),
+    context.written,
+  );
+  return isObject(onWire) ? "value" : "absent";
 }
 
 function judgeBlank(placeholder: Placeholder, { policy, validator }: CallContext): Verdict {

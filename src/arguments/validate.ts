@@ -1,6 +1,6 @@
 import type { Change, Problem } from "../base/diagnostics.js";
 import type { JsonObject } from "../base/json.js";
-import { issuesFrom } from "../policy/issues.js";
+import { type Issue, issuesFrom } from "../policy/issues.js";
 import type { Override } from "../policy/overrides.js";
 import { type CallContext, mendsSlips, type Report } from "./context.js";
 import { explain } from "./explain.js";
@@ -12,19 +12,22 @@ import { rootKeysOf } from "./repairs/wrapper.js";
 /** The arguments that the server gets, or why it gets none. */
 export type ArgumentsResult = { ok: true; arguments: JsonObject; changes: Change[] } | { ok: false; error: CallError };
 
+/** What is still wrong with arguments that are valid. */
+export type LastCheck = (args: JsonObject) => Problem[];
+
 /** The last steps of every call's road, for arguments that the `Normalizer` has been through: validation and `check`. */
 export function validate(
   args: JsonObject,
   report: Report,
   context: CallContext,
-  check: Override["check"],
+  check: LastCheck | undefined,
 ): ArgumentsResult {
   const { policy, validator, locate } = context;
   const { root } = policy.document;
   const markup = mendsSlips(policy) ? findMarkup(args, rootKeysOf(root), context) : [];
   let problems = withoutConsequences([...report.problems, ...markup], explain(root, args, validator, report.changes));
   if (problems.length === 0 && isPaddedWrite(report)) return { ok: false, error: refusePadding(report, locate) };
-  if (problems.length === 0) problems = runCheck(check, args);
+  if (problems.length === 0) problems = check?.(args) ?? runCheck(policy.override.check, args);
   if (problems.length === 0) return { ok: true, arguments: args, changes: report.changes };
   const warning = report.erasures.length > 0 ? describeErasures(report.erasures, locate) : undefined;
   return { ok: false, error: refuse(problems, locate, warning) };
@@ -32,6 +35,10 @@ export function validate(
 
 /** What an override's `check` finds wrong. It sees a copy. */
 export function runCheck(check: Override["check"], args: JsonObject): Problem[] {
-  const issues = check ? issuesFrom(() => check(structuredClone(args)), "An override's check") : [];
-  return issues.map(({ path, message }) => ({ path, describe: () => message }));
+  return check ? issuesFrom(() => check(structuredClone(args)), "An override's check").map(toProblem) : [];
+}
+
+/** An issue from a user's validator, whose words stay as they are. */
+export function toProblem({ path, message }: Issue): Problem {
+  return { path, describe: () => message };
 }

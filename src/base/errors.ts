@@ -36,9 +36,16 @@ export function requireOption(condition: unknown, message: string): asserts cond
   if (!condition) throw new ToolwireError("invalid-option", message);
 }
 
+/** Throws `invalid-option` unless `value` is an object of fields. A promise or a `Map` would pass for an empty one. */
+export function requireRecord(value: unknown, where: string): asserts value is object {
+  requireOption(typeof value === "object" && value && !Array.isArray(value), `${where} must be an object.`);
+  requireOption(typeof Reflect.get(value, "then") !== "function", `${where} must not be a promise. Await it first.`);
+  requireOption(!(Symbol.iterator in value), `${where} must be a plain object, and not a Map or a Set.`);
+}
+
 /** A misspelled option would otherwise do nothing, silently. */
 export function requireKnownKeys(options: unknown, known: readonly string[], where: string): void {
-  requireOption(typeof options === "object" && options && !Array.isArray(options), `${where} must be an object.`);
+  requireRecord(options, where);
   for (const key of Object.keys(options)) {
     requireOption(known.includes(key), `${where} has no field "${key}". Its fields are ${known.join(", ")}.`);
   }

@@ -1,3 +1,4 @@
+import { onAbort } from "../base/abort.js";
 import type { JsonObject } from "../base/json.js";
 import type { McpResult, McpTool } from "../base/mcp.js";
 import type { Progress } from "../toolset/call.js";
@@ -43,8 +44,7 @@ export async function callToolOn(
   signal?.throwIfAborted();
   // v1 never takes its listener off a signal, and would cancel calls that ended long ago.
   const own = new AbortController();
-  const abort = (): void => own.abort(signal?.reason);
-  signal?.addEventListener("abort", abort);
+  const stopListening = onAbort(signal, () => own.abort(signal?.reason));
   // v2 mirrors `x-mcp-header` arguments from `toolDefinition`, since it did not list the tool. An `outputSchema` that it
   // cannot compile would make it refuse every call.
   const options = {
@@ -59,6 +59,6 @@ export async function callToolOn(
   try {
     return await client.callTool({ name: tool.name, arguments: args }, second as never, options as never);
   } finally {
-    signal?.removeEventListener("abort", abort);
+    stopListening();
   }
 }

@@ -1,4 +1,4 @@
-import { requireKnownKeys, requireOption, requireType } from "../base/errors.js";
+import { requireKnownKeys, requireOption, requireRecord, requireType } from "../base/errors.js";
 import { getOwn, isObject, mapValues } from "../base/json.js";
 import type { McpTool } from "../base/mcp.js";
 import { toNote } from "../base/notes.js";
@@ -59,6 +59,7 @@ export async function connectToolset<
 function requireClients(clients: unknown): Record<string, Source> {
   const isNamed = isObject(clients) && typeof clients.callTool !== "function";
   requireOption(isNamed, "The clients must be an object with one for each server, such as { linear: client }.");
+  requireRecord(clients, "The clients");
   return mapValues(clients, (client, server) => {
     if (Array.isArray(client) && client.every(implementationOf)) return client as LocalTool[];
     const isClient = isObject(client) && typeof client.request === "function" && typeof client.callTool === "function";

@@ -1,5 +1,12 @@
-import { requireKnownKeys, requireNames, requireOneOf, requireOption, requireType } from "../base/errors.js";
-import { isObject, type JsonObject, mapValues, pointerKeys } from "../base/json.js";
+import {
+  requireKnownKeys,
+  requireNames,
+  requireOneOf,
+  requireOption,
+  requireRecord,
+  requireType,
+} from "../base/errors.js";
+import { type JsonObject, mapValues, pointerKeys } from "../base/json.js";
 import { isWireName } from "../base/wire-name.js";
 import { KEYWORDS, mapSubschemas } from "../schema/keywords.js";
 import { findWithin, type Schema, TARGET } from "../schema/schema.js";
@@ -64,7 +71,7 @@ export function validateOverride(override: Override, where: string): void {
   );
   requireType(check, "function", `${where}.check`);
   requireNames(keywords, `${where}.keywords`);
-  requireOption(isObject(properties), `${where}.properties must be an object.`);
+  requireRecord(properties, `${where}.properties`);
   for (const [pointer, rule] of Object.entries<PropertyOverride>(properties)) {
     const field = `${where}.properties["${pointer}"]`;
     requireOption(pointer.startsWith("/"), `${field} must be a JSON Pointer, such as "/${pointer}".`);
@@ -75,7 +82,7 @@ export function validateOverride(override: Override, where: string): void {
 
 /** The same for all of a toolset's overrides. */
 export function validateOverrides(overrides: Overrides): void {
-  requireOption(isObject(overrides), "overrides must be an object.");
+  requireRecord(overrides, "overrides");
   for (const [key, override] of Object.entries<Override>(overrides)) validateOverride(override, `overrides["${key}"]`);
 }
 

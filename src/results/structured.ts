@@ -5,6 +5,8 @@ import { asText } from "./json-text.js";
 const TELLING_LENGTH = 40;
 /** Anything shorter costs little to repeat, so it is not worth a wrong guess. */
 const MIN_FULL_LENGTH = 200;
+/** JSON that does not parse, or the marks and words by which programs say that they have cut a text. */
+const SIGN_OF_A_CUT = /[…[{(<]|\.{3}|-{3}|trunc|omit|short|cut|more|elid|snip/i;
 
 /**
  * What `structuredContent` adds to a result's blocks, or `undefined` for nothing. Servers repeat it as text, as MCP
@@ -53,12 +55,14 @@ function withoutSpaces(text: string): string {
   return text.replace(/\s+/g, "");
 }
 
-/** Whether `text` is the start of `full`, its end or both, perhaps with a remark on the cut. */
+/** Whether `text` is the start of `full`, its end or both. A title or a sentence may merely open alike. */
 function isCutFrom(text: string, full: string): boolean {
   if (text.length >= full.length) return false;
   let start = 0;
   while (start < text.length && text[start] === full[start]) start++;
   let end = 0;
   while (start + end < text.length && text.at(-1 - end) === full.at(-1 - end)) end++;
-  return start + end >= Math.max(8, Math.min(TELLING_LENGTH, text.length / 2));
+  const shared = start + end;
+  if (!SIGN_OF_A_CUT.test(text)) return shared === text.length && shared >= TELLING_LENGTH;
+  return shared >= Math.max(8, Math.min(TELLING_LENGTH, text.length / 2));
 }

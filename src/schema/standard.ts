@@ -2,8 +2,9 @@
 // Zod, Valibot and ArkType fit without an import.
 
 import { requireOption, ToolwireError } from "../base/errors.js";
-import { isObject, type JsonObject, toPointer } from "../base/json.js";
+import { isEmpty, isObject, type JsonObject, toPointer } from "../base/json.js";
 import { messageOf } from "../base/text.js";
+import { KEYWORDS } from "./keywords.js";
 
 interface StandardIssue {
   readonly message: string;
@@ -55,6 +56,11 @@ const REMEDIES: Record<string, string> = {
 export function jsonSchemaOf(schema: unknown, what: string): JsonObject {
   if (!isLibrarySchema(schema)) {
     requireOption(isObject(schema), `${what} must be JSON Schema, or a schema from Zod 4, Valibot or ArkType.`);
+    const isBareShape = !isEmpty(schema) && Object.entries(schema).every(isProperty);
+    requireOption(
+      !isBareShape,
+      `${what} lists properties with no schema around them. Wrap them in z.object(…), or in { type: "object", properties: … }.`,
+    );
     return schema;
   }
   const { vendor, jsonSchema } = schema["~standard"];
@@ -66,6 +72,10 @@ export function jsonSchemaOf(schema: unknown, what: string): JsonObject {
     const advice = "Take a type that JSON has, such as a string, and transform it.";
     throw new ToolwireError("invalid-option", `${what} has no JSON Schema (${messageOf(cause)}). ${advice}`, { cause });
   }
+}
+
+function isProperty([key, value]: [string, unknown]): boolean {
+  return isLibrarySchema(value) || (!KEYWORDS.has(key) && isObject(value) && typeof value.type === "string");
 }
 
 /** Runs the library's own validation. It gives a promise only if the library does. Plain JSON Schema passes any value. */

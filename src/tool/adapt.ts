@@ -1,5 +1,5 @@
 import { callError } from "../arguments/refusal.js";
-import type { ArgumentsResult } from "../arguments/validate.js";
+import { type ArgumentsResult, runCheck } from "../arguments/validate.js";
 import { ToolwireError } from "../base/errors.js";
 import { copyJson, type JsonObject } from "../base/json.js";
 import { DEFAULT_LIMITS } from "../base/limits.js";
@@ -82,7 +82,7 @@ export function normalizeArguments(tool: McpTool, args: unknown, override: Overr
   );
   if (parsed instanceof SchemaError) return unusable(parsed.note);
   lastUsed.set(tool, parsed);
-  return withoutNotice(decodeArguments(parsed, args, check));
+  return withoutNotice(decodeArguments(parsed, args, check && ((valid) => runCheck(check, valid))));
 }
 
 /** It is for a reply, and here there is none. `changes` says the same. */

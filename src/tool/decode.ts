@@ -5,12 +5,11 @@ import { ordinaryKeysOf } from "../arguments/ordinary.js";
 import { describeIgnoredNulls } from "../arguments/padding.js";
 import { inspect, parseArguments } from "../arguments/parse.js";
 import { unwrapArguments } from "../arguments/repairs/wrapper.js";
-import { type ArgumentsResult, validate } from "../arguments/validate.js";
+import { type ArgumentsResult, type LastCheck, validate } from "../arguments/validate.js";
 import { cached } from "../base/cache.js";
 import type { Change } from "../base/diagnostics.js";
 import { ToolwireError } from "../base/errors.js";
 import { type JsonObject, pointerKeys } from "../base/json.js";
-import type { Override } from "../policy/overrides.js";
 import { locate, UNCHANGED } from "../wire/codec.js";
 import type { Conversion } from "../wire/convert.js";
 import type { ParsedTool } from "./parse.js";
@@ -22,7 +21,7 @@ export type DecodableTool = ParsedTool & { conversion?: Conversion | undefined }
 export type DecodedArguments = ArgumentsResult & { notice?: string };
 
 /** The one road of a call's arguments: parse, undo the wire, normalize, validate. `check` replaces the tool's own. */
-export function decodeArguments(tool: DecodableTool, sent: unknown, check?: Override["check"]): DecodedArguments {
+export function decodeArguments(tool: DecodableTool, sent: unknown, check?: LastCheck): DecodedArguments {
   const shortcut = shortcutOf(tool);
   const parsed = parseArguments(sent, shortcut.limits, shortcut);
   if (!parsed.ok) return parsed;
@@ -30,7 +29,7 @@ export function decodeArguments(tool: DecodableTool, sent: unknown, check?: Over
   // Most calls need nothing more, and the rest of the road would take several times as long.
   if (parsed.isOrdinary && !check && shortcut.isFinal?.(parsed.value))
     return { ok: true, arguments: parsed.value, changes };
-  return decodeObject(tool, parsed.value, { sent, changes, check: check ?? tool.policy.override.check });
+  return decodeObject(tool, parsed.value, { sent, changes, check });
 }
 
 /** All that an ordinary call needs of its tool, in one place, since fetching it piece by piece costs as much as parsing. */
@@ -45,7 +44,7 @@ const shortcutOf = cached(({ policy, conversion, hiddenSpellings }: DecodableToo
 interface Progress {
   sent: unknown;
   changes: Change[];
-  check: Override["check"];
+  check: LastCheck | undefined;
 }
 
 function decodeObject(tool: DecodableTool, written: JsonObject, { sent, changes, check }: Progress): DecodedArguments {
@@ -56,6 +55,7 @@ function decodeObject(tool: DecodableTool, written: JsonObject, { sent, changes,
     validator: policy.createValidator(),
     toolNames: [tool.name, tool.wireName],
     sent,
+    written,
     offersNull: conversion?.offersNull === true,
     locate: codec ? (path) => locate(codec, pointerKeys(path), written) : AS_WRITTEN,
   };

@@ -1,9 +1,13 @@
-import { requireKnownKeys, requireOption, requireType } from "../base/errors.js";
+import { requireKnownKeys, requireOption, requireType, ToolwireError } from "../base/errors.js";
 import { isObject, type JsonObject } from "../base/json.js";
+import { DEFAULT_LIMITS } from "../base/limits.js";
 import type { McpAnnotations, McpResult, McpTool, RunContext } from "../base/mcp.js";
+import { orSchemaError, SchemaError } from "../base/notes.js";
 import { quote } from "../base/text.js";
 import { textResult } from "../results/content.js";
+import { asText } from "../results/json-text.js";
 import { type InferOutput, jsonSchemaOf, type Validated, validateWithLibrary } from "../schema/standard.js";
+import { parseTool } from "./parse.js";
 
 /** What `defineTool` takes. */
 export interface LocalToolOptions<Input extends object> {
@@ -60,10 +64,23 @@ export function defineTool<Input extends object = object>(options: LocalToolOpti
   };
   const tool = {
     ...fields,
-    inputSchema: jsonSchemaOf(input, `The input of ${name}`),
+    inputSchema: inputSchemaOf(input, `The input of ${name}`),
     [IMPLEMENTATION]: implementation,
   };
   return tool as McpTool as LocalTool;
+}
+
+/** A server's unusable tool is left out with a note. One's own is a mistake in the program, and throws. */
+function inputSchemaOf(input: object, what: string): JsonObject {
+  const inputSchema = jsonSchemaOf(input, what);
+  const parsed = orSchemaError(() =>
+    parseTool({ name: "local", inputSchema }, { override: {}, limits: DEFAULT_LIMITS }),
+  );
+  if (parsed instanceof SchemaError && parsed.note.code === "tool-unreadable") {
+    const reason = parsed.message.replace(/^Left out: /, "");
+    throw new ToolwireError("invalid-option", `${what} must be the schema of an object, and cannot be used: ${reason}`);
+  }
+  return inputSchema;
 }
 
 /** `undefined` for a server's tool. */
@@ -74,7 +91,14 @@ export function implementationOf(tool: unknown): Implementation | undefined {
 function toResult(value: unknown): McpResult {
   if (value === undefined) return { content: [] };
   if (isMcpResult(value)) return value;
-  return textResult(typeof value === "string" ? value : JSON.stringify(value));
+  // The tool has run, so a value that JSON cannot hold must not be reported as its failure.
+  return textResult(asText(value, inJsonTerms));
+}
+
+/** `JSON.stringify` throws for a `bigint`, such as a database's id, and writes a `Map` or a `Set` as `{}`. */
+function inJsonTerms(_key: string, value: unknown): unknown {
+  if (typeof value === "bigint") return String(value);
+  return value instanceof Map || value instanceof Set ? [...value] : value;
 }
 
 const RESULT_FIELDS = ["content", "structuredContent", "isError", "resultType", "_meta"];

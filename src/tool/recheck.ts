@@ -3,9 +3,10 @@ import { explain } from "../arguments/explain.js";
 import { withoutHiddenKeys } from "../arguments/hidden.js";
 import { type CallError, refuse } from "../arguments/refusal.js";
 import { rootKeysOf } from "../arguments/repairs/wrapper.js";
-import { runCheck } from "../arguments/validate.js";
+import { runCheck, toProblem } from "../arguments/validate.js";
 import type { Locate, Problem } from "../base/diagnostics.js";
-import { copyJson, isEmpty, type JsonObject, pointerKeys } from "../base/json.js";
+import { copyJson, isContainer, type JsonObject, pointerKeys } from "../base/json.js";
+import type { Issue } from "../policy/issues.js";
 import { locate } from "../wire/codec.js";
 import type { ConvertedTool } from "./convert.js";
 
@@ -18,7 +19,7 @@ export interface Grant {
   fixed: JsonObject;
 }
 
-const CONFLICT = "do not go together with what the application sets for this tool";
+const CONFLICT = "cannot be used with what the application sets for this tool";
 
 /** The arguments with the fixed values in them, in place of whatever stood there. */
 export function withFixedValues({ shown, fixed }: Grant, args: JsonObject): JsonObject {
@@ -26,40 +27,55 @@ export function withFixedValues({ shown, fixed }: Grant, args: JsonObject): Json
   return { ...withoutHiddenKeys(args, shown.policy.document.root, shown.hiddenSpellings), ...copyJson(fixed) };
 }
 
-/** Why the server must not get these very arguments, if there is a reason. Nothing is dropped or mended. */
-export function findFault(grant: Grant, args: JsonObject): CallError | undefined {
-  const problems = problemsWith(grant, args);
-  return problems.length > 0 ? refuseFor(grant, problems) : undefined;
+/** Why the server must not get these very arguments. Nothing is dropped or mended. */
+export function problemsWith({ original: { policy }, fixed }: Grant, args: JsonObject): Problem[] {
+  const invalid = explain(policy.document.root, args, policy.createValidator());
+  return withoutSecrets(invalid.length > 0 ? invalid : runCheck(policy.override.check, args), fixed);
 }
 
-/** The same for a call that the application may have edited. A key that it added is its own business. */
+/** The refusal of a call that the application may have edited. A key that it added is its own business. */
 export function findFaultInEdited(grant: Grant, args: JsonObject): CallError | undefined {
   const declared = rootKeysOf(grant.original.policy.document.root);
   const own = Object.fromEntries(
     Object.entries(args).filter(([key, value]) => declared.has(key) && value !== undefined),
   );
-  const fault = findFault(grant, own);
-  return fault && (Object.keys(own).length === Object.keys(args).length || findFault(grant, args)) ? fault : undefined;
+  const problems = problemsWith(grant, own);
+  const hasOthers = Object.keys(own).length < Object.keys(args).length;
+  // A rule such as `minProperties` may need the undeclared keys.
+  const isValid = problems.length === 0 || (hasOthers && problemsWith(grant, args).length === 0);
+  return isValid ? undefined : refuse(problems, onWire(grant));
 }
 
-function problemsWith({ original: { policy } }: Grant, args: JsonObject): Problem[] {
-  const problems = explain(policy.document.root, args, policy.createValidator());
-  return problems.length > 0 ? problems : runCheck(policy.override.check, args);
+/** The refusal for what a local tool's own library finds wrong. */
+export function refuseIssues(grant: Grant, issues: readonly Issue[]): CallError {
+  return refuse(withoutSecrets(issues.map(toProblem), grant.fixed), onWire(grant));
 }
 
-/** Words problems in the wire's names. One that would show a fixed property or its value says only that there is one. */
-export function refuseFor({ shown, fixed }: Grant, problems: readonly Problem[]): CallError {
+function onWire({ shown }: Grant): Locate {
   const { codec } = shown.conversion;
-  const onWire: Locate = codec ? (path) => locate(codec, pointerKeys(path), {}) : AS_WRITTEN;
-  if (isEmpty(fixed)) return refuse(problems, onWire);
+  return codec ? (path) => locate(codec, pointerKeys(path), {}) : AS_WRITTEN;
+}
+
+/** A problem that would show a fixed property or its value says only that there is one. */
+function withoutSecrets(problems: Problem[], fixed: JsonObject): Problem[] {
+  if (problems.length === 0) return problems;
   const secrets = textsIn(fixed).filter(Boolean);
-  const isOpen = ({ path, describe }: Problem): boolean =>
-    !Object.hasOwn(fixed, pointerKeys(path)[0] ?? "") && !secrets.some((text) => describe(onWire).includes(text));
-  const open = problems.filter(isOpen);
-  return refuse(open.length < problems.length ? [...open, { path: "", describe: () => CONFLICT }] : open, onWire);
+  const open = problems.filter(({ path }) => !Object.hasOwn(fixed, pointerKeys(path)[0] ?? ""));
+  const discreet = open.map(({ path, describe }) => ({
+    path,
+    describe: (locate: Locate) =>
+      secrets.some((secret) => mentions(describe(locate), secret)) ? CONFLICT : describe(locate),
+  }));
+  return open.length < problems.length ? [...discreet, { path: "", describe: () => CONFLICT }] : discreet;
 }
 
 function textsIn(value: unknown): string[] {
-  if (Array.isArray(value)) return value.flatMap(textsIn);
-  return typeof value === "object" && value ? Object.entries(value).flatMap(textsIn) : [String(value)];
+  if (!isContainer(value)) return [String(value)];
+  return (Array.isArray(value) ? value : Object.entries(value)).flatMap(textsIn);
+}
+
+/** Only a whole word counts, or a fixed `id` would silence every "Invalid input". */
+function mentions(text: string, secret: string): boolean {
+  const parts = text.split(secret);
+  return parts.slice(1).some((after, at) => !/[a-z\d]/i.test((parts[at] as string).slice(-1) + after.slice(0, 1)));
 }

@@ -1,3 +1,4 @@
+import { onAbort } from "../base/abort.js";
 import type { McpResult, RunContext } from "../base/mcp.js";
 import { messageOf } from "../base/text.js";
 import { textResult } from "../results/content.js";
@@ -16,10 +17,9 @@ export function attempt<Result>(
 ): Promise<Result | McpResult> {
   return new Promise((resolve) => {
     // Work that heeds the signal has until the next tick to say how far it got.
-    const cancel = (): void => void setTimeout(() => resolve(textResult(CANCELLED, true)));
-    signal?.addEventListener("abort", cancel);
+    const stopListening = onAbort(signal, () => setTimeout(() => resolve(textResult(CANCELLED, true))));
     (async () => work())()
       .then(resolve, (error) => resolve(textResult(`The tool failed: ${messageOf(error)}`, true)))
-      .finally(() => signal?.removeEventListener("abort", cancel));
+      .finally(stopListening);
   });
 }

@@ -1,4 +1,4 @@
-import { requireOption } from "../base/errors.js";
+import { requireOption, requireRecord } from "../base/errors.js";
 import { isObject } from "../base/json.js";
 import { DEFAULT_LIMITS, type Limits } from "../base/limits.js";
 import type { McpTool } from "../base/mcp.js";
@@ -155,6 +155,7 @@ export function catalogOf(tools: readonly unknown[], overrides: Overrides, serve
 function groupsOf(tools: Tools): [string | undefined, readonly McpTool[]][] {
   if (Array.isArray(tools)) return [[undefined, tools]];
   requireOption(isObject(tools), "The tools must be an array, or an object with an array for each server.");
+  requireRecord(tools, "The tools");
   return Object.entries(tools).map(([server, list]) => {
     requireOption(
       Array.isArray(list),

@@ -4,7 +4,7 @@ import { quote } from "../base/text.js";
 import type { WireCall } from "../profile/turn.js";
 import type { ConvertedTool } from "../tool/convert.js";
 import { type DecodedArguments, decodeArguments } from "../tool/decode.js";
-import { findFault, type Grant, withFixedValues } from "../tool/recheck.js";
+import { type Grant, problemsWith, withFixedValues } from "../tool/recheck.js";
 import type { Call, RefusedCall, SearchCall, ToolCall } from "./call.js";
 import { nearestName, trimName } from "./call-names.js";
 import type { Session } from "./session.js";
@@ -46,12 +46,10 @@ function toolBehindSlip(session: Session, name: string): ConvertedTool | undefin
 
 /** Fixed values are set last, so no step can drop or change them, and the server's own schema has the last word. */
 function decodeFor(session: Session, tool: ConvertedTool, sent: unknown): DecodedArguments {
-  const decoded = decodeArguments(tool, sent);
-  if (!decoded.ok || !tool.hiddenSpellings) return decoded;
+  if (!tool.hiddenSpellings) return decodeArguments(tool, sent);
   const grant = session.grant(tool.wireName) as Grant;
-  const args = withFixedValues(grant, decoded.arguments);
-  const error = findFault(grant, args);
-  return error ? { ok: false, error } : { ...decoded, arguments: args };
+  const decoded = decodeArguments(tool, sent, (args) => problemsWith(grant, withFixedValues(grant, args)));
+  return decoded.ok ? { ...decoded, arguments: withFixedValues(grant, decoded.arguments) } : decoded;
 }
 
 function unknownTool(session: Session, name: string, sent: unknown): Omit<RefusedCall, "wireName"> {

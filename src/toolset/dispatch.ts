@@ -1,4 +1,4 @@
-import { requireKnownKeys, requireOption } from "../base/errors.js";
+import { requireKnownKeys, requireOption, requireType } from "../base/errors.js";
 import { textResult } from "../results/content.js";
 import { attempt, notStarted } from "./attempt.js";
 import type { Call, DispatchOptions, Outcome, RefusedCall } from "./call.js";
@@ -20,6 +20,7 @@ export async function runAll(
     concurrency === Infinity || (Number.isInteger(concurrency) && concurrency >= 1),
     "concurrency must be a whole number, 1 or more.",
   );
+  requireType(other, "function", "other");
   const context = signal ? { signal } : {};
 
   const settle = async (call: Call): Promise<Outcome> => {

@@ -84,7 +84,11 @@ export function openToolset(current: () => Shared, permissions: Permissions, loa
           ? permissions
           : new Permissions(options, permissions);
       if (narrower !== permissions) requireFixable(narrower, current());
-      return openToolset(current, narrower, options.loaded ?? session().loaded);
+      const { defined } = current();
+      // What the parent had loaded and the fork may not use is no mistake, so it gets no note.
+      const isAllowed = (name: string): boolean =>
+        narrower.accessTo(defined).allowed.has(defined.get(name) as ConvertedTool);
+      return openToolset(current, narrower, options.loaded ?? session().loaded.filter(isAllowed));
     },
   };
   return Object.defineProperty(toolset, SESSION, { value: session });

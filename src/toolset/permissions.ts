@@ -1,5 +1,5 @@
-import { requireNames, requireOption } from "../base/errors.js";
-import { childPointer, fingerprint, isObject, type JsonObject, mapValues } from "../base/json.js";
+import { requireNames, requireOption, requireRecord } from "../base/errors.js";
+import { childPointer, fingerprint, type JsonObject, mapValues } from "../base/json.js";
 import { type Note, schemaNote, toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
 import { bySpecificity, toolMatcher } from "../policy/tool-keys.js";
@@ -33,7 +33,7 @@ export class Permissions {
   /** Keeps copies, so that nobody can widen them later. Throws `invalid-option` if they are malformed. */
   constructor({ allow, fixed = {} }: PermissionOptions, parent?: Permissions) {
     if (typeof allow !== "function") requireNames(allow, "allow, unless it is a function,");
-    requireOption(isObject(fixed), 'fixed must be an object, such as { "github/*": { owner: "acme" } }.');
+    requireRecord(fixed, "fixed");
     this.#parent = parent;
     this.#allow = Array.isArray(allow) ? [...allow] : allow;
     this.#fixed = bySpecificity(mapValues(fixed, copyFixedValues));

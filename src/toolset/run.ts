@@ -3,9 +3,9 @@ import { isObject } from "../base/json.js";
 import type { McpResult } from "../base/mcp.js";
 import { textResult } from "../results/content.js";
 import { implementationOf } from "../tool/local.js";
-import { findFaultInEdited, type Grant, refuseFor, withFixedValues } from "../tool/recheck.js";
+import { findFaultInEdited, type Grant, refuseIssues, withFixedValues } from "../tool/recheck.js";
 import { attempt, notStarted } from "./attempt.js";
-import type { Call, Execute, Outcome, RunContext, RunOptions, ToolCall } from "./call.js";
+import type { Call, Execute, Outcome, RunContext, RunOptions, SearchCall, ToolCall } from "./call.js";
 import { noSuchTool } from "./decode.js";
 import { runSearch } from "./search.js";
 import type { Session } from "./session.js";
@@ -30,11 +30,11 @@ export async function runCall(runner: Runner, call: Call, options: RunOptions): 
   requireOption(typeof call?.ok === "boolean", "run takes a call from calls or decode.");
   if (!call.ok) return { call };
   if (context.signal?.aborted) return { call, result: notStarted() };
-  if (call.search) return { call, result: await runSearch(runner.session, call, context) };
+  if (call.search) return { call, result: await search(runner, call, context) };
 
   const grant = grantFor(session, call);
   if (grant) session.load(grant.shown);
-  else if (session.access.isRestricted) return { call, result: notAllowed(session, call) };
+  else if (isWithheld(session, call)) return { call, result: notAllowed(session, call) };
   if (!around) return { call, result: await attempt(() => send(runner, call, context), context) };
 
   let last: Promise<McpResult> | undefined;
@@ -58,6 +58,17 @@ function grantFor(session: Session, { server, name }: ToolCall): Grant | undefin
   return grant && grant.original.server === server && grant.original.name === name ? grant : undefined;
 }
 
+/** Asked of a tool with no grant. With no `allow` or `fixed` to keep, that is mostly the application's affair. */
+function isWithheld({ access, shared }: Session, { server, name }: ToolCall): boolean {
+  return access.isRestricted || shared.catalog.notesOn(server, name).some(({ code }) => code === "tool-app-only");
+}
+
+async function search({ session, isAsDecoded }: Runner, call: SearchCall, context: RunContext): Promise<McpResult> {
+  const tool = isAsDecoded ? undefined : session().searchTool;
+  const fault = tool && findFaultInEdited({ original: tool, shown: tool, fixed: {} }, { ...call.arguments });
+  return fault ? textResult(fault.message, true) : runSearch(session, call, context);
+}
+
 function notAllowed(session: Session, { wireName }: ToolCall): McpResult {
   return textResult(noSuchTool(session, String(wireName)).message, true);
 }
@@ -71,8 +82,7 @@ async function send(
   requireOption(isObject(given?.arguments), "The call's arguments must be an object.");
   if (context.signal?.aborted) return notStarted();
   const grant = grantFor(session(), given);
-  // With no `allow` or `fixed` to keep, a call to a tool that this toolset does not know is the application's affair.
-  if (!grant && session().access.isRestricted) return notAllowed(session(), given);
+  if (!grant && isWithheld(session(), given)) return notAllowed(session(), given);
   const call = grant?.shown.hiddenSpellings ? { ...given, arguments: withFixedValues(grant, given.arguments) } : given;
   const fault = grant && !isAsDecoded ? findFaultInEdited(grant, call.arguments) : undefined;
   if (fault) return textResult(fault.message, true);
@@ -82,6 +92,5 @@ async function send(
     return execute ? ((await execute(call, context)) ?? { content: [] }) : notAllowed(session(), call);
   const validated = await local.validate(call.arguments);
   if (validated.ok) return local.execute(validated.value, context);
-  const problems = validated.issues.map(({ path, message }) => ({ path, describe: () => message }));
-  return textResult(refuseFor(grant, problems).message, true);
+  return textResult(refuseIssues(grant, validated.issues).message, true);
 }

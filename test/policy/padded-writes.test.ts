@@ -42,6 +42,19 @@ describe("on a write tool", () => {
     expect(decode(sent).arguments).toEqual({ owner: null, cycle: null });
   });
 
+  it.each([
+    [{ Owner: null }, {}],
+    [{ owner: null, Owner: null }, {}],
+    [{ link: '{"to":null,"id":1}' }, { link: { id: 1 } }],
+    [{ links: { item: { to: null, id: 1 } } }, { links: [{ id: 1 }] }],
+    [{ links: [{ to: { set_null: true }, id: null }] }, { links: [{ to: null }] }],
+    [{ arguments: { owner: { set_null: true } } }, { owner: null }],
+  ])("under strict, only set_null clears, whatever is repaired: %j", (sent, expected) => {
+    const link = object({ to: clearable, id: integer });
+    const tool = toolOf("write", { owner: clearable, link, links: { type: "array", items: link } });
+    expect(adapt(tool, openaiChat({ strict: true })).decode(sent).arguments).toEqual(expected);
+  });
+
   it("any refusal names the erasure too, so that the retry does not carry it through", () => {
     expect(refusal(save, { body: "", patch: [] })).toMatch(/\/patch: .*\nIt would erase \/body\./);
   });

@@ -9,6 +9,7 @@ import { image, replyTo, shown, words } from "./support.js";
 
 const rows = Array.from({ length: 100 }, (_, id) => ({ id, title: `Row ${id}` }));
 const long = rows.map(({ title }) => title).join("\n");
+const address = "https://files.example.com/reports/2026/sales.pdf";
 const cap = (resultCharacters) => ({ limits: { resultCharacters } });
 const forAudience = (text, ...audience) => ({ ...words(text), annotations: { audience } });
 
@@ -40,6 +41,8 @@ describe("structuredContent", () => {
   it.each([
     ["a summary", "Found 100 rows.", { rows }],
     ["a selection", JSON.stringify({ rows: rows.slice(0, 5) }), { rows }],
+    ["a title", "Sales report", { page: `Sales report\n${long}` }],
+    ["a sentence that opens alike", `${address} is ready`, { size: 1, url: `${address}?key=${"k".repeat(200)}` }],
     ["a short opening", "Saved the page", { result: "Saved the page as 42" }],
   ])("is added to %s", (_, text, structuredContent) => {
     expect(shown({ content: [words(text)], structuredContent })).toEqual([text, JSON.stringify(structuredContent)]);

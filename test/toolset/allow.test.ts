@@ -106,3 +106,9 @@ it("leaves out, with a note, a tool that is for an app's own interface, or that 
   expect(toolset.notes.map(({ code }) => code)).toEqual(["tool-app-only", "tool-task-only"]);
   expect(toolset.decode({ name: "redraw" }).ok).toBe(false);
 });
+
+it("lets a fork forget, with no note, what its parent had loaded and it may not use", () => {
+  const parent = createToolset([tool("get_a"), tool("wipe")], anthropic(), { search: { loaded: ["wipe", "get_a"] } });
+  const fork = parent.fork({ allow: ["get_*"] });
+  expect([fork.loaded, fork.notes]).toEqual([["get_a"], []]);
+});

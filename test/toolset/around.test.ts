@@ -1,3 +1,4 @@
+import { getEventListeners } from "node:events";
 import { createToolset } from "toolwire";
 import { connectToolset } from "toolwire/mcp";
 import { openaiChat } from "toolwire/providers";
@@ -28,6 +29,18 @@ describe("run checks a call again", () => {
       });
     },
   );
+
+  it("and refuses an edited search", async () => {
+    const searching = createToolset([pay], openaiChat(), { search: {} });
+    const call = searching.decode({ name: "tool_search", arguments: { query: "pay" } });
+    const { result } = await searching.run({ ...call, arguments: { query: 5 } }, send);
+    expect(result.content[0].text).toContain("/query: expected a string");
+  });
+
+  it("and refuses a stored call to a tool that is now for the application only", async () => {
+    const later = createToolset([{ ...pay, _meta: { ui: { visibility: ["app"] } } }], openaiChat());
+    expect((await later.run(toolset.calls(response)[0], send)).result.content[0].text).toContain("no tool named");
+  });
 
   it("and drops nothing, not even a key that the application added", async () => {
     expect(await runWith({ memo: "", trace: "t1" })).toEqual(echo({ memo: "", trace: "t1" }));
@@ -61,6 +74,16 @@ describe("an abort", () => {
     const controller = new AbortController();
     const hang = () => new Promise(() => controller.abort());
     expect(await replyWith({ signal: controller.signal }, hang)).toContain("may have taken effect");
+  });
+
+  it("releases many calls through one listener, since Node warns of more than ten", async () => {
+    const controller = new AbortController();
+    const { signal } = controller;
+    const many = responseWith("openai-chat", Array(12).fill({ name: "create_payment", arguments: {} }));
+    const replies = toolset.dispatch(many, () => new Promise(() => {}), { signal, concurrency: 12 });
+    expect(getEventListeners(signal, "abort")).toHaveLength(1);
+    controller.abort();
+    expect((await replies).filter(({ content }) => content.includes("may have taken effect"))).toHaveLength(12);
   });
 
   it("keeps a late approval from running the call", async () => {

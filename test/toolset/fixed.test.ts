@@ -1,7 +1,7 @@
 import { createToolset, ToolwireError } from "toolwire";
 import { connectToolset } from "toolwire/mcp";
 import { anthropic } from "toolwire/providers";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { SDKS, scriptedServer, tool } from "../mcp/support.js";
 import { integer, object, text } from "../support/tools.js";
 
@@ -104,4 +104,31 @@ it("throws for a refused value at the start, and after a refresh leaves that too
   await toolset.refresh();
   expect(toolset.tools).toHaveLength(1);
   expect(toolset.notes).toMatchObject([{ tool: "get_team", code: "fixed-refused" }]);
+});
+
+it("throws for a Map or a promise, which would pass for no restriction at all", () => {
+  const [parent, values] = [createToolset([getRepo], anthropic()), { owner: "acme" }];
+  expect(() => parent.fork({ fixed: new Map([["*", values]]) })).toThrow("not a Map");
+  expect(() => parent.fork({ fixed: Promise.resolve({ "*": values }) })).toThrow("Await it");
+  expect(() => parent.fork(Promise.resolve({ allow: [] }))).toThrow("Await it");
+  expect(() => createToolset([getRepo], anthropic(), { overrides: new Map() })).toThrow("not a Map");
+  expect(() => createToolset(Promise.resolve([getRepo]), anthropic())).toThrow("Await it");
+});
+
+describe("a complaint about another property", () => {
+  const save = tool("save", { id: integer, title: text, body: text });
+  const refusal = (message) => {
+    const overrides = { "*": { check: () => [{ path: "/title", message }] } };
+    return decode(fixing([save], { id: 5 }, { overrides }), { title: "t", body: "" }).error.message;
+  };
+
+  it("stays whole where a fixed key or value is only part of a word", () => {
+    expect(refusal("Invalid: over 50 words")).toContain("/title: Invalid: over 50 words");
+  });
+
+  it("keeps its path where its words must go", () => {
+    expect(refusal("is taken in #5")).toContain("/title: cannot be used with what the application sets");
+  });
+
+  it("names an erasure, as any refusal does", () => expect(refusal("no")).toContain("It would erase /body"));
 });

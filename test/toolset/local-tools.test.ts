@@ -54,7 +54,11 @@ it.each([
   [{ content: [{ type: "text", text: "no" }], isError: true }, "Error: no"],
   [{ title: "A", content: [{ type: "text", text: "b" }] }, '{"title":"A","content":[{"type":"text","text":"b"}]}'],
   [{ content: ["a"] }, '{"content":["a"]}'],
-])("answers %j as %j", async (value, reply) => expect(await replyOf({ execute: () => value })).toBe(reply));
+  [
+    { id: 2n ** 64n, tags: new Set(["a"]), to: new Map([["b", 1]]) },
+    '{"id":"18446744073709551616","tags":["a"],"to":[["b",1]]}',
+  ],
+])("answers %o as %j", async (value, reply) => expect(await replyOf({ execute: () => value })).toBe(reply));
 
 it("turns a throw into an error reply", async () => {
   expect(await replyOf({ execute: () => Promise.reject(new Error("no clock")) })).toBe(
@@ -67,6 +71,14 @@ it("throws with the remedy for a schema that cannot give JSON Schema", () => {
   expect(define(v.object({}))).toThrow("toStandardJsonSchema");
   expect(define(z.object({ at: z.date() }))).toThrow("Take a type that JSON has");
   expect(() => defineTool({ name: "t", inputSchema: {}, execute() {} })).toThrow('no field "inputSchema"');
+});
+
+it.each([
+  [{ zone: z.string() }, "Wrap them in z.object"],
+  [{ zone: text }, "Wrap them in z.object"],
+  [z.string(), "must be the schema of an object"],
+])("throws for an input that is not the schema of an object (%#)", (input, remedy) => {
+  expect(() => defineTool({ name: "t", input, execute() {} })).toThrow(remedy);
 });
 
 const ping = defineTool({ name: "ping", execute: (_, { signal }) => `pong ${signal?.aborted}` });

@@ -1,6 +1,6 @@
 import type { ToolSet } from "ai";
 import { cached } from "../../base/cache.js";
-import { requireOption } from "../../base/errors.js";
+import { requireOption, requireRecord } from "../../base/errors.js";
 import { isObject } from "../../base/json.js";
 import { quote } from "../../base/text.js";
 import type { Api } from "../../profile/profile.js";
@@ -68,6 +68,7 @@ function toolsOf(bridge: Bridge, own: unknown): object {
   };
 
   requireOption(own === undefined || isObject(own), "Your own tools must be an object, with one for each name.");
+  if (own) requireRecord(own, "Your own tools");
   const fixed = { ...own };
   for (const name of Object.keys(fixed)) {
     requireOption(!find(name), `The toolset has a tool named ${quote(name)} too. Give yours another name.`);
