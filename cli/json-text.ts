@@ -9,12 +9,12 @@ export interface Span {
   end: number;
 }
 
-/** The tokens of a text, without its spacing and comments. */
-function* tokensOf(json: string): Generator<Span & { first: string }> {
+/** Visits the tokens of a text, without its spacing and comments. `first` is a token's first character. */
+function eachToken(json: string, visit: (first: string, start: number, end: number) => void): void {
   const scanner = createScanner(json, true);
   for (scanner.scan(); scanner.getTokenOffset() < json.length; scanner.scan()) {
     const start = scanner.getTokenOffset();
-    yield { first: json.charAt(start), start, end: scanner.getPosition() };
+    visit(json.charAt(start), start, scanner.getPosition());
   }
 }
 
@@ -24,7 +24,7 @@ export function spansOf(json: string): Map<string, Span> {
   let depth = 0;
   let key: string | undefined;
   let span: Span | undefined;
-  for (const { first, start, end } of tokensOf(json)) {
+  eachToken(json, (first, start, end) => {
     if (depth === 1 && ":,]}".includes(first)) {
       if (span && first === ":") key = JSON.parse(json.slice(span.start, span.end));
       else if (span) spans.set(key ?? String(spans.size), span);
@@ -32,22 +32,24 @@ export function spansOf(json: string): Map<string, Span> {
     } else if (depth > 0) span = { start: span?.start ?? start, end };
     if ("[{".includes(first)) depth++;
     if ("]}".includes(first)) depth--;
-  }
+  });
   return spans;
 }
 
 /** The text of each element or property of a valid array or object, by index or key. */
 export function partsOf(json: string): Map<string, string> {
-  return new Map([...spansOf(json)].map(([key, { start, end }]) => [key, json.slice(start, end)]));
+  const parts = new Map<string, string>();
+  for (const [key, { start, end }] of spansOf(json)) parts.set(key, json.slice(start, end));
+  return parts;
 }
 
 /** Plain JSON on one line, with no comment or trailing comma, and each value in its own spelling. */
 export function compact(json: string): string {
   const tokens: string[] = [];
-  for (const { first, start, end } of tokensOf(json)) {
+  eachToken(json, (first, start, end) => {
     if ("]}".includes(first) && tokens.at(-1) === ",") tokens.pop();
     tokens.push(json.slice(start, end));
-  }
+  });
   return tokens.join("");
 }
 

@@ -50,13 +50,6 @@ export class Terminal {
   }
 
   readonly note = (note: Note): void => this.warn(`${describeNote(note)} [${note.code}]`);
-
-  /** Waits for a slow reader, so that output does not pile up in memory. */
-  async drained(): Promise<void> {
-    for (const stream of [this.streams.stdout, this.streams.stderr]) {
-      if (stream.writableNeedDrain) await new Promise((done) => stream.write("", done));
-    }
-  }
 }
 
 function write(stream: Output, line: string, colour?: Colour): void {

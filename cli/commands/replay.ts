@@ -19,6 +19,7 @@ import { optionalProfileFor, PROVIDER_FLAGS, PROVIDER_FLAGS_HELP } from "../prov
 import { type BadLine, type LogRecord, readRecords } from "../replay/records.js";
 import { entriesIn, readCall, type StoredCall } from "../replay/stored-calls.js";
 import { loadTools, SOURCE_FLAGS, SOURCE_HELP } from "../source.js";
+import { drained } from "../streams.js";
 import { count, type Terminal } from "../terminal.js";
 
 const HELP = `Usage: toolwire replay FILE SOURCE
@@ -74,6 +75,7 @@ interface Tally {
 
 async function replayAll(records: AsyncIterable<LogRecord | BadLine>, find: Find, terminal: Terminal): Promise<Tally> {
   const tally = { good: 0, bad: 0, skipped: 0 };
+  const outputs = [terminal.streams.stdout, terminal.streams.stderr];
   const attempt = (where: string, work: () => void): void => {
     try {
       work();
@@ -86,7 +88,7 @@ async function replayAll(records: AsyncIterable<LogRecord | BadLine>, find: Find
   for await (const record of records) {
     attempt(`line ${record.line}`, () => {
       if ("fault" in record) throw new Error(record.fault);
-      const found = [...entriesIn(record)];
+      const found = entriesIn(record);
       const entries = found.filter((entry) => entry !== undefined);
       tally.skipped += found.length - entries.length;
       for (const [index, entry] of entries.entries()) {
@@ -97,7 +99,8 @@ async function replayAll(records: AsyncIterable<LogRecord | BadLine>, find: Find
         });
       }
     });
-    await terminal.drained();
+    // So that output does not pile up in memory before a slow reader.
+    for (const stream of outputs) if (stream.writableNeedDrain) await drained(stream);
   }
   return tally;
 }

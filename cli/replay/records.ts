@@ -1,3 +1,4 @@
+import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { isObject } from "../../src/base/json.js";
@@ -5,7 +6,6 @@ import { parseOrUndefined } from "../../src/base/json-text.js";
 import { messageOf } from "../../src/base/text.js";
 import { decodeText } from "../files.js";
 import { parseJson, requireNoOtherFormat } from "../jsonc.js";
-import { readLines } from "./lines.js";
 
 /** One JSON value of a log, and the line where its text starts. */
 export interface LogRecord {
@@ -28,38 +28,53 @@ const OPENS_DOCUMENT = /^\s*(?:\[\s*(?:\{|\/[/*]|$)|\{\s*(?:\/[/*]|$)|\/\*)|[[{]
 
 /** JSON Lines as a stream, where a bad line costs only itself, or else one JSON document, read whole. */
 export async function* readRecords(input: Readable): AsyncGenerator<LogRecord | BadLine> {
-  const lines = readLines(Readable.from(asUtf8(input), { objectMode: false }));
+  const lines = readLines(input);
   const head = await readHead(lines);
-  const texts = head.map((bytes) => new TextDecoder().decode(bytes));
+  const texts = head.map((raw) => new TextDecoder().decode(bytesOf(raw)));
   const first = texts.find((text) => !NO_CONTENT.test(text)) ?? "";
 
   if (OPENS_DOCUMENT.test(first) && parseOrUndefined(first.replace(/\s*\/\/[^"]*$/, "")) === undefined) {
-    for await (const bytes of lines) head.push(bytes);
-    const text = head.map(decodeText).join("\n");
+    for await (const raw of lines) head.push(raw);
+    const text = head.map((raw) => decodeText(bytesOf(raw))).join("\n");
     yield { line: 1, text, value: parseJson(text) };
     return;
   }
   // A log may well open with a banner, so one good line is enough to go on.
   if (!isObject(parseOrUndefined(texts.at(-1) ?? ""))) requireNoOtherFormat(texts.join("\n"));
   let line = 0;
-  for (const part of [head, lines]) for await (const bytes of part) yield* recordOn(++line, bytes);
+  for (const part of [head, lines]) {
+    for await (const raw of part) {
+      const record = recordOn(++line, raw);
+      if (record) yield record;
+    }
+  }
+}
+
+/** The lines in Latin-1, which keeps every byte, whether they are UTF-8 or not. */
+function readLines(input: Readable): AsyncIterableIterator<string> {
+  const bytes = Readable.from(asUtf8(input), { objectMode: false });
+  return createInterface({ input: bytes.setEncoding("latin1"), crlfDelay: Infinity })[Symbol.asyncIterator]();
+}
+
+function bytesOf(raw: string): Buffer {
+  return Buffer.from(raw, "latin1");
 }
 
 /** Up to the first line that starts an object. */
-async function readHead(lines: AsyncIterator<Buffer>): Promise<Buffer[]> {
-  const head: Buffer[] = [];
+async function readHead(lines: AsyncIterator<string>): Promise<string[]> {
+  const head: string[] = [];
   for (let next = await lines.next(); !next.done; next = await lines.next()) {
-    if (head.push(next.value) === HEAD_LINES || /^\s*\{/.test(next.value.toString("utf8", 0, 100))) break;
+    if (head.push(next.value) === HEAD_LINES || /^\s*\{/.test(bytesOf(next.value.slice(0, 100)).toString())) break;
   }
   return head;
 }
 
-function recordOn(line: number, bytes: Buffer): (LogRecord | BadLine)[] {
+function recordOn(line: number, raw: string): LogRecord | BadLine | undefined {
   try {
-    const text = decodeText(bytes);
-    return NO_CONTENT.test(text) ? [] : [{ line, text, value: parseJson(text) }];
+    const text = decodeText(bytesOf(raw));
+    return NO_CONTENT.test(text) ? undefined : { line, text, value: parseJson(text) };
   } catch (error) {
-    return [{ line, fault: messageOf(error) }];
+    return { line, fault: messageOf(error) };
   }
 }
 

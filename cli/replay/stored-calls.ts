@@ -1,6 +1,6 @@
 // Finds the calls in what MCP and the providers' APIs write, and puts normalized arguments back in their place.
 
-import { getOwn, isContainer, isObject, type JsonObject } from "../../src/base/json.js";
+import { isContainer, isObject, type JsonObject } from "../../src/base/json.js";
 import { quote } from "../../src/base/text.js";
 import { compact, partsOf, spansOf } from "../json-text.js";
 import { lineAt } from "../jsonc.js";
@@ -35,6 +35,8 @@ const SHAPES: CallShape[] = [
 const HOLDERS = /^(?:messages?|choices|tool_calls|contents?|candidates|parts|input|output|steps)$/;
 /** What shows that an object with no call belongs to such a log. */
 const MESSAGE_KEYS = ["jsonrpc", "method", "result", "role", "type"];
+/** What a call with no arguments may have. */
+const PLAIN_KEYS = ["name", "id", "call_id", "type", "task", "_meta"];
 
 /** An entry that is a call, or should have been. */
 export interface Entry extends LogRecord {
@@ -42,34 +44,33 @@ export interface Entry extends LogRecord {
 }
 
 /** The calls in a record, in the order written. Each message that holds none gives `undefined`. */
-export function* entriesIn(record: LogRecord): Generator<Entry | undefined> {
+export function entriesIn(record: LogRecord): (Entry | undefined)[] {
   const { value } = record;
-  if (Array.isArray(value)) {
-    for (const element of childrenOf(record)) yield* entriesIn(element);
-    return;
-  }
-  const calls = [...callsIn(record)];
+  if (Array.isArray(value)) return childrenOf(record).flatMap(entriesIn);
+  const calls = callsIn(record);
+  if (calls.length > 0) return calls;
   const isMessage =
     isObject(value) && Object.keys(value).some((key) => MESSAGE_KEYS.includes(key) || HOLDERS.test(key));
-  yield* calls.length > 0 ? calls : [isMessage ? undefined : record];
+  return [isMessage ? undefined : record];
 }
 
-function* callsIn(record: LogRecord): Generator<Entry> {
-  const { value } = record;
+function callsIn(record: LogRecord): Entry[] {
+  const { line, text, value } = record;
   const shape = isObject(value) ? SHAPES.find(({ fits }) => fits(value)) : undefined;
-  if (shape) yield { ...record, shape };
-  else
-    for (const child of childrenOf(record, (key) => Array.isArray(value) || HOLDERS.test(key))) yield* callsIn(child);
+  if (shape) return [{ line, text, value, shape }];
+  return childrenOf(record, (key) => Array.isArray(value) || HOLDERS.test(key)).flatMap(callsIn);
 }
 
-function* childrenOf({ line, text, value }: LogRecord, isWanted = (_key: string) => true): Generator<LogRecord> {
-  if (!isContainer(value) || !Object.keys(value).some(isWanted)) return;
+function childrenOf({ line, text, value }: LogRecord, isWanted = (_key: string) => true): LogRecord[] {
+  if (!isContainer(value) || !Object.keys(value).some(isWanted)) return [];
+  const children: LogRecord[] = [];
   let counted = 0;
   for (const [key, { start, end }] of spansOf(text)) {
     line += lineAt(text.slice(counted, start), start - counted) - 1;
     counted = start;
-    if (isWanted(key)) yield { line, text: text.slice(start, end), value: (value as JsonObject)[key] };
+    if (isWanted(key)) children.push({ line, text: text.slice(start, end), value: (value as JsonObject)[key] });
   }
+  return children;
 }
 
 /** A call as it was stored. */
@@ -89,9 +90,9 @@ export function readCall({ shape, text, value }: Entry): StoredCall {
     throw new Error('expected { "name", "arguments" }, a tools/call request, or a call as a provider writes it.');
   }
   const { within, argumentsKey, isText } = shape;
-  const { name, [argumentsKey]: sent, ...others } = call;
+  const { name, [argumentsKey]: sent } = call;
   // A call whose arguments lie under another key would otherwise pass as one with none.
-  const stray = sent === undefined && Object.keys(others).find((key) => !/^(?:id|call_id|type|task|_meta)$/.test(key));
+  const stray = sent === undefined && Object.keys(call).find((key) => !PLAIN_KEYS.includes(key));
   if (stray) throw new Error(`it has ${quote(stray)}, but no ${quote(argumentsKey)}.`);
 
   const outer = partsOf(text);
@@ -102,14 +103,16 @@ export function readCall({ shape, text, value }: Entry): StoredCall {
     text: inner.get(argumentsKey),
     rewrite(ownName, args) {
       const written = isText && typeof sent === "string" ? JSON.stringify(args) : args;
-      const edited = joinParts(inner, { name: JSON.stringify(ownName), [argumentsKey]: JSON.stringify(written) });
-      return within ? joinParts(outer, { [within]: edited }) : edited;
+      inner.set("name", JSON.stringify(ownName)).set(argumentsKey, JSON.stringify(written));
+      const edited = joinParts(inner, ["name", argumentsKey]);
+      return within ? joinParts(outer.set(within, edited), [within]) : edited;
     },
   };
 }
 
-/** An object's text on one line, with some of its parts replaced or added. */
-function joinParts(parts: Map<string, string>, replaced: Record<string, string>): string {
-  const keys = new Set([...parts.keys(), ...Object.keys(replaced)]);
-  return `{${[...keys].map((key) => `${JSON.stringify(key)}:${getOwn(replaced, key) ?? compact(parts.get(key) as string)}`)}}`;
+/** An object's text on one line. The parts under the keys `fresh` are compact already. */
+function joinParts(parts: Map<string, string>, fresh: string[]): string {
+  const members: string[] = [];
+  for (const [key, text] of parts) members.push(`${JSON.stringify(key)}:${fresh.includes(key) ? text : compact(text)}`);
+  return `{${members.join()}}`;
 }
