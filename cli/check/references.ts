@@ -70,9 +70,14 @@ export function referenceFaults(root: JsonObject, { recursion, maxDepth, referen
   const loop = recursion && findUnavoidableLoop(vertices.values());
   if (loop) faults.push({ rule: "recursion", path: loop.path, ...LOOPS[recursion] });
   // `maxDepth` is the level of the last object, which may still hold a union of scalars.
-  const most = maxDepth && maxDepth + 2;
-  if (most && levelsFrom(vertices.get(root) as Vertex, new Map(), 0) > most) {
-    faults.push({ rule: "depth", path: "", problem: `the schema is more than ${most} levels deep`, fix: "flatten it" });
+  const maxLevels = maxDepth && maxDepth + 2;
+  if (maxLevels && levelsFrom(vertices.get(root) as Vertex, new Map(), 0) > maxLevels) {
+    faults.push({
+      rule: "depth",
+      path: "",
+      problem: `the schema is more than ${maxLevels} levels deep`,
+      fix: "flatten it",
+    });
   }
   return faults;
 }

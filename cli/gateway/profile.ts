@@ -6,6 +6,6 @@ export const NO_PROVIDER: Provider = { name: "MCP", envelope: providerOf(anthrop
 
 /** A toolset throws past the limit, which would cost every server its tools. It is the host that picks what to send. */
 export function withoutToolLimit(provider: Provider): Provider {
-  const { maxTools: _most, safeTools: _safe, ...dialect } = provider.dialect;
+  const { maxTools: _max, safeTools: _safe, ...dialect } = provider.dialect;
   return { ...provider, dialect };
 }

@@ -7,8 +7,8 @@ import { Child } from "../child.js";
 import { launchOf, logTo } from "../stdio.js";
 import { drained, readStreamLines } from "../streams.js";
 import { count, type Terminal } from "../terminal.js";
+import { messagesOn, type PendingMessage, type Send } from "./line.js";
 import { OpenRequests } from "./open-requests.js";
-import { type Parcel, type Send, unpack } from "./parcel.js";
 
 /** How long the server may still take at the end of the input, to start and to answer. */
 const LAST_ANSWER_MILLISECONDS = 5_000;
@@ -23,12 +23,12 @@ export async function relay(command: string[], settings: GuardSettings, terminal
   });
   const { stdin, stdout } = terminal.streams;
   const requests = new OpenRequests();
-  const guard = new Guard<Parcel>(
+  const guard = new Guard<PendingMessage>(
     {
-      pass: (message, parcel) => parcel.pass(message),
+      pass: (message, pending) => pending.pass(message),
       ask: (request) => sendTo(server.stdin)(JSON.stringify(request)),
-      answer(reply, parcel) {
-        parcel.answer(reply);
+      answer(reply, pending) {
+        pending.answer(reply);
         requests.toClient(reply);
       },
       onError: (error) => terminal.error(`toolwire: ${clip(oneLine(messageOf(error)), 500)}`),
@@ -36,12 +36,18 @@ export async function relay(command: string[], settings: GuardSettings, terminal
     settings,
   );
 
-  async function read(side: string, input: Readable, onward: Writable, back: Writable, take: (parcel: Parcel) => void) {
+  async function read(
+    side: string,
+    input: Readable,
+    onward: Writable,
+    back: Writable,
+    take: (pending: PendingMessage) => void,
+  ) {
     for await (const line of readStreamLines(input)) {
       const backlog = back.writableLength;
-      const parcels = unpack(line, sendTo(onward), sendTo(back));
-      parcels.forEach(take);
-      if (parcels.length === 0 && !isBlank(line.toString()))
+      const messages = messagesOn(line, sendTo(onward), sendTo(back));
+      messages.forEach(take);
+      if (messages.length === 0 && !isBlank(line.toString()))
         terminal.warn(`toolwire: not passed on from the ${side}, as it is not JSON-RPC: ${clip(line.toString(), 500)}`);
       // A slow reader holds up the writer, as in a pipe. The other direction goes on, or the two could wait for each other.
       if (back.writableLength > backlog) await drained(back);
@@ -58,9 +64,9 @@ export async function relay(command: string[], settings: GuardSettings, terminal
     if (onward) pass(onward);
     else drop();
   });
-  const clientEnded = read("client", stdin, server.stdin, stdout, (parcel) => {
-    requests.fromClient(parcel.message);
-    guard.fromClient(parcel.message, parcel);
+  const clientEnded = read("client", stdin, server.stdin, stdout, (pending) => {
+    requests.fromClient(pending.message);
+    guard.fromClient(pending.message, pending);
   });
 
   let first: string;

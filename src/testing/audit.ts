@@ -8,7 +8,7 @@ import { type Overrides, validateOverrides } from "../policy/overrides.js";
 import { decodeArguments } from "../tool/decode.js";
 import { hasName, type ParsedTool } from "../tool/parse.js";
 import { type Catalog, catalogOf } from "../toolset/catalog.js";
-import type { Audit, AuditRisk, EmptyValue, Findings } from "./report.js";
+import type { Audit, AuditRisk, EmptyValue, Results } from "./report.js";
 import { effectOf, overrideAgainst } from "./risks.js";
 import { Samples } from "./samples.js";
 import { type Site, sitesIn } from "./sites.js";
@@ -122,17 +122,17 @@ function trySite(
 
   const send = <Placeholder extends AuditRisk["placeholder"]>(
     placeholder: Placeholder,
-    findings: Findings<Placeholder>,
+    results: Results<Placeholder>,
   ): void => {
     const probe = { tool, path, placeholder: copyJson(placeholder) };
     const sent = copyJson(plain);
     setOwn(valueAt(sent, keys.slice(0, -1)) as JsonObject, keys.at(-1) as string, probe.placeholder);
     const result = decodeArguments(parsed, sent);
     const outcome = !result.ok ? "refused" : valueAt(result.arguments, keys) === undefined ? "absent" : "kept";
-    findings.outcomes.push({ ...probe, outcome });
+    results.outcomes.push({ ...probe, outcome });
     if (!result.ok) return;
     const issues = issuesOf(validate, tool, result.arguments).filter(isNew);
-    if (issues.length > 0) findings.disagreements.push({ ...probe, arguments: result.arguments, issues });
+    if (issues.length > 0) results.disagreements.push({ ...probe, arguments: result.arguments, issues });
     const effect = issues.length > 0 ? "refused-later" : outcome === "kept" && effectOf(placeholder, property, policy);
     if (effect) audit.risks.push({ ...probe, effect, override: overrideAgainst(placeholder, policy) });
   };

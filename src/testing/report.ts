@@ -16,7 +16,7 @@ export interface Probe<Placeholder = string | null> {
 }
 
 /** What became of some placeholders. */
-export interface Findings<Placeholder> {
+export interface Results<Placeholder> {
   /** What the guard does with each placeholder on each optional property. */
   outcomes: (Probe<Placeholder> & { outcome: "absent" | "kept" | "refused" })[];
   /** Accepted by the guard as `arguments`, and then refused by `validate`. */
@@ -32,9 +32,9 @@ export interface AuditRisk extends Probe<string | null | EmptyValue> {
 }
 
 /** What `auditTools` found. `outcomes` and `disagreements` are those of null and the blanks. */
-export interface Audit extends Findings<string | null> {
+export interface Audit extends Results<string | null> {
   /** The same for `0`, `false`, `[]` and `{}`. */
-  empty: Findings<EmptyValue>;
+  empty: Results<EmptyValue>;
   /** What needs a decision, among all the placeholders. Every disagreement is here too. */
   risks: AuditRisk[];
   /** The kind that each tool is taken for, which decides what its placeholders mean. */

@@ -27,7 +27,7 @@ describe("auditTools", () => {
     expect(JSON.parse(JSON.stringify(audit))).toStrictEqual(audit);
   });
 
-  it("lists what is accepted at the door and refused later, until an override settles it", () => {
+  it("lists what is accepted by the guard and refused later, until an override settles it", () => {
     const issues = [{ path: "/parent", message: "is no ticket" }];
     expect(auditTools(TOOLS, { validate: refusesBlankParent }).disagreements).toEqual([
       { tool: "create_ticket", path: "/parent", placeholder: " ", arguments: { title: "text", parent: " " }, issues },

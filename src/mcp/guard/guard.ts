@@ -31,7 +31,7 @@ export interface GuardSettings extends ToolSettings {
 }
 
 /** Where a guard's messages go. `Extra` came with the client's message that led to each, such as who signed in. */
-export interface Ends<Extra> {
+export interface GuardHandlers<Extra> {
   /** Hands the client's message on to the server. */
   pass(message: Message, extra: Extra): void;
   /** Replies to the client's call in the server's stead. */
@@ -45,7 +45,7 @@ const NO_SCHEMA = "The tool was not run: its server did not list its tools, so t
 
 /** Normalizes the `tools/call` requests of one connection, and asks the server itself for the schemas. */
 export class Guard<Extra> {
-  readonly #ends: Ends<Extra>;
+  readonly #handlers: GuardHandlers<Extra>;
   readonly #settings: GuardSettings;
   readonly #tools: KnownTools;
   readonly #requests = new OwnRequests();
@@ -56,8 +56,8 @@ export class Guard<Extra> {
   #freshUntil = 0;
   #isClosed = false;
 
-  constructor(ends: Ends<Extra>, settings: GuardSettings) {
-    this.#ends = ends;
+  constructor(handlers: GuardHandlers<Extra>, settings: GuardSettings) {
+    this.#handlers = handlers;
     this.#settings = settings;
     this.#tools = new KnownTools(settings);
   }
@@ -66,7 +66,7 @@ export class Guard<Extra> {
     if (this.#mustWait(message)) this.#held.push([message, extra]);
     else if (!isCallRequest(message)) this.#pass(message, extra);
     else if (Date.now() < this.#freshUntil && this.#tools.lists(message.params.name)) this.#judge(message, extra, true);
-    else this.#listFirst(message, extra).catch(this.#ends.onError);
+    else this.#listFirst(message, extra).catch(this.#handlers.onError);
   }
 
   /** A message from the server as the client is to get it. The answers to the guard's own requests go no further. */
@@ -101,7 +101,7 @@ export class Guard<Extra> {
       this.#freshUntil = 0;
       if (this.#settings.provider) this.#openLists.push(message.id);
     }
-    this.#ends.pass(message, extra);
+    this.#handlers.pass(message, extra);
   }
 
   #withWireSchemas(response: Message): Message {
@@ -122,7 +122,7 @@ export class Guard<Extra> {
     // Lets the transport finish with the call before the server is asked anything.
     await undefined;
     const listing = await listPages(async (params) => {
-      const deliver = (request: Message): void => this.#ends.ask(request, extra);
+      const deliver = (request: Message): void => this.#handlers.ask(request, extra);
       const page = await this.#requests.ask("tools/list", { ...params, ...(_meta && { _meta }) }, deliver);
       // Since 2026-07-28 only a client that subscribed is told of changes, and a list says how long it holds.
       const lifetime = isObject(page) && typeof page.ttlMs === "number" ? page.ttlMs : _meta ? 0 : Infinity;
@@ -149,19 +149,19 @@ export class Guard<Extra> {
       // The client may have its wire schema from another connection, and then the server would misread the call.
       const mayBeRewritten = this.#settings.provider !== undefined && !isListWhole;
       if (!tool && !mayBeRewritten) {
-        this.#ends.pass(call, extra);
+        this.#handlers.pass(call, extra);
         return;
       }
       const result: ArgumentsResult = tool
         ? decodeArguments(tool, sent)
         : { ok: false, error: callError("unknown-tool", NO_SCHEMA) };
-      this.#tell({ name, ...result }).catch(this.#ends.onError);
-      if (result.ok) this.#ends.pass({ ...call, params: { ...call.params, arguments: result.arguments } }, extra);
-      else this.#ends.answer(refusalOf(call, result.error.message), extra);
+      this.#tell({ name, ...result }).catch(this.#handlers.onError);
+      if (result.ok) this.#handlers.pass({ ...call, params: { ...call.params, arguments: result.arguments } }, extra);
+      else this.#handlers.answer(refusalOf(call, result.error.message), extra);
     } catch (error) {
       // A mistake in an override's `check`, for one. The client must not be left waiting.
-      this.#ends.answer(errorReply(call.id, INTERNAL_ERROR, messageOf(error)), extra);
-      this.#ends.onError(error);
+      this.#handlers.answer(errorReply(call.id, INTERNAL_ERROR, messageOf(error)), extra);
+      this.#handlers.onError(error);
     }
   }
 

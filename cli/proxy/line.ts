@@ -6,8 +6,8 @@ import { partsOf, respell } from "../json-text.js";
 /** Writes one line. */
 export type Send = (line: Buffer | string) => void;
 
-/** A message on its way, which must meet one of these three fates. */
-export interface Parcel {
+/** A message that was read. Exactly one of its methods must be called. */
+export interface PendingMessage {
   message: Message;
   pass(message: Message): void;
   answer(reply: Message): void;
@@ -17,10 +17,10 @@ export interface Parcel {
 const decoder = new TextDecoder();
 
 /**
- * The message on a line, or those of a batch, or none if it is not JSON-RPC. Once each has met its fate, the line goes
+ * The message on a line, or those of a batch, or none if it is not JSON-RPC. Once each is settled, the line goes
  * `onward`, as the bytes that came unless something has changed, and the answers go `back`.
  */
-export function unpack(line: Buffer, onward: Send, back: Send): Parcel[] {
+export function messagesOn(line: Buffer, onward: Send, back: Send): PendingMessage[] {
   const json = decoder.decode(line);
   const value = parse(json);
   const isBatch = Array.isArray(value);
@@ -29,18 +29,18 @@ export function unpack(line: Buffer, onward: Send, back: Send): Parcel[] {
   // A member that is no message is the receiver's to refuse.
   const passed: (string | undefined)[] = [...texts];
   const answers: string[] = [];
-  const pack = (parts: string[]): string => (isBatch ? `[${parts}]` : parts.join());
+  const join = (parts: string[]): string => (isBatch ? `[${parts}]` : parts.join());
 
   let open = members.filter(isMessage).length;
   function settle(index: number, text: string | undefined): void {
     passed[index] = text;
     if (--open > 0) return;
     const left = passed.filter((part) => part !== undefined);
-    if (left.length > 0) onward(passed.every((part, at) => part === texts[at]) ? line : pack(left));
-    if (answers.length > 0) back(pack(answers));
+    if (left.length > 0) onward(passed.every((part, at) => part === texts[at]) ? line : join(left));
+    if (answers.length > 0) back(join(answers));
   }
 
-  return members.flatMap((message, index): Parcel | [] => {
+  return members.flatMap((message, index): PendingMessage | [] => {
     if (!isMessage(message)) return [];
     const text = texts[index];
     return {
