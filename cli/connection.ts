@@ -1,7 +1,7 @@
-import { Client, ProtocolError } from "@modelcontextprotocol/client";
+import { Client, ProtocolError, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
 import manifest from "../package.json" with { type: "json" };
-import type { HttpServer } from "./http.js";
-import { StdioServer } from "./stdio.js";
+import { describeError, type HttpServer } from "./http.js";
+import { MALFORMED_ANSWER, StdioServer } from "./stdio.js";
 
 /** How the command names itself, to servers and to hosts. */
 export const IDENTITY = { name: "toolwire", version: manifest.version };
@@ -35,9 +35,14 @@ export class Connection {
     await this.client.connect(this.#transport, options);
   }
 
-  /** The cause of an error that the client threw. It may be long, and hold the server's own text. */
-  explain(error: unknown): string {
-    return this.#transport.explain(error);
+  /** The cause of an error that the client threw. The server's own text, which may be long, goes through `quote`. */
+  explain(error: unknown, quote: (text: string) => string): string {
+    // The SDK's message lists all that the result could have been, over hundreds of lines.
+    if (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult && error.message.includes("\n"))
+      return MALFORMED_ANSWER;
+    const ending = this.#transport instanceof StdioServer && this.#transport.ending;
+    // Of a server that has ended, the SDK says only "Connection closed".
+    return ending && error instanceof SdkError ? `the process ${ending}.` : quote(describeError(error));
   }
 
   close(): Promise<void> {

@@ -55,16 +55,16 @@ export class HttpServer extends StreamableHTTPClientTransport {
     await within(FAREWELL_MILLISECONDS, this.terminateSession()).catch(() => {});
     await super.close();
   }
+}
 
-  /** The SDK's messages mostly leave out the status, and "fetch failed" names nothing: the reason is in its cause. */
-  explain(error: unknown): string {
-    const causes: unknown[] = [];
-    for (let cause = error; cause && causes.length < 4; cause = (cause as Error).cause) causes.push(cause);
-    const messages = causes.map(messageOf).filter((message, at, all) => !all[at - 1]?.includes(message));
-    const text = messages.join(": ").replace("Error POSTing to endpoint:", "").trim();
-    const status = causes.map(statusOf).find(Boolean);
-    return status && !text.includes(`HTTP ${status}`) ? `HTTP ${status}${text && `: ${text}`}` : text;
-  }
+/** The SDK's messages mostly leave out the status, and "fetch failed" names nothing: the reason is in its cause. */
+export function describeError(error: unknown): string {
+  const causes: unknown[] = [];
+  for (let cause = error; cause && causes.length < 4; cause = (cause as Error).cause) causes.push(cause);
+  const messages = causes.map(messageOf).filter((message, at, all) => !all[at - 1]?.includes(message));
+  const text = messages.join(": ").replace("Error POSTing to endpoint:", "").trim();
+  const status = causes.map(statusOf).find(Boolean);
+  return status && !text.includes(`HTTP ${status}`) ? `HTTP ${status}${text && `: ${text}`}` : text;
 }
 
 function statusOf(error: unknown): number | undefined {

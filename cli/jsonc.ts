@@ -2,6 +2,7 @@ import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCod
 
 /** What shows, in its first lines, that a text is not meant as JSON. */
 const OTHER_FORMATS: [sign: RegExp, what: string][] = [
+  [/\0/, "a binary file, or UTF-16 with no byte-order mark"],
   [/^data: ?[[{]|^event: ?[\w.]+$/m, "an event stream"],
   [/^\s*HTTP\/\d/, "an HTTP response with its headers"],
   [/^\[?\d{4}-\d\d-\d\d[T ]\d\d:/, "a text log with a time on each line"],

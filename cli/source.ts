@@ -56,7 +56,7 @@ export async function withTools<Result>(
     url === undefined ? new StdioServer(launchOf(server), logTo(terminal)) : httpServerOf(url, header),
   );
   const { client } = connection;
-  const explain = (error: unknown): string => clip(oneLine(connection.explain(error)), 500);
+  const explain = (error: unknown): string => connection.explain(error, (text) => clip(oneLine(text), 500));
   try {
     await connection.open().catch((error: unknown) => {
       const what = url === undefined ? `start the server ${quote(server[0] ?? "")}` : `connect to ${new URL(url).host}`;

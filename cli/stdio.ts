@@ -2,14 +2,19 @@ import type { Writable } from "node:stream";
 import {
   deserializeMessage,
   type JSONRPCMessage,
-  SdkError,
   serializeMessage,
   type Transport,
 } from "@modelcontextprotocol/client";
+import { isObject, type JsonObject } from "../src/base/json.js";
+import { parseOrUndefined } from "../src/base/json-text.js";
 import { messageOf } from "../src/base/text.js";
+import { INTERNAL_ERROR } from "../src/mcp/guard/message.js";
 import { Child, type Launch, type Log } from "./child.js";
 import { drained, readStreamLines } from "./streams.js";
 import type { Terminal } from "./terminal.js";
+
+/** A model that hears only of a failure would repeat a write. */
+export const MALFORMED_ANSWER = "its answer is not valid MCP, though it may have done what was asked.";
 
 /** A client's transport to a `Child`. The SDK's own cannot start a process group, and keeps the exit code to itself. */
 export class StdioServer implements Transport {
@@ -47,10 +52,9 @@ export class StdioServer implements Transport {
     await this.#reading;
   }
 
-  /** Of a server that has ended, the SDK says only "Connection closed". */
-  explain(error: unknown): string {
-    const ending = this.#child?.ending;
-    return ending && error instanceof SdkError ? `the process ${ending}.` : messageOf(error);
+  /** How the process ended, if it did so by itself. */
+  get ending(): string | undefined {
+    return this.#child?.ending;
   }
 
   async #read(child: Child): Promise<void> {
@@ -70,12 +74,16 @@ export class StdioServer implements Transport {
   }
 }
 
-/** Servers do print their logs among their messages. */
+/** Gives nothing for a line that is no message, since servers do print their logs among them. */
 function parse(line: string): JSONRPCMessage | undefined {
   try {
     return deserializeMessage(line);
   } catch {
-    return undefined;
+    const value = parseOrUndefined(line);
+    const { jsonrpc, id, method } = isObject(value) ? value : ({} as JsonObject);
+    if (!jsonrpc || method || (typeof id !== "number" && typeof id !== "string")) return undefined;
+    // Otherwise its request would wait for ever.
+    return { jsonrpc: "2.0", id, error: { code: INTERNAL_ERROR, message: MALFORMED_ANSWER } };
   }
 }
 

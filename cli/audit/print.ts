@@ -1,4 +1,4 @@
-import { clip } from "../../src/base/text.js";
+import { clip, oneLine } from "../../src/base/text.js";
 import { describeIssue } from "../../src/policy/issues.js";
 import type { Audit, AuditRisk } from "../../src/testing/report.js";
 import { groupBy } from "../group-by.js";
@@ -14,27 +14,45 @@ const EFFECTS: Record<AuditRisk["effect"], string> = {
 /** Each tool with its kind, and under it the risks, with the override that settles them. */
 export function printRisks({ risks, kinds }: Audit, terminal: Terminal): void {
   const byTool = groupBy(risks, ({ tool }) => tool);
-  const atRisk = kinds.filter(({ tool }) => byTool.has(tool));
-  // What may lose data comes first.
-  for (const { tool, kind } of atRisk.sort(
-    (first, second) => Number(first.kind === "read") - Number(second.kind === "read"),
-  )) {
-    terminal.printLine(`${clip(tool, 130)} (${kind})`);
-    for (const group of groupBy(byTool.get(tool) ?? [], (risk) => spell([risk.placeholder, risk.effect])).values()) {
-      const [{ placeholder, effect, override }] = group;
-      const paths = group.map(({ path }) => clip(path, 130)).join(", ");
-      terminal.printLine(`  ${spell(placeholder)} ${EFFECTS[effect]} ${paths}  →  ${spell(override)}`, "yellow");
-    }
+  const tools = kinds.map(({ tool, kind }) => ({
+    name: clip(tool, 130),
+    kind,
+    lines: linesFor(byTool.get(tool) ?? []),
+  }));
+  // What may lose data comes first, and what is clean last.
+  const rank = ({ kind, lines }: (typeof tools)[number]): number => (lines.length === 0 ? 2 : Number(kind === "read"));
+  tools.sort((first, second) => rank(first) - rank(second));
+  for (const alike of groupBy(tools, ({ kind, lines }) => spell([kind, lines])).values()) {
+    const [{ kind, lines }] = alike;
+    const names = alike.map(({ name }) => name).join(", ");
+    terminal.printLine(lines.length > 0 ? `${names} (${kind})` : `No risk found (${kind}): ${names}`);
+    for (const line of lines) terminal.printLine(line, "yellow");
   }
-  const clean = kinds.filter(({ tool }) => !byTool.has(tool));
-  for (const [kind, tools] of groupBy(clean, ({ kind }) => kind)) {
-    terminal.printLine(`No risk found (${kind}): ${tools.map(({ tool }) => clip(tool, 130)).join(", ")}`);
-  }
-  const [first] = risks;
-  if (!first) return;
+  if (risks.length === 0) return;
   terminal.printLine("");
-  terminal.printLine('Settle a risk in the --overrides file. Write "value" instead where callers need that value:');
-  terminal.printLine(`  ${spell({ [first.tool]: { properties: { [first.path]: first.override } } })}`);
+  terminal.printLine(
+    '--suggest prints these as an --overrides file. Write "value" there where callers need the value.',
+  );
+}
+
+function linesFor(risks: AuditRisk[]): string[] {
+  return [...groupBy(risks, (risk) => spell([risk.placeholder, risk.effect])).values()].map((group) => {
+    const [{ placeholder, effect, override }] = group;
+    const paths = group.map(({ path }) => clip(path, 130)).join(", ");
+    return `  ${spell(placeholder)} ${EFFECTS[effect]} ${paths}  →  ${spell(override)}`;
+  });
+}
+
+/** An overrides file that settles every risk. Each property has one line, so that it is quick to go through. */
+export function printSuggestions({ risks }: Audit, terminal: Terminal): void {
+  const tools = [...groupBy(risks, ({ tool }) => tool)].map(([tool, ofTool]) => {
+    const properties = [...groupBy(ofTool, ({ path }) => path)].map(([path, ofPath]) => {
+      const rules = Object.assign({}, ...ofPath.map(({ override }) => override));
+      return `      ${spell(path)}: ${oneLine(JSON.stringify(rules, null, 1))}`;
+    });
+    return `  ${spell(tool)}: {\n    "properties": {\n${properties.join(",\n")}\n    }\n  }`;
+  });
+  terminal.print(tools.length > 0 ? `{\n${tools.join(",\n")}\n}` : "{}");
 }
 
 /** A row for each optional property, and a column for each placeholder. */

@@ -2,7 +2,7 @@ import { mapValues } from "../../src/base/json.js";
 import type { McpTool } from "../../src/base/mcp.js";
 import { type Overrides, overrideFinder } from "../../src/policy/overrides.js";
 import { type AuditOptions, auditTools } from "../../src/testing/audit.js";
-import { printDisagreements, printOutcomes, printRisks, printUntested } from "../audit/print.js";
+import { printDisagreements, printOutcomes, printRisks, printSuggestions, printUntested } from "../audit/print.js";
 import {
   type Command,
   HELP_FLAG,
@@ -17,12 +17,13 @@ import { readOverrides, readSettings } from "../files.js";
 import { loadTools, SOURCE_FLAGS, SOURCE_HELP } from "../source.js";
 import { count } from "../terminal.js";
 
-const HELP = `Usage: toolwire audit [--all] [--json] SOURCE
+const HELP = `Usage: toolwire audit [--all | --suggest | --json] SOURCE
 
 Tries null, "", " ", 0, false, [] and {} on every optional property, and shows where padding would do harm.
 It runs no tool. Exits 1 if an override matches nothing, or its check refuses a placeholder that the rules accept.
 
   --all             a table of what becomes of each: absent, kept or refused
+  --suggest         print an overrides file that settles every risk, to edit and keep
   --fail-on-risk    exit 1 for any risk that no override settles, too
   --json            print { outcomes, disagreements, untested, notes, empty, risks, kinds }
 ${OVERRIDES_HELP}
@@ -41,6 +42,7 @@ const FLAGS = {
   ...SERVER_FLAG,
   examples: { type: "string" },
   all: { type: "boolean" },
+  suggest: { type: "boolean" },
   "fail-on-risk": { type: "boolean" },
   json: { type: "boolean" },
 } as const;
@@ -51,6 +53,7 @@ export const audit: Command = {
   async run(argv, terminal) {
     const { values, server } = parseCommandLine(argv, FLAGS);
     if (values.help) return showHelp(terminal, HELP);
+    if (values.suggest && (values.all || values.json)) throw new Error("--suggest goes with neither --all nor --json.");
     const { stdin } = terminal.streams;
     const overrides = await readOverrides(values.overrides, stdin);
     const examples = values.examples === undefined ? {} : await readSettings(values.examples, "examples", stdin);
@@ -60,8 +63,11 @@ export const audit: Command = {
 
     if (values.json) terminal.print(JSON.stringify(found, null, 2));
     else {
-      (values.all ? printOutcomes : printRisks)(found, terminal);
-      printDisagreements(found, terminal);
+      if (values.suggest) printSuggestions(found, terminal);
+      else {
+        (values.all ? printOutcomes : printRisks)(found, terminal);
+        printDisagreements(found, terminal);
+      }
       printUntested(found, terminal);
       found.notes.forEach(terminal.note);
     }

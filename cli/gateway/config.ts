@@ -24,8 +24,13 @@ export function readConfig(path: string, secrets: Secrets, warn: (line: string) 
     const serving = { [SERVING]: [...above, own].join(delimiter) };
 
     const entries = new Map<string, Entry>();
-    for (const { name, node } of serversIn(parseJsonTree(text))) {
-      const say = (message: string): void => warn(`${name} (${path}, line ${lineAt(text, node.offset)}): ${message}`);
+    const servers = serversIn(parseJsonTree(text));
+    for (const { key, node } of servers) {
+      const name = nameFor(
+        key,
+        servers.map((server) => server.key),
+      );
+      const say = (message: string): void => warn(`${key} (${path}, line ${lineAt(text, node.offset)}): ${message}`);
       if (entries.delete(name)) say("it replaces an earlier entry of that name.");
       const written: unknown = getNodeValue(node);
       try {
@@ -35,9 +40,10 @@ export function readConfig(path: string, secrets: Secrets, warn: (line: string) 
         const entry = await readEntry(written, path, secrets);
         if ("command" in entry && startsGateway(entry.command)) throw new Error("it would start the gateway itself.");
         entries.set(name, "command" in entry ? { ...entry, env: { ...entry.env, ...serving } } : entry);
+        if (name !== key) say(`it is served as ${quote(name)}.`);
         // A host's own keys may narrow what a server can do, and the user should know that they do not here.
-        const ignored = Object.keys(written).filter((key) => !ENTRY_KEYS.includes(key));
-        if (ignored.length > 0) say(`ignored ${ignored.map((key) => quote(key)).join(", ")}.`);
+        const ignored = Object.keys(written).filter((field) => !ENTRY_KEYS.includes(field));
+        if (ignored.length > 0) say(`ignored ${ignored.map((field) => quote(field)).join(", ")}.`);
       } catch (error) {
         say(`skipped: ${messageOf(error)}`);
       }
@@ -47,12 +53,19 @@ export function readConfig(path: string, secrets: Secrets, warn: (line: string) 
   });
 }
 
-function serversIn(root: Node): { name: string; node: Node }[] {
+function serversIn(root: Node): { key: string; node: Node }[] {
   const sections = SECTIONS.map((keys) => findNodeAtLocation(root, keys)).filter((node) => node?.type === "object");
   if (sections.length === 0) throw new Error('expected "mcpServers" or "servers", with an entry for each server.');
   return sections
     .flatMap((section) => section?.children ?? [])
-    .map(({ children: [key, node] = [] }) => ({ name: key?.value, node: node as Node }));
+    .map(({ children: [key, node] = [] }) => ({ key: key?.value, node: node as Node }));
+}
+
+/** Editors write names such as `acme/docs` and `My Notes`, which would put a hash in the name of each of their tools. */
+function nameFor(key: string, keys: readonly string[]): string {
+  const plain = (name: string): string => name.match(/[^\s./:@_]+/g)?.join("_") ?? name;
+  const name = /[\s./:@]/.test(key) ? plain(key) : key;
+  return keys.some((other) => other !== key && plain(other) === name) ? key : name;
 }
 
 function startsGateway(command: readonly string[]): boolean {

@@ -50,7 +50,14 @@ export async function readEntry(written: JsonObject, path: string, secrets: Secr
   if (cwd !== undefined && !existsSync(cwd)) throw new Error(`its "cwd", ${cwd}, does not exist.`);
   if (!Array.isArray(args)) throw new Error('"args" must be an array.');
   const words = args.map((word, index) => fill(word, `args[${index}]`, env));
-  return { command: [fill(command, "command", env), ...words], env, cwd };
+  return { command: [...wordsOf(command).map((word) => fill(word, "command", env)), ...words], env, cwd };
+}
+
+/** Cursor takes a whole command line, such as `npx -y server`. A path may have spaces of its own, and stays whole. */
+function wordsOf(command: unknown): unknown[] {
+  if (typeof command !== "string" || !/^(?:[\w.-]+\s|")/.test(command)) return [command];
+  const words = command.match(/(?:"[^"]*"|'[^']*'|\$\{[^}]*\}|\S)+/g) ?? [];
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 }
 
 function objectAt(written: JsonObject, key: string): JsonObject {

@@ -1,4 +1,4 @@
-import { type CallToolResult, Server } from "@modelcontextprotocol/server";
+import { type CallToolResult, type JSONRPCMessage, Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { messageOf } from "../../src/base/text.js";
 import type { Progress } from "../../src/toolset/call.js";
@@ -17,14 +17,21 @@ export function serveHost(gateway: Gateway, { stdin, stdout }: Streams, log: Gat
   stdout.setMaxListeners(0);
   const transport = new StdioServerTransport(stdin, stdout, { maxBufferSize: MAX_MESSAGE_BYTES });
   serveStdio(() => createServer(gateway, onerror), { transport, onerror });
+  const { onmessage, onclose } = transport;
+  transport.onmessage = (message) => onmessage?.(withBoxedArguments(message));
   return new Promise((resolve) => {
-    const { onclose } = transport;
     transport.onclose = () => {
       gateway.onListChanged = () => {};
       onclose?.();
       resolve();
     };
   });
+}
+
+/** The SDK would refuse null or JSON text as arguments, which have a reading, in words that the model never sees. */
+function withBoxedArguments(message: JSONRPCMessage): JSONRPCMessage {
+  if (!("method" in message) || message.method !== "tools/call") return message;
+  return { ...message, params: { ...message.params, arguments: { sent: message.params?.arguments } } };
 }
 
 function createServer(gateway: Gateway, onerror: (error: unknown) => void): Server {
@@ -38,7 +45,7 @@ function createServer(gateway: Gateway, onerror: (error: unknown) => void): Serv
         ? undefined
         : (progress: Progress) =>
             void notify({ method: "notifications/progress", params: { ...progress, progressToken } }).catch(onerror);
-    const result = await gateway.call(params.name, params.arguments, { signal, onProgress });
+    const result = await gateway.call(params.name, params.arguments?.sent, { signal, onProgress });
     // An older host takes only an object as structured content, and the SDK wraps any other.
     return server.projectCallToolResult(result as CallToolResult, gateway.outputSchemaOf(params.name));
   });

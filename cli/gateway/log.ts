@@ -19,12 +19,12 @@ export class GatewayLog {
     this.#terminal = terminal;
   }
 
-  readonly say = (line: string): void => this.#terminal.say(`toolwire: ${this.clean(line)}`);
+  /** A server's words in the line have been through `quote`. */
+  readonly say = (line: string): void =>
+    this.#terminal.say(`toolwire: ${clip(oneLine(this.secrets.hideLong(line)), 1_000)}`);
 
-  /** One short line with no secret in it. */
-  clean(text: string): string {
-    return clip(oneLine(this.secrets.hide(text)), 1_000);
-  }
+  /** A server's words as one short line, with no secret in it. */
+  readonly quote = (text: string): string => clip(oneLine(this.secrets.hide(text)), 2_000);
 
   /** For a server's own stderr. */
   of(server: string): Log {

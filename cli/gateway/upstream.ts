@@ -120,7 +120,7 @@ export class Upstream implements McpClient {
   async #list(connection: Connection): Promise<void> {
     const turn = ++this.#listings;
     const { tools, isPartial, problem } = await listToolsOf(connection.client, (error) =>
-      this.#log.clean(connection.explain(error)),
+      connection.explain(error, this.#log.quote),
     );
     if (problem) this.#say(problem.message);
     if (isPartial || (turn < this.#listings && this.hasListed)) return;
@@ -135,9 +135,9 @@ export class Upstream implements McpClient {
   }
 
   #failure(what: string, connection: Connection, error: unknown): Error {
-    const cause = connection.explain(error);
+    const cause = connection.explain(error, this.#log.quote);
     this.#say(`${what}: ${cause}`);
-    return new Error(`${this.name}: ${what}: ${this.#log.secrets.hide(cause)}`);
+    return new Error(`${this.name}: ${what}: ${cause}`);
   }
 
   #say(message: string): void {

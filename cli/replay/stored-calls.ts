@@ -21,6 +21,12 @@ const SHAPES: CallShape[] = [
   { fits: (entry) => "name" in entry && "arguments" in entry, argumentsKey: "arguments" },
   { fits: ({ type }) => type === "tool_use" || type === "mcp_tool_use", argumentsKey: "input" },
   { fits: (entry) => isObject(entry.function), within: "function", argumentsKey: "arguments", isText: true },
+  // Gemini, as Python saves it.
+  {
+    fits: ({ function_call: call }) => isObject(call) && "args" in call,
+    within: "function_call",
+    argumentsKey: "args",
+  },
   { fits: (entry) => isObject(entry.function_call), within: "function_call", argumentsKey: "arguments", isText: true },
   { fits: (entry) => isObject(entry.functionCall), within: "functionCall", argumentsKey: "args" },
   { fits: (entry) => isObject(entry.toolUse), within: "toolUse", argumentsKey: "input" },

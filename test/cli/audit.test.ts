@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { tool } from "../mcp/support.js";
 import { linesOf, scratchFile, TOOLS_FILE, toolwire } from "./support.js";
 
 const audit = (...flags) => toolwire(["audit", "--tools", TOOLS_FILE, ...flags]);
@@ -7,7 +8,7 @@ const overriding = (content, name?) => ["--overrides", scratchFile(content, name
 describe("toolwire audit", () => {
   it("shows each tool's kind, and only the risks", async () => {
     const { code, out, err } = await audit();
-    expect(linesOf(out).slice(0, -2)).toEqual([
+    expect(linesOf(out).slice(0, -1)).toEqual([
       "update_ticket (write)",
       '  null may erase /assignee, /estimate  →  {"null":"refused"}',
       '  "" may erase /assignee  →  {"blank":"refused"}',
@@ -18,9 +19,20 @@ describe("toolwire audit", () => {
     expect([code, err]).toEqual([0, "2 tools: 6 risks, no check to disagree with, 0 untested\n"]);
   });
 
-  it("ends with an overrides file that settles the first risk", async () => {
-    const { err } = await audit(...overriding(linesOf((await audit()).out).at(-1)));
-    expect(err).toContain("5 risks");
+  it("names tools with the same risks together", async () => {
+    const tools = ["list_a", "list_b"].map((name) => tool(name, { limit: { type: "integer" } }));
+    const { out } = await toolwire(["audit", "--tools", scratchFile(tools)]);
+    expect(linesOf(out).slice(0, -1)).toEqual([
+      "list_a, list_b (read)",
+      '  0 may filter on /limit  →  {"empty":"absent"}',
+    ]);
+  });
+
+  it("suggests an overrides file that settles every risk", async () => {
+    const { out } = await audit("--suggest");
+    expect(linesOf(out)).toContain('      "/assignee": { "null": "refused", "blank": "refused" },');
+    expect(await audit("--suggest", "--fail-on-risk", ...overriding(out))).toMatchObject({ code: 0, out: "{}\n" });
+    expect((await audit("--suggest", "--json")).code).toBe(2);
   });
 
   it("fails on a risk when asked to", async () => {

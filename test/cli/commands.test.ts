@@ -1,11 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { createToolset } from "toolwire";
 import { anthropic, gemini, openaiChat, openaiResponses } from "toolwire/providers";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { INFO, listen, SDKS, ticketServer, tool } from "../mcp/support.js";
 import { inProject } from "../support/project.js";
-import { deepSchemaText, echoServer, scratchFile, TOOLS, TOOLS_FILE, TOOLWIRE, toolwire } from "./support.js";
+import { deepSchemaText, echoServer, scratchFile, TOOLS, TOOLS_FILE, toolwire } from "./support.js";
 
 const FROM_FILE = ["--tools", TOOLS_FILE];
 const convert = (...rest) => toolwire(["convert", "--provider", "anthropic", ...rest]);
@@ -114,6 +113,16 @@ describe("a server that fails", () => {
     expect(await toolwire(["call", "get", "--url", url])).toEqual({ code: 1, out: "", err });
   });
 
+  it.each([{ content: [], _meta: null }, { content: [{ type: "video" }] }])(
+    "with the result %j leaves no call waiting, and may have done its work",
+    async (result) => {
+      const server = echoServer(scratchFile([tool("sloppy")]));
+      const ended = await toolwire(["call", "sloppy", "--arguments", JSON.stringify({ result }), "--", ...server]);
+      const err = "sloppy failed: its answer is not valid MCP, though it may have done what was asked.\n";
+      expect(ended).toEqual({ code: 1, out: "", err });
+    },
+  );
+
   it("under a call is named by its exit code", async () => {
     const { code, err } = await toolwire(["call", "quit", "--", ...echoServer(scratchFile([tool("quit")]))]);
     expect([code, err]).toEqual([1, "quit failed: the process exited with code 0.\n"]);
@@ -178,23 +187,29 @@ describe("every command", () => {
     expect(err).toContain(cause);
   });
 
-  it("keeps a server's control characters from the terminal", async () => {
+  it("keeps a tool's control characters from the terminal", async () => {
     const name = "a\u001b[2J\u009b\u202e\nb";
     const tools = [{ ...tool(name, { [name]: { type: "string", description: name } }), description: name }];
-    const server = ["--", ...echoServer(scratchFile(tools), "noisy")];
+    const file = ["--tools", scratchFile(tools)];
     const commands = [
       ["convert", "--provider", "gemini"],
       ["check"],
       ["audit"],
+      ["audit", "--suggest"],
       ["call", name, "--help"],
-      ["call", "x"],
+      ["call", "--dry-run", "x"],
     ];
     for (const argv of commands) {
-      const { out, err } = await toolwire([...argv, ...server]);
+      const { out, err } = await toolwire([...argv, ...file]);
       expect(out + err).not.toMatch(CONTROL);
-      expect(err).toContain("\\u001b[2Jwiped");
+      expect(out + err).toContain("[2J");
     }
-    expect(JSON.parse((await convert(...server)).out)[0].description).toBe(name);
+    expect(JSON.parse((await convert(...file)).out)[0].description).toBe(name);
+  });
+
+  it("keeps those in a server's log from it too", async () => {
+    const { err } = await convert("--", ...echoServer(TOOLS_FILE, "noisy"));
+    expect([CONTROL.test(err), err]).toEqual([false, expect.stringContaining("\\u001b[2Jwiped")]);
   });
 
   it("uses colour only on a terminal", async () => {
@@ -202,12 +217,5 @@ describe("every command", () => {
     onTestFinished(() => void vi.unstubAllEnvs());
     expect((await toolwire(["nope"], { isTTY: true })).err).toContain("\u001b[31m");
     expect((await toolwire(["nope"])).err).not.toMatch(CONTROL);
-  });
-
-  it("writes all of a long result, and its exit code, as a process", () => {
-    const tools = Array.from({ length: 2_000 }, (_, at) => tool(`${at}`));
-    const [command, ...args] = [...TOOLWIRE, "check", "--json", "--provider", "gemini", "--tools", scratchFile(tools)];
-    const { status, stdout } = spawnSync(command, args, { encoding: "utf8" });
-    expect([status, JSON.parse(stdout).length]).toEqual([1, 2_001]);
   });
 });

@@ -35,6 +35,7 @@ describe("a JSON file", () => {
     ["TOML", '[mcp_servers.a]\ncommand = "secret"\n'],
     ["an event stream", 'event: message\r\ndata: {"secret":1}\r\n\r\n'],
     ["an event stream", 'id: 1\ndata: {"secret":1}\n\n'],
+    ["UTF-16 with no byte-order mark", Buffer.from('["secret"]', "utf16le")],
     ["HTML", "<!doctype html>"],
     ["Markdown", "```json\n{}\n```"],
     ["Python", "[{'name': 'secret'}]"],

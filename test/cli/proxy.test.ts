@@ -1,7 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { echoed, tool } from "../mcp/support.js";
-import { expectGone, rawProxy } from "./raw-proxy.js";
-import { commandClient, deepSchemaText, echoServer, scratchFile, TOOLS_FILE } from "./support.js";
+import { commandClient, deepSchemaText, echoServer, scratchFile } from "./support.js";
 
 const proxied = (server, ...flags) => ["proxy", ...flags, "--", ...server];
 
@@ -43,29 +42,5 @@ describe("toolwire proxy", () => {
       "toolwire: get.all /limit: null-dropped\n",
       expect.stringMatching(/^toolwire: get.all: refused, .*\/limit.*\n$/),
     ]);
-  });
-
-  it("passes on its environment, answers the last call, then ends with its input", async () => {
-    const { child, call, exitCode, serverInfo } = await rawProxy(echoServer());
-    const last = call("create_ticket", '{"title":"T","points":""}');
-    child.stdin.end();
-    expect([serverInfo.title, echoed((await last).result), await exitCode()]).toEqual([
-      "from the host",
-      { title: "T" },
-      0,
-    ]);
-  });
-
-  it("takes a stubborn server along on SIGTERM", async () => {
-    const { child, exitCode, serverInfo } = await rawProxy(echoServer(TOOLS_FILE, "stubborn"));
-    child.kill("SIGTERM");
-    expect(await exitCode()).toBe(143);
-    await expectGone(serverInfo);
-  });
-
-  it("ends when the server does", async () => {
-    const { child, exitCode, stderr } = await rawProxy(echoServer());
-    child.stdin.write('{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"quit"}}\n');
-    expect([await exitCode(), await stderr]).toEqual([1, expect.stringContaining("exited with code 0")]);
   });
 });

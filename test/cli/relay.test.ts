@@ -1,11 +1,10 @@
-import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { partsOf, respell } from "../../cli/json-text.js";
-import { deepArgumentsText, fixture, linesOf, scratchFile, TOOLS_FILE, TOOLWIRE, toolwire } from "./support.js";
+import { deepArgumentsText, linesOf, mirrorServer, scratchFile, TOOLS_FILE, toolwire } from "./support.js";
 
 const BIG = "9007199254740993";
-const mirror = (file = TOOLS_FILE) => ["--", process.execPath, fixture("mirror-server.mjs"), file];
+const mirror = (file = TOOLS_FILE) => ["--", ...mirrorServer(file)];
 const call = (id, args, others = "") =>
   `{"jsonrpc":"2.0","id":${id},"method":"tools/call","params":{"name":"create_ticket","arguments":${args}${others}}}`;
 const answer = (id) => `{"jsonrpc":"2.0","id":${id},"result":{}}`;
@@ -21,7 +20,7 @@ async function throughMirror(lines: string[], ids: (string | number)[] = []) {
 }
 
 describe("what crosses the proxy", () => {
-  it.each([
+  const unchanged = [
     ["a result", `{"jsonrpc":"2.0","id":${BIG},"result":{"n":[${BIG},1.0,-0,1e400,0.1234567890123456789]}}`],
     ["a request", `{"jsonrpc":"2.0","id":${BIG},"method":"resources/read","params":{"_meta":{"n":${BIG}}}}`, BIG],
     ["a valid call", call(1, '{ "title": "caf\\u00e9 \u2028é", "weight": 1.0 }'), 1],
@@ -31,14 +30,16 @@ describe("what crosses the proxy", () => {
     ["a response with no version", '{"id":1,"result":null}'],
     ["a notification with no version", '{"method":"notifications/initialized","params":null}'],
     ["what is too deep for JSON.stringify", `{"jsonrpc":"2.0","id":1,"result":${deepArgumentsText(50_000)}}`],
-  ])("is as it came: %s", async (_label, line, ...ids) => {
-    expect(await throughMirror([line], ids)).toEqual([line]);
-  });
+  ];
 
-  it("keeps bytes that are not UTF-8", () => {
-    const input = Buffer.from('{"jsonrpc":"2.0","id":1,"result":"caf\xe9"}\n', "latin1");
-    const [command, ...args] = [...TOOLWIRE, "proxy", ...mirror()];
-    expect(spawnSync(command, args, { input }).stdout).toEqual(input);
+  it("is as it came, where nothing needs to change", async () => {
+    const arrived = await throughMirror(
+      unchanged.map(([, line]) => line),
+      unchanged.flatMap(([, , ...ids]) => ids),
+    );
+    // A response overtakes a call that waits for the list.
+    expect(unchanged.filter(([, line]) => !arrived.includes(line)).map(([label]) => label)).toEqual([]);
+    expect(arrived).toHaveLength(unchanged.length);
   });
 
   it("keeps every digit of a call that is changed, and of a refusal's id", async () => {
@@ -62,13 +63,6 @@ describe("what crosses the proxy", () => {
     const input = `{"jsonrpc":"2.0","id":${BIG},"method":"tools/list"}`;
     const { out } = await toolwire(["proxy", ...flags, ...server], { input });
     expect(out).toMatch(new RegExp(`"id":${BIG},.*"maximum":9223372036854775807`));
-  });
-
-  it("is not mixed with what an overrides module logs", () => {
-    const overrides = scratchFile('console.log("loaded"); export default {};', "overrides.mjs");
-    const [command, ...args] = [...TOOLWIRE, "proxy", "--overrides", overrides, ...mirror()];
-    const { stdout, stderr } = spawnSync(command, args, { input: answer(1), encoding: "utf8" });
-    expect([stdout, stderr]).toEqual([`${answer(1)}\n`, "loaded\n"]);
   });
 
   it("sends what is not JSON-RPC to stderr", async () => {

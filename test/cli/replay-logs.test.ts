@@ -9,10 +9,11 @@ const request = (args) => ({ jsonrpc: "2.0", id: 2, method: "tools/call", params
 const chat = (args) => ({ id: "c", type: "function", function: plain(JSON.stringify(args)) });
 const toolUse = (input) => ({ type: "tool_use", id: "t", name, input });
 const gemini = (args) => ({ functionCall: { name, args }, thoughtSignature: "s" });
+const geminiInPython = (args) => ({ text: null, function_call: { id: null, name, args } });
 const converse = (input) => ({ toolUse: { toolUseId: "t", name, input } });
 
 describe("the logs that replay reads", () => {
-  it.each([request, chat, toolUse, gemini, converse])(
+  it.each([request, chat, toolUse, gemini, geminiInPython, converse])(
     "have calls such as %o, which keep their shape",
     async (shape) => {
       expect(await replay(toLines([shape(SENT)]))).toEqual({

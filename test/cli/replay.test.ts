@@ -44,7 +44,6 @@ describe("toolwire replay", () => {
     ["/id: expected", withArguments('{"id":"x"}')],
     ["too large a number", withArguments('{"id":9007199254740993}')],
     ["too-large: The arguments are nested", withArguments(deepArgumentsText(50_000))],
-    ["too-large: The arguments are larger", withArguments(`{"id":1,"assignee":"${"x".repeat(20e6)}"}`)],
     ["utf-8", Buffer.from(GOOD, "latin1")],
   ])("names the line and goes on: %s", async (cause, line) => {
     const { code, out, err } = await replay(

@@ -25,6 +25,8 @@ export const echoServer = (file = TOOLS_FILE, ...manner: string[]) => [
   ...manner,
 ];
 
+export const mirrorServer = (file = TOOLS_FILE) => [process.execPath, fixture("mirror-server.mjs"), file];
+
 /** Runs the command in this process. */
 export async function toolwire(argv: string[], { input = "" as string | Buffer, isTTY = false } = {}) {
   const [stdout, stderr] = [0, 1].map(() => Object.assign(new PassThrough(), { isTTY }));

@@ -93,6 +93,26 @@ describe("the gateway's config file", () => {
     expect(warnings[0]).toMatch(/^bad \(.*, line 3\): skipped: (?!.*hunter2)/);
   });
 
+  it.each([
+    ["npx -y a@1 --dir \"my notes\" --key='a b'", ["npx", "-y", "a@1", "--dir", "my notes", "--key=a b"]],
+    [`node ${variable("DIR")}/a.js`, ["node", "my notes/a.js"]],
+    ['"/opt/My App/run" -q', ["/opt/My App/run", "-q"]],
+    ["/opt/My App/run", ["/opt/My App/run"]],
+    ["C:\\Program Files\\nodejs\\npx", ["C:\\Program Files\\nodejs\\npx"]],
+  ])("reads the command %s", async (command, words) => {
+    const s = { command, args: ["a b"], env: { DIR: "my notes" } };
+    expect((await read(scratchFile({ mcpServers: { s } }))).entries.s.command).toEqual([...words, "a b"]);
+  });
+
+  it("gives servers names that a tool's name can hold, unless two would be one", async () => {
+    const keys = ["My Notes", "io.github.acme/docs", "@acme/mail", "a b", "a_b"];
+    const { entries, warnings } = await read(
+      scratchFile({ servers: Object.fromEntries(keys.map((key) => [key, GOOD])) }),
+    );
+    expect(Object.keys(entries)).toEqual(["My_Notes", "io_github_acme_docs", "acme_mail", "a b", "a_b"]);
+    expect(warnings[0]).toContain('it is served as "My_Notes"');
+  });
+
   it("starts a proxy, and names the keys that it ignores", async () => {
     const guarded = { command: "npx", args: ["toolwire", "proxy", "--", "claude", "mcp", "serve"], disabledTools: [] };
     const { entries, warnings } = await read(scratchFile({ mcpServers: { guarded } }));
@@ -124,6 +144,13 @@ describe("the gateway's config file", () => {
 
 it("hides a secret however a server spells it", () => {
   const secrets = new Secrets();
-  for (const value of ["Bearer abcd/ef", "abcd", 'quo"ted', "first line\nsecond line", "1"]) secrets.add(value);
-  expect(secrets.hide('abcd/ef abcd%2Fef "quo\\"ted" second line, code 1')).toBe('*** *** "***" ***, code 1');
+  for (const value of ["Bearer abcd/ef", "abcd", 'quo"ted', "first line\nsecond line"]) secrets.add(value);
+  expect(secrets.hide('abcd/ef abcd%2Fef "quo\\"ted" second line')).toBe('*** *** "***" ***');
+});
+
+it("hides a short secret where it stands as a word", () => {
+  const secrets = new Secrets();
+  for (const value of ["1", "on", "a+b", ""]) secrets.add(value);
+  expect(secrets.hide("pin:1, 'on', a+b a%2Bb 1.")).toBe("pin:***, '***', *** *** ***.");
+  expect(secrets.hide("only 127.0.0.1, v1 and 1.5")).toBe("only 127.0.0.1, v1 and 1.5");
 });

@@ -31,6 +31,12 @@ describe("toolwire serve", () => {
     );
   });
 
+  it("reads arguments that come as null, or as JSON text", async () => {
+    const { call } = await gateway({ s: await plainServer([GET]) });
+    expect(echoed(await call("s__get_weather", null))).toEqual({});
+    expect(echoed(await call("s__get_weather", '{"days":3}'))).toEqual({ days: 3 });
+  });
+
   it("lists a provider's wire schemas, and tells the model of a null that was not offered", async () => {
     const servers = { s: await plainServer([SAVE]) };
     const padded = { title: "T", "dry-run": null };
@@ -120,10 +126,11 @@ describe("a server that fails behind the gateway", () => {
     let isDown = true;
     const refuse = ({ method }, { headers }) =>
       isDown && method === "initialize" && new Response(`Bad key ${headers.get("key").slice(7)}`, { status: 401 });
-    const bad = { ...(await plainServer([SAVE], refuse)), headers: { key: "Bearer hunter2" } };
+    const bad = { ...(await plainServer([SAVE], refuse)), headers: { key: "Bearer 1" } };
     const { names, log, announced } = await gateway({ bad, good: await plainServer([GET]) });
     expect(await names()).toEqual(["good__get_weather"]);
     expect(log()).toContain("bad: cannot connect: HTTP 401: Bad key ***");
+    expect(log()).toContain("good: 1 tool.");
     isDown = false;
     await names();
     await vi.waitFor(() => expect(announced).toEqual([CHANGED]), { timeout: 10_000 });

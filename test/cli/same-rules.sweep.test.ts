@@ -52,7 +52,7 @@ const SOURCES = [
 ];
 
 describe.each(share(SOURCES, 1))("every placeholder on every optional field of $label", ({ file, isThere }) => {
-  it.skipIf(!isThere)("meets the same rule at every door", async () => {
+  it.skipIf(!isThere)("meets the same rule in the library, the guard and each command", async () => {
     const written = JSON.parse(readFileSync(file, "utf8"));
     const tools = written.tools ?? written;
     const rows = rowsFor(tools);
