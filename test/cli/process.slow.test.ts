@@ -1,9 +1,9 @@
-// What shows only when the command itself is a process: its streams, its signals and its exit code.
+// What only processes show: their streams, their signals and their exit codes.
 import { spawnSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
 import { echoed, tool } from "../mcp/support.js";
 import { expectGone, rawProxy } from "./raw-proxy.js";
-import { echoServer, mirrorServer, scratchFile, TOOLS_FILE, TOOLWIRE } from "./support.js";
+import { echoServer, mirrorServer, scratchFile, TOOLS_FILE, TOOLWIRE, toolwire } from "./support.js";
 
 const ANSWER = '{"jsonrpc":"2.0","id":1,"result":{}}';
 
@@ -52,5 +52,20 @@ describe("toolwire check", () => {
     const [command, ...args] = [...TOOLWIRE, "check", "--json", "--provider", "gemini", "--tools", scratchFile(tools)];
     const { status, stdout } = spawnSync(command, args, { encoding: "utf8" });
     expect([status, JSON.parse(stdout).length]).toEqual([1, 2_001]);
+  });
+});
+
+describe("how the proxy ends, with no input", () => {
+  it.each([
+    ["process.exit(3)", 2, "exited with code 3 before it answered"],
+    ["process.kill(process.pid, 'SIGKILL')", 2, "was ended by SIGKILL before it answered"],
+    [`console.log('${ANSWER}'); process.exitCode = 3`, 1, "exited with code 3."],
+  ])("for a server that does %s", async (script, code, cause) => {
+    const ended = await toolwire(["proxy", "--", process.execPath, "-e", script]);
+    expect(ended).toMatchObject({ code, err: expect.stringContaining(cause) });
+  });
+
+  it("exits 0 for a sound server", async () => {
+    expect(await toolwire(["proxy", "--", ...mirrorServer()])).toEqual({ code: 0, out: "", err: "" });
   });
 });

@@ -74,21 +74,6 @@ describe("what crosses the proxy", () => {
   });
 });
 
-describe("how the proxy ends, with no input", () => {
-  it.each([
-    ["process.exit(3)", 2, "exited with code 3 before it answered"],
-    ["process.kill(process.pid, 'SIGKILL')", 2, "was ended by SIGKILL before it answered"],
-    [`console.log('${answer(1)}'); process.exitCode = 3`, 1, "exited with code 3."],
-  ])("for a server that does %s", async (script, code, cause) => {
-    const ended = await toolwire(["proxy", "--", process.execPath, "-e", script]);
-    expect(ended).toMatchObject({ code, err: expect.stringContaining(cause) });
-  });
-
-  it("exits 0 for a sound server", async () => {
-    expect(await toolwire(["proxy", ...mirror()])).toEqual({ code: 0, out: "", err: "" });
-  });
-});
-
 describe("JSON text", () => {
   const json = fc.jsonValue({ stringUnit: fc.constantFrom(...'"\\[]{}:, a\n\u2028') });
 

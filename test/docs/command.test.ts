@@ -50,7 +50,7 @@ describe("the page for server authors", () => {
   it("shows what the audit prints", async () => {
     const [_command, ...shown] = linesOf(blocksOn("docs/servers.md", "sh")[0].text);
     const { out } = await toolwire(["audit", "--tools", scratchFile(tools)]);
-    expect(linesOf(out).slice(0, -2)).toEqual(shown.map((line) => line.slice("# ".length)));
+    expect(linesOf(out).slice(0, -1)).toEqual(shown.map((line) => line.slice("# ".length)));
   });
 
   it("has a CI recipe that passes with its overrides, and fails on a new faulty tool", async () => {

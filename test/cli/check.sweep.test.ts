@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { tool } from "../mcp/support.js";
+import { share } from "../support/sweep.js";
 import { disagreements, JUDGED_PROVIDERS } from "./check-judge.js";
 import { deepSchemaText } from "./support.js";
 
@@ -74,6 +75,6 @@ const SHAPES = [
   ...[31, 32].map((levels) => [{ name: "t", inputSchema: JSON.parse(deepSchemaText(levels)) }]),
 ];
 
-describe.each(JUDGED_PROVIDERS)("check agrees with the judge for %s", (provider) => {
+describe.each(share(JUDGED_PROVIDERS, 2))("check agrees with the judge for %s", (provider) => {
   it("on each rule, from both sides", () => expect(disagreements(provider, SHAPES)).toEqual([]));
 });
