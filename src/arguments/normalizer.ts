@@ -189,7 +189,7 @@ export class Normalizer {
     }
     const [earlierChanges, earlierProblems] = [report.changes.length, report.problems.length];
     const settled = this.#value(schema, written, site, report);
-    if (!this.#heldOnlyPlaceholders(schema, written, settled)) {
+    if (this.#policy.isAnswer || !this.#heldOnlyPlaceholders(schema, written, settled)) {
       return isPlaceholder(settled) || isEmptyValue(settled) ? settle(settled) : settled;
     }
     if (this.#policy.kind === "write") {

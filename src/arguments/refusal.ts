@@ -70,6 +70,8 @@ export function withoutConsequences(causes: readonly Problem[], others: readonly
 /** What came, in a few words. */
 export function describeValue(value: unknown): string {
   if (typeof value === "string") return quote(value, 60);
+  // Shown rounded, it might be sent again that way, as a string.
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) return "a very large number";
   if (!isContainer(value)) return String(value);
   if (Array.isArray(value))
     return value.length === 1 ? "an array of 1 element" : `an array of ${value.length} elements`;

@@ -84,6 +84,21 @@ export function validateWithLibrary(schema: unknown, value: unknown): Validated 
   return "then" in result ? result.then(readVerdict) : readVerdict(result);
 }
 
+/** The same, or `undefined` if a check is async. One that throws, as `new URL(text)` may, refuses the value. */
+export function validateAtOnce(schema: object, value: unknown): Validated | undefined {
+  try {
+    const validated = validateWithLibrary(schema, value);
+    if (!(validated instanceof Promise)) return validated;
+    validated.catch(() => {});
+    // Zod gives a promise after a throw too. Its own synchronous method tells the two apart.
+    if ("safeParse" in schema && typeof schema.safeParse === "function") schema.safeParse(value);
+    return undefined;
+  } catch (error) {
+    const message = messageOf(error);
+    return /promise during synchronous/i.test(message) ? undefined : { ok: false, issues: [{ path: "", message }] };
+  }
+}
+
 function readVerdict(result: StandardResult<unknown>): Validated {
   if (!result.issues) return { ok: true, value: result.value };
   // `Array.from`, since ArkType's lists are subclasses, which `map` would keep.

@@ -47,6 +47,10 @@ function without(schema: Schema, keys: readonly string[]): Schema {
   const required = [...new Set([...(after.required ?? []), ...triggered(after.dependentRequired).flat()])];
   const allOf = [...(after.allOf ?? []), ...triggered(after.dependentSchemas)];
   const dropped = ["default", "examples", "const", "enum", "propertyNames"];
+  // A vendor's own keyword, such as `propertyOrdering`, may name the property too.
+  const namesKey = (value: unknown): boolean =>
+    keys.some((key) => JSON.stringify(value)?.includes(JSON.stringify(key)));
+  dropped.push(...Object.keys(after).filter((keyword) => !KEYWORDS.has(keyword) && namesKey(after[keyword])));
   if (needsValues("not")) dropped.push("not");
   if (needsValues("if")) {
     dropped.push("if", "then", "else");

@@ -17,8 +17,12 @@ import { parseTool } from "./parse.js";
 /** The one property of a wrapper. */
 export const WRAPPER_KEY = "value";
 
-/** As on a tool that creates something, nothing can be erased. But a blank is kept, and no parser's slip is expected. */
-const ANSWER: Override = { kind: "create", repair: false, properties: { [EVERY_PROPERTY]: { blank: "value" } } };
+/** As on a tool that creates something, nothing can be erased. But a blank or a `0` is meant, and no parser's slip is expected. */
+const ANSWER: Override = {
+  kind: "create",
+  repair: false,
+  properties: { [EVERY_PROPERTY]: { blank: "value", empty: "value" } },
+};
 
 /** A schema for the answer, as a strict tool. */
 export interface ConvertedOutput {

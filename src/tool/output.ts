@@ -1,12 +1,12 @@
 import { showPath } from "../arguments/refusal.js";
-import { requireKnownKeys, requireOption, ToolwireError } from "../base/errors.js";
+import { requireKnownKeys, requireOption } from "../base/errors.js";
 import { copyJson, isBlank, isObject } from "../base/json.js";
 import type { Note } from "../base/notes.js";
 import { clip, joinText, messageOf, quote } from "../base/text.js";
 import type { Issue } from "../policy/issues.js";
 import { type Api, type Profile, providerOf } from "../profile/profile.js";
 import type { Turn } from "../profile/turn.js";
-import { type InferOutput, jsonSchemaOf, validateWithLibrary } from "../schema/standard.js";
+import { type InferOutput, jsonSchemaOf, validateAtOnce } from "../schema/standard.js";
 import { notesOn } from "./convert.js";
 import { decodeArguments } from "./decode.js";
 import { type ConvertedOutput, convertOutput, outputDialectOf, WRAPPER_KEY } from "./output-schema.js";
@@ -101,12 +101,8 @@ function decodeAnswer(text: string, { tool, isWrapped }: ConvertedOutput, schema
     return code === "too-large" ? failure(code, "The answer is too large, or nested too deeply.") : invalid(issues);
   }
 
-  const validated = validateWithLibrary(schema, isWrapped ? decoded.arguments[WRAPPER_KEY] : decoded.arguments);
-  if (validated instanceof Promise) {
-    validated.catch(() => {});
-    const message = "decode cannot wait for a schema whose checks are async, or throw. Run those on its value.";
-    throw new ToolwireError("invalid-option", message);
-  }
+  const validated = validateAtOnce(schema, isWrapped ? decoded.arguments[WRAPPER_KEY] : decoded.arguments);
+  requireOption(validated, "decode cannot wait for a schema whose checks are async. Run those on its value.");
   if (validated.ok) return validated;
   const root = isWrapped ? `/${WRAPPER_KEY}` : "";
   return invalid(validated.issues.map(({ path, message }) => ({ path: root + path, message })));

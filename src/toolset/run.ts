@@ -1,5 +1,5 @@
 import { requireOption, requireType } from "../base/errors.js";
-import { isObject } from "../base/json.js";
+import { asString, isObject } from "../base/json.js";
 import type { McpResult } from "../base/mcp.js";
 import { textResult } from "../results/content.js";
 import { implementationOf } from "../tool/local.js";
@@ -53,14 +53,22 @@ export function isAllLocal({ access }: Session): boolean {
 }
 
 /** By the server and the name, since those are what `execute` goes by. */
-function grantFor(session: Session, { server, name }: ToolCall): Grant | undefined {
-  const grant = session.grant(session.shared.catalog.wireNameOf(server, String(name)));
-  return grant && grant.original.server === server && grant.original.name === name ? grant : undefined;
+function grantFor(session: Session, call: ToolCall): Grant | undefined {
+  // A database may give back null for a server that was left out.
+  const [server, name] = [asString(call.server), String(call.name)];
+  const grant = session.grant(session.shared.catalog.wireNameOf(server, name));
+  const isSame = grant && grant.original.server === (call.server ?? undefined) && grant.original.name === call.name;
+  return isSame && !isAppOnly(session, call) ? grant : undefined;
 }
 
 /** Asked of a tool with no grant. With no `allow` or `fixed` to keep, that is mostly the application's affair. */
-function isWithheld({ access, shared }: Session, { server, name }: ToolCall): boolean {
-  return access.isRestricted || shared.catalog.notesOn(server, name).some(({ code }) => code === "tool-app-only");
+function isWithheld(session: Session, call: ToolCall): boolean {
+  return session.access.isRestricted || isAppOnly(session, call);
+}
+
+/** Its server would run it, and under native search its earlier definition is still there. */
+function isAppOnly({ shared }: Session, { server, name }: ToolCall): boolean {
+  return shared.catalog.notesOn(asString(server), name).some(({ code }) => code === "tool-app-only");
 }
 
 async function search({ session, isAsDecoded }: Runner, call: SearchCall, context: RunContext): Promise<McpResult> {

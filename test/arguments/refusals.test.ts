@@ -114,3 +114,8 @@ it("keeps the model's own text on its line", () => {
   }).error;
   expect(message.split("\n")).toHaveLength(3);
 });
+
+it("never shows a rounded number, which the model might send again as text", () => {
+  const result = normalizeArguments(toolOf("write", { id: text }), '{"id":123456789012345678901}');
+  expect(lines(result)).toEqual(["/id: expected a string, got a very large number"]);
+});

@@ -172,3 +172,36 @@ it.each([
   ],
   ["Expected", () => adaptOutput(verdict, anthropic()).decode(saying("gemini", {}))],
 ])("throws on a mistake, saying %j", (words, mistake) => expect(mistake).toThrow(words));
+
+it.each([{ score: 0 }, { tags: [] }, { note: { text: "" } }])(
+  "refuses the invalid %j, and does not drop it",
+  (said) => {
+    const parts = {
+      score: z.number().min(1),
+      tags: z.array(z.string()).min(1),
+      note: z.object({ text: z.string().min(1) }),
+    };
+    const { error } = adaptOutput(z.object(parts).partial(), anthropic()).decode(saying("anthropic", said));
+    expect(error.code).toBe("invalid-output");
+  },
+);
+
+it.each([
+  ["Zod", z.object({ at: z.string().transform((at) => new URL(at)) })],
+  [
+    "Valibot",
+    toStandardJsonSchema(
+      v.object({
+        at: v.pipe(
+          v.string(),
+          v.transform((at) => new URL(at)),
+        ),
+      }),
+    ),
+  ],
+])("gives an error, and does not throw, where a %s transform throws on the answer", (_, schema) => {
+  expect(onChat(schema, { at: "nowhere" }).error).toMatchObject({
+    code: "invalid-output",
+    issues: [{ message: "Invalid URL" }],
+  });
+});

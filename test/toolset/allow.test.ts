@@ -112,3 +112,13 @@ it("lets a fork forget, with no note, what its parent had loaded and it may not 
   const fork = parent.fork({ allow: ["get_*"] });
   expect([fork.loaded, fork.notes]).toEqual([["get_a"], []]);
 });
+
+it("does not run a tool that a refresh makes app-only, though native search keeps its definition", async () => {
+  const listed = [tool("get_a")];
+  const { client, seen } = await scriptedServer(SDKS[0], { list: () => ({ tools: listed }) });
+  const toolset = await connectToolset({ s: client }, anthropic(), { search: { native: true } });
+  listed[0] = { ...listed[0], _meta: { ui: { visibility: ["app"] } } };
+  await toolset.refresh();
+  expect(JSON.stringify(await toolset.dispatch(asking("s__get_a")))).toContain("no tool named");
+  expect(seen.map(({ method }) => method)).not.toContain("tools/call");
+});

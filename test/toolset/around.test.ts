@@ -30,6 +30,11 @@ describe("run checks a call again", () => {
     },
   );
 
+  it("and takes a stored call whose missing server came back as null", async () => {
+    const stored = { ...toolset.calls(response)[0], server: null };
+    expect((await toolset.fork({ allow: ["*"] }).run(stored, send)).result).toEqual(echo({ cents: 5 }));
+  });
+
   it("and refuses an edited search", async () => {
     const searching = createToolset([pay], openaiChat(), { search: {} });
     const call = searching.decode({ name: "tool_search", arguments: { query: "pay" } });

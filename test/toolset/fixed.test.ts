@@ -132,3 +132,10 @@ describe("a complaint about another property", () => {
 
   it("names an erasure, as any refusal does", () => expect(refusal("no")).toContain("It would erase /body"));
 });
+
+it("leaves out a vendor's keyword that names the property", () => {
+  const ordered = tool("get", { owner: text, repo: text }, { propertyOrdering: ["owner", "repo"], "x-tier": "free" });
+  expect(fixing([ordered], { owner: "acme" }).tools[0].input_schema).toEqual(
+    object({ repo: text }, { "x-tier": "free" }),
+  );
+});
