@@ -27,11 +27,17 @@ export interface Bridge extends Omit<ToolsetInternals, "answer"> {
   show(outcome: Outcome, mediaTypes?: readonly string[]): { content: Content[]; isError: boolean };
 }
 
-/** Parts the arguments that follow a toolset into `execute` and the rest. A connected toolset takes none. */
-export function splitArguments(toolset: AnyToolset, given: unknown[]): unknown[] {
+/**
+ * The `count` arguments that follow a toolset, starting with `execute`, which a connected toolset does not take.
+ * Options in the wrong place throw, since an `around` that asks for approval must not be skipped.
+ */
+export function splitArguments(toolset: AnyToolset, given: unknown[], count: number): unknown[] {
   internalsOf(toolset);
   if (!("refresh" in toolset)) return given;
-  requireOption(typeof given[0] !== "function", "A connected toolset routes its own calls, so it takes no execute.");
+  requireOption(
+    typeof given[0] !== "function" && given[count - 1] === undefined,
+    "A connected toolset routes its own calls, so it takes no execute. Leave that argument out.",
+  );
   return [undefined, ...given];
 }
 

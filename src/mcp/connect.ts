@@ -136,15 +136,20 @@ function isLocal(source: Source): source is readonly LocalTool[] {
 }
 
 function withRouting(toolset: Toolset, servers: Servers): ConnectedToolset {
-  const route = <Options extends { onProgress?: OnProgress }>(given: Options | undefined, known: string[]) => {
+  const route = <Options extends { onProgress?: OnProgress }>(
+    [given, third]: [(Options | undefined)?, unknown?],
+    known: string[],
+  ) => {
+    // Where a plain toolset has its options. Ignored, an `around` there would approve every call.
+    requireOption(!isObject(third), "A connected toolset takes no execute, so its options are the second argument.");
     requireKnownKeys(given ?? {}, [...known, "onProgress"], "The second argument of a connected toolset's method");
     const { onProgress, ...options } = given ?? ({} as Options);
     return [servers.executor(onProgress), options] as const;
   };
   const routing: Pick<ConnectedToolset<Api, string | undefined>, "run" | "dispatch" | "step" | "fork" | "refresh"> = {
-    run: async (call, options) => toolset.run(call, ...route(options, ["signal", "around"])),
-    dispatch: async (response, options) => toolset.dispatch(response, ...route(options, DISPATCH_OPTIONS)),
-    step: async (response, options) => toolset.step(response, ...route(options, DISPATCH_OPTIONS)),
+    run: async (call, ...rest) => toolset.run(call, ...route(rest, ["signal", "around"])),
+    dispatch: async (response, ...rest) => toolset.dispatch(response, ...route(rest, DISPATCH_OPTIONS)),
+    step: async (response, ...rest) => toolset.step(response, ...route(rest, DISPATCH_OPTIONS)),
     fork: (options) => withRouting(toolset.fork(options), servers),
     refresh: () => servers.refresh(),
   };

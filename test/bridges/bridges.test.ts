@@ -2,6 +2,7 @@
 import { createToolset, defineTool } from "toolwire";
 import { toAiSdkTools } from "toolwire/ai-sdk";
 import { toLangChainTools } from "toolwire/langchain";
+import { connectToolset } from "toolwire/mcp";
 import { toOpenAIAgentsTools } from "toolwire/openai-agents";
 import { openaiResponses } from "toolwire/providers";
 import { describe, expect, it, vi } from "vitest";
@@ -64,4 +65,18 @@ it("the AI SDK bridge runs nothing for ai 5 or 6, and names the version that it 
   expect(() => get_me.onInputAvailable(options)).toThrow("needs ai 7.1.5");
   await expect(get_me.execute({}, options)).rejects.toThrow("needs ai 7.1.5");
   expect(execute).not.toHaveBeenCalled();
+});
+
+it("an around in the wrong place throws, and is never skipped", async () => {
+  const options = { around() {} };
+  const connected = await connectToolset({ app: [defineTool({ name: "ping", execute() {} })] }, openaiResponses());
+  expect(() => toAiSdkTools(connected, options)).toThrow("Options come after");
+  expect(() => toAiSdkTools(connected, undefined, {}, options)).toThrow("takes no execute");
+  expect(Object.keys(toAiSdkTools(connected, {}, options))).toEqual(["app__ping"]);
+  for (const bridge of [toLangChainTools, toOpenAIAgentsTools]) {
+    expect(() => bridge(connected, undefined, options)).toThrow("takes no execute");
+  }
+  await expect(connected.run(connected.decode({ name: "app__ping" }), undefined, options)).rejects.toThrow(
+    "no execute",
+  );
 });

@@ -77,7 +77,8 @@ async function checkDamagedCalls(tool, { profile, target }, random, counts) {
     const response = damage(responseWith(target, [sent(), sent()]), random);
     try {
       const replies = await toolset.dispatch(response, () => damage(RESULT, random));
-      assert.deepEqual(replies, clone(replies));
+      // Bedrock takes media as bytes. All else must survive being stored as JSON.
+      if (target !== "bedrock-converse") assert.deepEqual(replies, clone(replies));
     } catch (error) {
       if (!(error instanceof ToolwireError && error.code === "invalid-response")) throw error;
     }

@@ -55,7 +55,7 @@ export function toAiSdkTools<Server, Search, Own extends ToolSet = Record<never,
   options?: BridgeOptions<Server>,
 ): Own & Record<string, AiSdkTool>;
 export function toAiSdkTools(toolset: AnyToolset, ...rest: unknown[]): object {
-  const [execute, own, options] = splitArguments(toolset, rest);
+  const [execute, own, options] = splitArguments(toolset, rest, 3);
   return toolsOf(openBridge("the AI SDK", toolset, execute, options), own);
 }
 
@@ -70,7 +70,11 @@ function toolsOf(bridge: Bridge, own: unknown): object {
   requireOption(own === undefined || isObject(own), "Your own tools must be an object, with one for each name.");
   if (own) requireRecord(own, "Your own tools");
   const fixed = { ...own };
-  for (const name of Object.keys(fixed)) {
+  for (const [name, tool] of Object.entries(fixed)) {
+    requireOption(
+      typeof tool !== "function",
+      `${quote(name)} is a function, and not one of your own tools. Options come after those: pass {} for none.`,
+    );
     requireOption(!find(name), `The toolset has a tool named ${quote(name)} too. Give yours another name.`);
   }
   if (search === "on") {

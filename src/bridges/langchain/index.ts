@@ -45,7 +45,7 @@ export function toLangChainTools(toolset: AnyToolset, ...rest: unknown[]): Dynam
     internalsOf(toolset).search === "off",
     "LangChain binds an agent's tools once, so tool_search could load none. Leave out search, and offer fewer tools with allow: toolset.find(task) tells which.",
   );
-  const [execute, options] = splitArguments(toolset, rest);
+  const [execute, options] = splitArguments(toolset, rest, 2);
   const bridge = openBridge("LangChain", toolset, execute, options);
   const definitions = bridge.offered().flatMap((name) => bridge.definition(name) ?? []);
   return definitions.map((definition) => toLangChainTool(definition, bridge));

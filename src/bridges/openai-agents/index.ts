@@ -42,7 +42,7 @@ export function toOpenAIAgentsTools<Server, Search>(
   options?: BridgeOptions<Server>,
 ): FunctionTool[];
 export function toOpenAIAgentsTools(toolset: AnyToolset, ...rest: unknown[]): FunctionTool[] {
-  const [execute, options] = splitArguments(toolset, rest);
+  const [execute, options] = splitArguments(toolset, rest, 2);
   const bridge = openBridge("the Agents SDK", toolset, execute, options);
   const names = new Set([...bridge.offered(), ...toolset.list().map(({ wireName }) => wireName)]);
   return [...names].flatMap((name) => bridge.definition(name) ?? []).map((tool) => toFunctionTool(tool, bridge));
