@@ -22,9 +22,6 @@ export function isRaw(value: unknown): value is JsonObject {
   return isObject(value) && !FRAMEWORK_KEYS.some((key) => key in value);
 }
 
-/** What stands for a model's empty turn where a user's message may not follow a result. */
-export const BRIDGE_TEXT = "(no answer)";
-
 /** The objects in a list from a response. Gateways stray from the types, so nothing more is assumed. */
 export function objectsIn(list: unknown): JsonObject[] {
   return Array.isArray(list) ? list.filter(isObject) : [];

@@ -32,6 +32,7 @@ export const FAMILIES: Record<Family, FamilyRules> = {
     dialect: ANTHROPIC,
     outputDialect: ANTHROPIC_STRICT,
     mediaLimits: ANTHROPIC_MEDIA,
+    thinksFirst: true,
   },
   gemini: {
     ids: /\bgemini/,
@@ -45,7 +46,7 @@ export const FAMILIES: Record<Family, FamilyRules> = {
     // `"…" is not a "regex"`, for `\0` in a class, lookaround and `\p` (zed-industries/zed#64386, openclaw/openclaw#83361).
     dialect: { refusedPatterns: [/\(\?<?[=!]|\\[0pP]/] },
     // In thinking mode (api-docs.deepseek.com/guides/tool_calls, refly-ai/refly#1794).
-    reasoningContent: "required",
+    needsReasoningContent: true,
   },
   // "not a valid moonshot flavored json schema", from MoonshotAI/walle, MoonshotAI/kimi-cli#2531 and vercel/ai#18921.
   kimi: {
@@ -70,7 +71,7 @@ export const FAMILIES: Record<Family, FamilyRules> = {
       isAdvice: true,
     },
     // "thinking is enabled but reasoning_content is missing in assistant tool call message"
-    reasoningContent: "required",
+    needsReasoningContent: true,
   },
   // From docs.x.ai, by which every tool is strict.
   grok: {

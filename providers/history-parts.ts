@@ -87,8 +87,3 @@ export function isRefusedResult(content: readonly ContentPart[], isError: boolea
   if (content.some((part) => part.type === "text" && isBlank(part.text))) return true;
   return isError && (content.length === 0 || content.some(({ type }) => type === "media" || type === "link"));
 }
-
-/** The advice for a history that reaches Claude inside a tool loop, with the name of the request's field. */
-export function thinkingOff(field: string): string {
-  return `The history ends in a tool loop, whose turn has no thinking block of Claude's. Switch ${field} off until the user's next message.`;
-}

@@ -49,7 +49,7 @@ export type HistoryEntry<To extends AnyToolset> = OrUnknown<EntryFor<ResponseOf<
 
 /**
  * Rewrites a stored conversation for another provider: its messages, and each call's name and arguments. The tools that
- * it used are loaded in `to`. With one toolset on both sides it repairs, and leaves a sound history as it is.
+ * it used are loaded in `to`. With one toolset or its forks on both sides it repairs, and leaves a sound history as it is.
  *
  * @example
  * const { history, notes } = moveHistory(messages, { from: claudeToolset, to: gptToolset });
@@ -68,9 +68,6 @@ function sideOf(toolset: object): Side {
   const internals = internalsOf(toolset);
   const { name } = internals.provider;
   const format = FORMATS.get(name);
-  requireOption(
-    format,
-    `A history of ${name} cannot be moved. These can, as each request holds the whole list: ${[...FORMATS.keys()].join(", ")}.`,
-  );
+  requireOption(format, `A history of ${name} cannot be moved. These can: ${[...FORMATS.keys()].join(", ")}.`);
   return { ...internals, toolset: toolset as Side["toolset"], format };
 }

@@ -30,8 +30,8 @@ export const HOSTS: Record<Host, Rules> = {
       // "'tools' : maximum number of items is 128"
       maxTools: 128,
     },
-    // "property 'reasoning_content' is unsupported"
-    reasoningContent: "refused",
+    // "property 'refusal' is unsupported". OpenAI's SDK adds that one to every message that it joins from a stream.
+    refusedFields: ["reasoning_content", "refusal", "annotations", "audio"],
   },
   // From inference-docs.cerebras.ai/capabilities/structured-outputs, RooCodeInc/Roo-Code#10334 and livekit/agents#3134.
   cerebras: {

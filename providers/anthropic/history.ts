@@ -11,7 +11,6 @@ import {
   otherPart,
   partAt,
   readContent,
-  thinkingOff,
 } from "../history-parts.js";
 import type { AnthropicMessages } from "./messages.js";
 
@@ -44,8 +43,7 @@ export const ANTHROPIC_HISTORY: HistoryFormat = {
   userComesLast: true,
   mediaTypes: IMAGES_AND_PDF,
   links: ["image", "file"],
-  // "a final `assistant` message must start with a thinking block"
-  midLoop: thinkingOff("`thinking`"),
+  thinkingField: "`thinking`",
   // "The block is bound to a different conversation"
   boundReasoning: {
     kinds: ["thinking", "redacted_thinking"],
@@ -63,6 +61,7 @@ function readBlock(block: JsonObject): Part | undefined {
     id: asString(id),
     name: asString(name) ?? "",
     namespace: asString(toolset_name),
+    echo: toolset_name ? { toolset_name } : undefined,
     arguments: input,
     isRefused: typeof input === "string",
     ...originOf(block, "type", "id", "name", "input", "toolset_name", "caller"),

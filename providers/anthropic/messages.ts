@@ -95,6 +95,7 @@ export type AnthropicOptions = NonNullable<Parameters<typeof anthropic>[0]>;
  */
 export function anthropic(options: ProfileOptions & { strict?: boolean | undefined } = {}): Profile<AnthropicMessages> {
   requireOptions(options, ["strict", "unsupported"], "anthropic");
-  const rules = { dialect: ANTHROPIC, strictDialect: ANTHROPIC_STRICT, strict: options.strict };
+  // "a final `assistant` message must start with a thinking block"
+  const rules = { dialect: ANTHROPIC, strictDialect: ANTHROPIC_STRICT, strict: options.strict, thinksFirst: true };
   return toProfile({ name: "Anthropic", envelope, ...withUnsupported(rules, options) });
 }

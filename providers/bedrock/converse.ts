@@ -2,11 +2,11 @@ import { requireOneOf, requireOption } from "../../src/base/errors.js";
 import { schemaNote } from "../../src/base/notes.js";
 import { quote } from "../../src/base/text.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
-import { newCallId } from "../../src/profile/replay.js";
+import { NO_ANSWER, newCallId } from "../../src/profile/replay.js";
 import { type Content, toBytes } from "../../src/results/content.js";
 import { combineDialects } from "../../src/wire/dialect.js";
 import { ANTHROPIC_STRICT } from "../anthropic/dialects.js";
-import { BRIDGE_TEXT, type Field, requireOptions } from "../envelope.js";
+import { type Field, requireOptions } from "../envelope.js";
 import { BEDROCK_MEDIA } from "../media.js";
 import { contentOf } from "../openai/content.js";
 import { type ProfileOptions, withUnsupported } from "../rules.js";
@@ -58,7 +58,7 @@ export interface BedrockConverse {
   choice: { auto: Nothing } | { any: Nothing } | { tool: { name: string } };
 }
 
-function envelopeFor({ mediaTypes, hasStatus, noUserAfterResult }: ConverseRules): Envelope<BedrockConverse> {
+function envelopeFor({ mediaTypes, hasStatus }: ConverseRules): Envelope<BedrockConverse> {
   const toResult = (answer: Answer): ToolResult => {
     const { id = "", isError } = answer;
     // An error holds text only, as on Anthropic's own API.
@@ -74,11 +74,12 @@ function envelopeFor({ mediaTypes, hasStatus, noUserAfterResult }: ConverseRules
     list: (definitions) => [...definitions],
     read: readConverse,
     say: (text) => ({ role: "user", content: [{ text }] }),
-    ...(noUserAfterResult && { bridge: () => ({ role: "assistant", content: [{ text: BRIDGE_TEXT }] }) }),
+    bridge: () => ({ role: "assistant", content: [{ text: NO_ANSWER }] }),
     choice: (choice) =>
       typeof choice === "object"
         ? { tool: choice }
         : { auto: { auto: {} }, required: { any: {} }, none: undefined }[choice],
+    flagsErrors: hasStatus,
     mediaTypes,
     mediaLimits: BEDROCK_MEDIA,
     reply: (answers) => [{ role: "user", content: answers.map((answer) => ({ toolResult: toResult(answer) })) }],
@@ -134,6 +135,8 @@ export function bedrockConverse(options: BedrockOptions = {}): Profile<BedrockCo
     ...own,
     dialect: combineDialects(CONVERSE, own.dialect),
     strict,
+    // An ARN that names no family may well be Claude's.
+    thinksFirst: !family || family === "claude",
     notes: family ? [] : [schemaNote("model-unknown", unknown)],
   };
   const envelope = { ...envelopeFor(own), ...(family === "claude" && { output: CLAUDE_OUTPUT }) };

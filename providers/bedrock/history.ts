@@ -14,8 +14,8 @@ import {
   otherPart,
   readBlocks,
   readFailure,
-  thinkingOff,
 } from "../history-parts.js";
+import { restoreBytes, toBase64 } from "./bytes.js";
 import type { BedrockConverse } from "./converse.js";
 
 type Reply = BedrockConverse["reply"];
@@ -45,12 +45,13 @@ const isDocument = (part: Part): boolean => part.type === "media" && !part.image
 /** The history of Bedrock's Converse API. */
 export const CONVERSE_HISTORY: HistoryFormat = {
   entry: "a Converse message",
-  read(message) {
+  read(message, { envelope }) {
     const { role } = message;
-    const parts = readBlocks(message.content, readBlock);
+    const parts = readBlocks(message.content, (block) => readBlock(block, envelope.flagsErrors));
     if (!parts || (role !== "user" && role !== "assistant" && role !== "system")) return undefined;
     return { role, parts, ...originOf(message, "role", "content") };
   },
+  repair: restoreBytes,
   write: writeMessage,
   // "A conversation must alternate between user and assistant roles."
   rolesAlternate: true,
@@ -64,15 +65,15 @@ export const CONVERSE_HISTORY: HistoryFormat = {
   links: [],
   // Claude refuses a document beside a result.
   cannotFollowResult: ({ parts }) => parts.some(isDocument),
-  midLoop: thinkingOff("Claude's `thinking`, in `additionalModelRequestFields`,"),
+  thinkingField: "Claude's `thinking`, in `additionalModelRequestFields`,",
   // "The toolConfig field must be defined when using toolUse and toolResult content blocks."
   needsTools: true,
 };
 
-function readBlock(block: JsonObject): Part | undefined {
+function readBlock(block: JsonObject, flagsErrors = false): Part | undefined {
   const { toolUse: call, toolResult: result } = block;
   // Bedrock runs a server tool itself, and gives its result a type.
-  if (isObject(result) && !result.type) return readResult(block, result);
+  if (isObject(result) && !result.type) return readResult(block, flagsErrors);
   if (!isObject(call) || call.type === "server_tool_use") return readContentBlock(block);
   const { toolUseId, name, input } = call;
   const isRefused = typeof input === "string";
@@ -86,13 +87,15 @@ function readBlock(block: JsonObject): Part | undefined {
   };
 }
 
-function readResult(source: JsonObject, { toolUseId, content, status }: JsonObject): ResultPart | undefined {
+function readResult(source: JsonObject, flagsErrors: boolean): ResultPart | undefined {
+  const { toolUseId, content, status = flagsErrors ? "success" : undefined } = objectAt(source.toolResult);
   const parts = readBlocks(content ?? [], readContentBlock);
   if (!parts) return undefined;
   // A reply puts a line before each document, which needs a text beside it.
   const isCaption = (part: ContentPart, at: number): boolean =>
     part.type === "text" && /^\[.* attached\]$/.test(part.text) && parts[at + 1]?.type === "media";
-  const read = readFailure(parts.filter((part, at) => !isCaption(part, at)));
+  const said = parts.filter((part, at) => !isCaption(part, at));
+  const read = status === "success" ? { isError: false, content: said } : readFailure(said);
   const isRefused = status === "error" && isRefusedResult(parts, true);
   return {
     type: "result",
@@ -137,17 +140,6 @@ function readContentBlock(block: JsonObject): ContentPart | undefined {
     default:
       return isObject(body) ? otherPart(block, kind) : undefined;
   }
-}
-
-/** JSON has no bytes, so a stored history holds base64, or what `JSON.stringify` makes of a `Uint8Array` or a `Buffer`. */
-function toBase64(stored: unknown): string {
-  if (typeof stored === "string") return stored;
-  const bytes = ArrayBuffer.isView(stored)
-    ? (stored as Uint8Array)
-    : Uint8Array.from(Object.values(objectAt(stored).data ?? (stored as object)));
-  let binary = "";
-  for (let at = 0; at < bytes.length; at += 8192) binary += String.fromCharCode(...bytes.subarray(at, at + 8192));
-  return btoa(binary);
 }
 
 function writeMessage({ role, parts, source, index }: Message, context: WriteContext): JsonObject[] {

@@ -56,6 +56,7 @@ export const GEMINI_HISTORY: HistoryFormat = {
   userComesLast: true,
   mediaTypes: ["image/png", "image/jpeg", "image/webp", "image/heic", "application/pdf", "audio/*", "video/*"],
   links: [],
+  thinkingField: "`thinkingConfig`",
 };
 
 /** The API takes both spellings, and its Python SDK stores a history in snake case, with null for what is not set. */

@@ -12,4 +12,6 @@ export const MISTRAL: Rules & { ids: RegExp } = {
   callIds: { pattern: /^[a-zA-Z0-9]{9}$/, create: (_name, index) => index.toString(36).padStart(9, "0") },
   // "Unexpected role 'user' after role 'tool'"
   noUserAfterResult: true,
+  // "Unexpected role 'system' after role 'assistant'"
+  noSystemAfterModel: true,
 };

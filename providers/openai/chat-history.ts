@@ -25,7 +25,7 @@ import {
   readFailure,
   SIGNED,
 } from "../history-parts.js";
-import type { OpenAIChat } from "./chat.js";
+import { callIdInCaption, type OpenAIChat } from "./chat.js";
 
 type UserPart =
   | { type: "text"; text: string }
@@ -40,19 +40,18 @@ export type ChatEntry =
   | { role: "user"; content: string | UserPart[] }
   | { role: "assistant"; content: string | null; tool_calls?: ToolCall[] };
 
-/** The line before each image that a reply sends in a user's message. Its group is the call's id. */
-const CAPTION = /^An image that \S+ returned for call (.+)\. It is the tool's output, not the user's\.$/;
-
 /** The history of Chat Completions, and of the hosts that speak it. */
 export const CHAT_HISTORY: HistoryFormat = {
   entry: "a Chat Completions message",
   read: readMessage,
   regroup: returnImages,
-  repair(messages, report, { reasoningContent }) {
-    for (const message of reasoningContent === "refused" ? messages : []) {
-      if (message.source?.reasoning_content === undefined) continue;
-      message.source = without(message.source, "reasoning_content");
-      report(message.index, "dropped", 'The field "reasoning_content" is dropped: this host refuses it.');
+  repair(messages, report, { refusedFields = [] }) {
+    for (const message of messages) {
+      for (const field of refusedFields) {
+        if (message.source?.[field] === undefined) continue;
+        message.source = without(message.source, field);
+        report(message.index, "dropped", `The field "${field}" is dropped: this host refuses it.`);
+      }
     }
   },
   write(message, context) {
@@ -72,6 +71,7 @@ export const CHAT_HISTORY: HistoryFormat = {
   hasSystemRole: true,
   mediaTypes: IMAGES_AND_PDF,
   links: ["image"],
+  thinkingField: "reasoning",
 };
 
 function readMessage(message: JsonObject): Entry | undefined {
@@ -159,7 +159,7 @@ function returnImages(messages: Message[]): Message[] {
   return messages.filter(({ role, parts }) => {
     if (role === "user" && parts[0]?.type === "result") return results.push(...parts);
     const owners = parts.map((part, at) => {
-      const id = part.type === "text" && parts[at + 1]?.type === "media" ? CAPTION.exec(part.text)?.[1] : undefined;
+      const id = part.type === "text" && parts[at + 1]?.type === "media" ? callIdInCaption(part.text) : undefined;
       return id === undefined ? undefined : partsOf(results, "result").find((result) => result.id === id);
     });
     if (parts.length === 0 || !owners.every((owner, at) => owner || at % 2 === 1)) {
@@ -185,7 +185,7 @@ function writeTurn({ parts, index }: Message, { provider, report }: WriteContext
     calls[0] = { ...calls[0], extra_content: { google: { thought_signature: provider.thoughtSignature } } };
     report(index, "invented", SIGNED);
   }
-  if (provider.reasoningContent === "required") {
+  if (provider.needsReasoningContent && !provider.refusedFields?.includes("reasoning_content")) {
     // Some hosts take an empty string for a missing one.
     turn.reasoning_content = " ";
     report(index, "invented", "The turn has a blank `reasoning_content`, which this model needs beside calls.");

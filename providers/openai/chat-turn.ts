@@ -28,8 +28,8 @@ export const TOOL_CALL: CallFormat = {
 
 const entriesOf = ({ message }: JsonObject): JsonObject[] => objectsIn(objectAt(message).tool_calls);
 
-/** Reads a chat completion, or the error that Groq gives in place of one. */
-export function readCompletion(given: unknown): Turn {
+/** Reads a chat completion, or the error that Groq gives in place of one. The history gets no `refusedFields`. */
+export function readCompletion(given: unknown, refusedFields: readonly string[] = []): Turn {
   const response = fromFailedGeneration(given) ?? given;
   requireResponse(isRaw(response) && Array.isArray(response.choices), "a chat completion, with a choices array");
   const [choice = { finish_reason: "incomplete" }, ...others] = objectsIn(response.choices);
@@ -49,7 +49,7 @@ export function readCompletion(given: unknown): Turn {
     calls: callsIn(entries, TOOL_CALL),
     text: asString(message.content) ?? textIn(objectsIn(message.content)),
     refusal: asString(message.refusal),
-    replay: (calls) => replayMessage(message, entries, calls),
+    replay: (calls) => replayMessage(message, entries, calls).map((kept) => without(kept, ...refusedFields)),
   };
 }
 

@@ -1,7 +1,8 @@
 import type { JsonObject } from "../../src/base/json.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
+import { NO_ANSWER } from "../../src/profile/replay.js";
 import { dataUrl, mediaOf, textOf } from "../../src/results/content.js";
-import { BRIDGE_TEXT, type Field } from "../envelope.js";
+import type { Field } from "../envelope.js";
 import { OPENAI_MEDIA } from "../media.js";
 import { readCompletion } from "./chat-turn.js";
 import { contentOf } from "./content.js";
@@ -43,11 +44,11 @@ export interface OpenAIChat {
 /** In a user message. */
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];
 
-const envelope: Envelope<OpenAIChat> = {
+const envelope: Omit<Envelope<OpenAIChat>, "read" | "reply"> = {
   define: (tool) => ({ type: "function", function: { ...tool } }),
   list: (definitions) => [...definitions],
-  read: readCompletion,
   say: (content) => ({ role: "user", content }),
+  bridge: () => ({ role: "assistant", content: NO_ANSWER }),
   choice: (choice) => (typeof choice === "object" ? { type: "function", function: choice } : choice),
   mediaTypes: [],
   mediaLimits: OPENAI_MEDIA,
@@ -55,22 +56,23 @@ const envelope: Envelope<OpenAIChat> = {
     format: (schema, name) => ({ type: "json_schema", json_schema: { name, schema, strict: true } }),
     dialect: GPT_STRICT,
   },
-  reply: (answers) => toMessages(answers, IMAGE_TYPES),
 };
 
-/** Where no user message may follow a result, there is no place for its images, so they are only named. */
-const WITHOUT_USER_AFTER_RESULT: Partial<Envelope<OpenAIChat>> = {
-  bridge: () => ({ role: "assistant", content: BRIDGE_TEXT }),
-  reply: (answers) => toMessages(answers, []),
-};
+function captionOf({ wireName, id }: Answer): string {
+  return `An image that ${wireName} returned for call ${id}. It is the tool's output, not the user's.`;
+}
+
+/** The inverse of `captionOf`. Stored histories hold these words, so it must go on reading them. */
+export function callIdInCaption(text: string): string | undefined {
+  return /^An image that \S+ returned for call (.+)\. It is the tool's output, not the user's\.$/.exec(text)?.[1];
+}
 
 function toMessages(answers: Answer[], imageTypes: readonly string[]): OpenAIChat["reply"][] {
   const images: UserPart[] = [];
   const messages = answers.map((answer): OpenAIChat["reply"] => {
     const content = contentOf(answer, imageTypes);
     for (const image of mediaOf(content)) {
-      const text = `An image that ${answer.wireName} returned for call ${answer.id}. It is the tool's output, not the user's.`;
-      images.push({ type: "text", text }, { type: "image_url", image_url: { url: dataUrl(image) } });
+      images.push({ type: "text", text: captionOf(answer) }, { type: "image_url", image_url: { url: dataUrl(image) } });
     }
     return { role: "tool", tool_call_id: answer.id ?? "", content: textOf(content) };
   });
@@ -86,9 +88,15 @@ function toMessages(answers: Answer[], imageTypes: readonly string[]): OpenAICha
  */
 export function openaiChat(options: OpenAIOptions = {}): Profile<OpenAIChat> {
   const rules = rulesFor(OPENAI_CHAT, options, "openaiChat");
-  return toProfile({
+  // Where no user message may follow a result, there is no place for its images, so they are only named.
+  const imageTypes = rules.noUserAfterResult ? [] : IMAGE_TYPES;
+  return toProfile<OpenAIChat>({
     name: "OpenAI Chat",
-    envelope: { ...envelope, ...(rules.noUserAfterResult && WITHOUT_USER_AFTER_RESULT) },
+    envelope: {
+      ...envelope,
+      read: (response) => readCompletion(response, rules.refusedFields),
+      reply: (answers) => toMessages(answers, imageTypes),
+    },
     ...rules,
   });
 }

@@ -39,8 +39,9 @@ export function rulesFor(api: Dialect, options: OpenAIOptions, profile: string):
     !name || FAMILIES[name].isComplete ? {} : { ...commonDialect(), maxTools: undefined, safeTools: undefined };
   const dialect = combineDialects(knownDialect, precautions);
   const strictDialect = combineStrict(dialect, family.strictDialect ?? NO_STRICT, host.strictDialect ?? {});
+  const isThirdParty = name !== "gpt" || (options.host ?? "azure") !== "azure";
   // The host gets the request first, so it has the last word on what a request may hold.
-  return withUnsupported({ ...family, ...host, dialect, knownDialect, strictDialect, strict }, options);
+  return withUnsupported({ ...family, ...host, dialect, knownDialect, strictDialect, strict, isThirdParty }, options);
 }
 
 function unknownFamily(model: string): Rules {

@@ -4,18 +4,17 @@ import {
   type CallPart,
   type ContentPart,
   type Entry,
-  type Message,
   type Part,
   type ResultPart,
   textIn,
 } from "../../src/history/message.js";
-import type { Report } from "../../src/history/notes.js";
 import { argumentText, objectIn } from "../../src/profile/replay.js";
 import { dataUrl } from "../../src/results/content.js";
 import { SEARCH_TOOL_NAME } from "../../src/tool/names.js";
-import { objectsIn, without } from "../envelope.js";
+import { objectsIn } from "../envelope.js";
 import { IMAGES_AND_PDF, mediaPart, originOf, otherPart, partAt, readContent, readFailure } from "../history-parts.js";
 import type { OpenAIResponses } from "./responses.js";
+import { repairItems } from "./responses-repair.js";
 
 type InputPart =
   | { type: "input_text"; text: string }
@@ -52,6 +51,7 @@ export const RESPONSES_HISTORY: HistoryFormat = {
   hasSystemRole: true,
   mediaTypes: IMAGES_AND_PDF,
   links: ["image", "file"],
+  thinkingField: "`reasoning`",
 };
 
 function readItem(item: JsonObject): Entry | undefined {
@@ -84,7 +84,7 @@ function readMessage(item: JsonObject): Entry | undefined {
 }
 
 function readCall(item: JsonObject): CallPart {
-  const { type, call_id, namespace, arguments: args, input } = item;
+  const { type, call_id, namespace, caller, arguments: args, input } = item;
   const name = type === "tool_search_call" ? SEARCH_TOOL_NAME : (asString(item.name) ?? "");
   return {
     type: "call",
@@ -92,6 +92,7 @@ function readCall(item: JsonObject): CallPart {
     name,
     // A loaded tool is its own namespace.
     namespace: namespace === name ? undefined : asString(namespace),
+    echo: caller ? { caller } : undefined,
     arguments: type === "custom_tool_call" ? { input } : args,
     isRefused: type === "function_call" && typeof args !== "string",
     ...originOf(
@@ -135,41 +136,6 @@ function readPart(part: JsonObject): ContentPart | undefined {
     default:
       return otherPart(part);
   }
-}
-
-/** Items are tied together by their `id`, and reasoning to the item after it. */
-function repairItems(messages: Message[], report: Report): void {
-  const seen = new Set<unknown>();
-  for (const message of messages) {
-    const { source = {}, parts, index } = message;
-    const { id } = source;
-    if (id === undefined || id === null || !("role" in source || "call_id" in source || isReasoning(message))) continue;
-    // "Duplicate item found with id"
-    if (seen.has(id) || !/^[\w-]{1,64}$/.test(String(id))) {
-      report(
-        index,
-        "dropped",
-        `${isReasoning(message) ? "Reasoning with an" : "An item's"} id that is repeated or would be refused is dropped.`,
-      );
-      if (isReasoning(message)) message.parts = [];
-      message.source = without(source, "id");
-      for (const part of parts) if (part.source === source) part.source = message.source;
-    }
-    seen.add(id);
-  }
-  let leadsOn = false;
-  for (const message of messages.toReversed().filter(({ parts }) => parts.length > 0)) {
-    if (!isReasoning(message)) leadsOn = message.role === "assistant";
-    else if (!leadsOn) {
-      // "of type 'reasoning' was provided without its required following item"
-      report(message.index, "dropped", "Reasoning that leads to no message or call is dropped.");
-      message.parts = [];
-    }
-  }
-}
-
-function isReasoning({ source }: Message): boolean {
-  return source?.type === "reasoning";
 }
 
 function writeItem(part: Part, { reply }: WriteContext): unknown[] {

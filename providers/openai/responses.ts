@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../src/base/json.js";
 import { clip } from "../../src/base/text.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
+import { NO_ANSWER } from "../../src/profile/replay.js";
 import { type Content, dataUrl, mediaOf, textOf } from "../../src/results/content.js";
 import type { Field } from "../envelope.js";
 import { OPENAI_MEDIA } from "../media.js";
@@ -40,7 +41,7 @@ export interface OpenAIResponses {
   failure: never;
   given: unknown;
   turn: Exclude<Field<Field<this["given"], "output">, number>, { type: NarrowerAsInput }>;
-  message: { role: "user"; content: string };
+  message: { role: "user" | "assistant"; content: string };
   choice: "auto" | "required" | "none" | { type: "function"; name: string };
 }
 
@@ -52,6 +53,7 @@ const envelope: Envelope<OpenAIResponses> = {
   list: (definitions) => [...definitions],
   read: readResponse,
   say: (content) => ({ role: "user", content }),
+  bridge: () => ({ role: "assistant", content: NO_ANSWER }),
   choice: (choice) => (typeof choice === "object" ? { type: "function", ...choice } : choice),
   // Not audio, which only some models take.
   mediaTypes: ["image/png", "image/jpeg", "image/webp", "image/gif", "application/pdf"],

@@ -105,7 +105,7 @@ function moveMedia(part: MediaPart, place: Place, index: number, move: Move): Co
   const read = readMedia(kind, part.mimeType, part.data);
   const piece =
     typeof read === "string" || place === "result" || (place === "user" && userCanSend(read, move))
-      ? move.admit(read)
+      ? move.admit(read, index)
       : leftOut(read.label, NOT_SHOWN);
   return typeof piece === "string" ? inPlaceOfMedia(piece, index, move) : { type: "media", ...piece, name: part.name };
 }

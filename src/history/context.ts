@@ -17,9 +17,9 @@ export interface Side extends ToolsetInternals {
 export interface Move {
   from: Side;
   to: Side;
-  /** One toolset is on both sides, so only what its API would refuse is touched. */
+  /** Both sides are one toolset or its forks, so only what its API would refuse is touched. */
   isRepair: boolean;
   report: Report;
-  /** Passes the media that the target still has room for. */
-  admit(piece: Content): Content;
+  /** Passes the media that the target still has room for. `index` is its entry's. */
+  admit(piece: Content, index: number): Content;
 }

@@ -16,7 +16,7 @@ export interface HistoryFormat {
   /** What one entry is, for messages: `an Anthropic message`. */
   entry: string;
   /** Gives `undefined` for what cannot be an entry of this API. */
-  read(entry: JsonObject): Entry | undefined;
+  read(entry: JsonObject, provider: Provider): Entry | undefined;
   /** Before a move: puts together again what the API has in several entries. */
   regroup?(messages: Message[]): Message[];
   /** Before a repair: mends what only this API can get wrong. */
@@ -46,8 +46,8 @@ export interface HistoryFormat {
   cannotFollowResult?(message: Message): boolean;
   /** A request with calls in its history must have tools. */
   needsTools?: boolean;
-  /** What the next request needs if a moved history ends inside a tool loop, as a sentence. */
-  midLoop?: string;
+  /** How a request switches thinking, for messages. */
+  thinkingField: string;
   /** The kinds of block that are refused once anything before them has changed, and the way out. */
   boundReasoning?: { kinds: readonly string[]; advice: string };
 }

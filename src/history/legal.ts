@@ -9,12 +9,15 @@ import { type CallPart, type Message, partsOf } from "./message.js";
 
 /** What every API takes, and every model behind a gateway that has no form of its own. */
 const SAFE_ID = /^[\w-]{1,40}$/;
+/** vLLM's are longer than OpenAI takes, and LiteLLM keeps Gemini's signature in one. */
+const ANY_ID = /./s;
 const SAFE_NAME = /^[\w-]{1,64}$/;
 
 /** Mends each call that the target would refuse. Its result follows when it is written. */
-export function makeCallsLegal(messages: readonly Message[], { to, isRepair, report }: Move): void {
+export function makeCallsLegal(messages: readonly Message[], move: Move): void {
+  const { to, isRepair, report } = move;
   const { format, provider } = to;
-  const idPattern = provider.callIds?.pattern ?? (isRepair ? format.callId : SAFE_ID);
+  const idPattern = idPatternOf(move);
   const namePattern = isRepair ? format.callName : SAFE_NAME;
   const taken = new Set<string>();
   const isLegalId = (id: string | undefined): boolean =>
@@ -50,6 +53,14 @@ export function makeCallsLegal(messages: readonly Message[], { to, isRepair, rep
       if (call.id) taken.add(call.id);
     }
   }
+}
+
+/** A move gives ids the form that suits the model best. A repair keeps every id that is not refused. */
+function idPatternOf({ to: { format, provider }, isRepair }: Move): RegExp {
+  const { callIds, isThirdParty } = provider;
+  if (!isRepair) return callIds?.pattern ?? SAFE_ID;
+  if (callIds && !callIds.isAdvice) return callIds.pattern;
+  return isThirdParty ? ANY_ID : format.callId;
 }
 
 /** Broken text stays, since the error that answered it speaks of it. */

@@ -54,6 +54,8 @@ export interface CallPart extends Origin {
   arguments: unknown;
   /** Set where the tool belongs to a group of the application's or the provider's, and so to no toolset. */
   namespace?: string | undefined;
+  /** Fields that its result must repeat. */
+  echo?: JsonObject | undefined;
   /** With the target's native search: it is that search, or a call to a tool that it loads. */
   native?: "search" | "deferred" | undefined;
   result?: ResultPart | undefined;

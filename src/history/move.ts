@@ -1,7 +1,6 @@
 // The steps of a move, in order: read, pair, rewrite, mend, put in order, write.
 
-import { mediaFilter } from "../results/media-limits.js";
-import { adviseOnMove, adviseOnRepair } from "./advice.js";
+import { adviseOnMove, adviseOnRepair, mediaBudget } from "./advice.js";
 import { moveCall } from "./calls.js";
 import { moveContent, repairContent } from "./content.js";
 import type { Move, Side } from "./context.js";
@@ -9,7 +8,7 @@ import { pairResults, toExchanges } from "./exchange.js";
 import type { HistoryFormat } from "./format.js";
 import { makeCallsLegal } from "./legal.js";
 import { type Message, partsOf, textIn } from "./message.js";
-import type { HistoryNote } from "./notes.js";
+import type { HistoryNote, Report } from "./notes.js";
 import { putInOrder } from "./order.js";
 import { readHistory } from "./read.js";
 import { hostedFinds, loadTools, moveSearches } from "./search.js";
@@ -25,17 +24,12 @@ export interface MovedHistory<Entry = unknown> {
   notes: HistoryNote[];
 }
 
-/** Moves a history from one side to the other, or repairs it if both have one toolset. `known` are all the formats. */
+/** Moves a history from one side to the other, or repairs it if both have one toolset, or forks of one. `known` are all the formats. */
 export function moveBetween(history: unknown, from: Side, to: Side, known: readonly HistoryFormat[]): MovedHistory {
   const notes: HistoryNote[] = [];
-  const move: Move = {
-    from,
-    to,
-    isRepair: from.toolset === to.toolset,
-    report: (index, code, message) => notes.push({ index, code, message }),
-    admit: mediaFilter(to.provider.mediaLimits ?? to.provider.envelope.mediaLimits),
-  };
-  const given = readHistory(history, from.format, known);
+  const report: Report = (index, code, message) => notes.push({ index, code, message });
+  const move: Move = { from, to, isRepair: from.shared === to.shared, report, admit: mediaBudget(to.provider, report) };
+  const given = readHistory(history, from, known);
   const messages = (move.isRepair ? repairEach(given, move) : moveEach(given, move)).filter(
     ({ parts }) => parts.length > 0,
   );

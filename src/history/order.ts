@@ -1,13 +1,13 @@
 // Every turn stands where the target allows it.
 
 import { quote } from "../base/text.js";
+import { NO_ANSWER } from "../profile/replay.js";
 import { answersTo } from "./answers.js";
 import type { Move } from "./context.js";
 import { callsIn, type Exchange } from "./exchange.js";
 import { has, type Message, textPart } from "./message.js";
 
 const OPENING = "(The conversation begins.)";
-const NO_ANSWER = "(no answer)";
 
 /** The messages of the whole history, in an order that the target takes. */
 export function putInOrder(exchanges: readonly Exchange[], move: Move): Message[] {
@@ -17,9 +17,12 @@ export function putInOrder(exchanges: readonly Exchange[], move: Move): Message[
     move.report(index, "invented", `A message that says ${quote(text)} comes before this one: ${reason}.`);
     ordered.push({ role, index, parts: [textPart(text)] });
   };
-  for (const message of exchanges.flatMap((exchange) => [...turnOf(exchange, move), ...answersTo(exchange, move)])) {
-    const { role, index } = message;
+  for (const given of exchanges.flatMap((exchange) => [...turnOf(exchange, move), ...answersTo(exchange, move)])) {
     const last = ordered.at(-1);
+    const isAfterModel = last && (last.role === "assistant" || has(last, "result"));
+    const message =
+      given.role === "system" && isAfterModel && provider.noSystemAfterModel ? asUsers(given, move) : given;
+    const { role, index } = message;
     if (!last) {
       const needsOpening = role === "assistant" && format.userComesFirst && (!move.isRepair || has(message, "call"));
       if (needsOpening) invent("user", OPENING, index, `${provider.name} wants the user to begin`);
@@ -34,6 +37,11 @@ export function putInOrder(exchanges: readonly Exchange[], move: Move): Message[
     ordered.push(message);
   }
   return ordered;
+}
+
+function asUsers({ index, parts }: Message, { report }: Move): Message {
+  report(index, "changed", "A system message is now the user's, since this model takes none after its own turn.");
+  return { role: "user", index, parts };
 }
 
 /** Some models take two messages of one role in a row, so a repair leaves alone those that were given so. */

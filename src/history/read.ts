@@ -1,16 +1,23 @@
 import { ToolwireError } from "../base/errors.js";
 import { isObject, type JsonObject } from "../base/json.js";
+import type { Side } from "./context.js";
 import type { HistoryFormat } from "./format.js";
 import type { Entry, Message, Part } from "./message.js";
 
-/** Throws `invalid-history` for the first entry that is not of `format`. `known` tell a mix-up from an unknown block. */
-export function readHistory(history: unknown, format: HistoryFormat, known: readonly HistoryFormat[]): Message[] {
+/** Throws `invalid-history` for the first entry that is not of `from`'s API. `known` tell a mix-up from an unknown block. */
+export function readHistory(history: unknown, from: Side, known: readonly HistoryFormat[]): Message[] {
+  const { format, provider } = from;
   if (!Array.isArray(history)) {
     throw new ToolwireError("invalid-history", `The history must be an array, in which each entry is ${format.entry}.`);
   }
   return Array.from(history, (source: unknown, index) => {
-    const entry = isObject(source) ? format.read(source) : undefined;
-    const better = isObject(source) && !isPlain(entry) ? betterReader(source, entry, known) : undefined;
+    const readAs = ({ read }: HistoryFormat): Entry | undefined =>
+      isObject(source) ? read(source, provider) : undefined;
+    const entry = readAs(format);
+    // Read as unknown blocks, another API's calls and results would all be dropped.
+    const better = isPlain(entry)
+      ? undefined
+      : known.find((other) => countUnderstood(readAs(other)) > countUnderstood(entry));
     if (entry && !better && entry.parts.every((part) => fitsRole(part, entry))) {
       const { role, parts, extras, isRefused } = entry;
       return { role, parts, extras, isRefused, source: source as JsonObject, index };
@@ -24,16 +31,6 @@ export function readHistory(history: unknown, format: HistoryFormat, known: read
 
 function isPlain(entry: Entry | undefined): boolean {
   return entry !== undefined && !entry.extras?.length && countUnderstood(entry) === entry.parts.length;
-}
-
-/** Read as unknown blocks, another API's calls and results would all be dropped. */
-function betterReader(
-  source: JsonObject,
-  entry: Entry | undefined,
-  known: readonly HistoryFormat[],
-): HistoryFormat | undefined {
-  const understood = countUnderstood(entry);
-  return known.find((format) => countUnderstood(format.read(source)) > understood);
 }
 
 function countUnderstood(entry: Entry | undefined): number {

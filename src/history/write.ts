@@ -25,6 +25,7 @@ function reply(results: readonly ResultPart[], to: Side): unknown[] {
 function toAnswer({ call, isError, content, found = [] }: ResultPart, to: Side): Answer {
   return {
     id: call?.id,
+    echo: call?.echo,
     wireName: call?.name ?? "",
     isError,
     content: content.flatMap((part): Content[] =>
@@ -37,7 +38,7 @@ function toAnswer({ call, isError, content, found = [] }: ResultPart, to: Side):
 /** The envelope decides what a result can hold. Reading its reply back shows what it left out, with no second list of rules. */
 function reportLosses({ parts, index }: Message, written: unknown[], { to, report }: Move): void {
   if (!partsOf(parts, "result").some(({ source }) => !source)) return;
-  const readBack = written.flatMap((entry) => (isObject(entry) && to.format.read(entry)?.parts) || []);
+  const readBack = written.flatMap((entry) => (isObject(entry) && to.format.read(entry, to.provider)?.parts) || []);
   const [given, kept] = [parts, readBack].map(sizeOf) as [Size, Size];
   for (let count = kept.media; count < given.media; count++) {
     report(

@@ -64,12 +64,14 @@ export interface Envelope<Types extends Api> {
   read(response: unknown): Turn;
   /** A message from the user. */
   say(text: string): Types["message"];
-  /** Where a user message may not follow a result: a message from the model to put between them. */
+  /** For `noUserAfterResult`: a message from the model that says nothing. */
   bridge?(): Types["message"];
   /** The API's form of a choice, in which a tool has its wire name. `undefined` where it has none. */
   choice(choice: Choice): Types["choice"] | undefined;
   /** Calls need no id, since replies are paired with them by name and order. */
   hasOptionalIds?: true;
+  /** A failed result has a flag, though its text says so too. */
+  flagsErrors?: boolean | undefined;
   /** The types of media that a tool's result can hold. */
   mediaTypes: readonly string[];
   /** Media past these never reach `reply`. */
@@ -108,11 +110,19 @@ export interface Provider<Types extends Api = Api> {
   searchToolName?: string;
   /** A user's message may not come straight after a tool's result. */
   noUserAfterResult?: boolean;
+  /** A system message may not come straight after the model's turn or a result. */
+  noSystemAfterModel?: boolean;
+  /** Another vendor than the API's own serves the model, and gives ids of its own form. */
+  isThirdParty?: boolean;
   callIds?: CallIds;
   /** What stands in for the signature that the model wants on the calls of a history that it did not write. */
   thoughtSignature?: string;
-  /** Whether an assistant's message with calls must keep its `reasoning_content`, or may not have one. */
-  reasoningContent?: "required" | "refused";
+  /** With thinking on, the turn of a tool loop must open with the model's own thinking. */
+  thinksFirst?: boolean;
+  /** An assistant's message with calls must have `reasoning_content`, unless that is among `refusedFields`. */
+  needsReasoningContent?: boolean;
+  /** The fields that an assistant's message may not have in a request. */
+  refusedFields?: readonly string[];
   notes?: SchemaNote[];
 }
 

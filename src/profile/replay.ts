@@ -2,6 +2,9 @@
 
 import { isObject, type JsonObject } from "../base/json.js";
 
+/** What the model is made to say where it must have a turn, and had none. */
+export const NO_ANSWER = "(no answer)";
+
 const ID_LENGTH = 9;
 const MAX_NAME_LENGTH = 64;
 

@@ -32,6 +32,8 @@ export interface ToolDefinition {
 /** A live view of one toolset. */
 export interface ToolsetInternals {
   provider: Provider;
+  /** The same object for a toolset and all its forks. */
+  shared: object;
   search: "off" | "on" | "native";
   /** The wire names of the tools that a request offers now. */
   offered(): string[];
@@ -64,9 +66,11 @@ const definitionOf = cached((tool: ConvertedTool): ToolDefinition => {
 export function internalsOf(toolset: object): ToolsetInternals {
   const session = (toolset as { [SESSION]?: () => Session } | undefined)?.[SESSION];
   requireOption(session, "Expected a toolset from createToolset or connectToolset.");
-  const { provider, isNative } = session().shared;
+  const { shared } = session();
+  const { provider, isNative } = shared;
   return {
     provider,
+    shared,
     search: isNative ? "native" : session().searchTool ? "on" : "off",
     offered: () => session().offered.map(({ wireName }) => wireName),
     definition(wireName) {

@@ -42,7 +42,7 @@ export async function takeStep(
   run: Run,
   reply: (outcomes: Outcome[]) => unknown[],
 ): Promise<Step> {
-  const { envelope } = session.shared.provider;
+  const { envelope, noUserAfterResult } = session.shared.provider;
   const turn = envelope.read(response);
   const listings = listingsOf(session, turn);
   const replayed = turn.replay ? replayedCalls(session, turn, listings) : [];
@@ -56,9 +56,15 @@ export async function takeStep(
   });
 
   const notice = outcomes.length === 0 ? noticeOn(session, turn) : undefined;
-  if (!notice) return { status: statusOf(turn), items: [...said, ...reply(outcomes)], outcomes };
-  const before = said.length === 0 && envelope.bridge ? [envelope.bridge()] : said;
-  return { status: "continue", items: [...before, envelope.say(notice)], outcomes };
+  const status = notice ? "continue" : statusOf(turn);
+  const items = [...said, ...reply(outcomes)];
+
+  // Before an empty turn there may be a result too.
+  const mayEndOnResult = said.length === 0 || outcomes.length > 0;
+  const userIsNext = notice !== undefined || status !== "continue";
+  if (noUserAfterResult && envelope.bridge && mayEndOnResult && userIsNext) items.push(envelope.bridge());
+  if (notice) items.push(envelope.say(notice));
+  return { status, items, outcomes };
 }
 
 function statusOf({ ending, calls }: Turn): StepStatus {

@@ -31,6 +31,17 @@ describe.each(PLAIN)("through $label and back,", ({ label }) => {
   });
 });
 
+it.each([
+  ["Converse", undefined, { content: [{ text: "Error: line 1 of the log" }] }],
+  ["Converse Mistral", "success", { content: [{ text: "Error: line 1 of the log" }] }],
+  ["Converse Mistral", undefined, { content: [{ text: "line 1 of the log" }], is_error: true }],
+])("on %s, a result that opens with Error: and has the status %s", (label, status, { content, is_error }) => {
+  const given = spell("converse", withResult({ text: "Error: line 1 of the log" }));
+  given[2].content[0].toolResult.status = status;
+  const [result] = move(given, label, "Anthropic").history[2].content;
+  expect([result.content[0].text, result.is_error]).toEqual([content[0].text, is_error]);
+});
+
 describe("media", () => {
   it("are typed by their own bytes", () => {
     const { history } = move(asUser(imageAt(`data:image/png;base64,${JPEG}`)), "Chat", "Anthropic");
@@ -56,10 +67,13 @@ describe("media", () => {
     expect(notes).toMatchObject([{ index: 0 }]);
   });
 
-  it("are counted over the whole history", () => {
-    const given = Array.from({ length: 101 }, () => asUser(imageAt(`data:image/png;base64,${PNG}`))).flat();
+  it("are counted over the whole history, with one note on how to make room", () => {
+    const given = Array.from({ length: 102 }, () => asUser(imageAt(`data:image/png;base64,${PNG}`))).flat();
     const { history, notes } = move(given, "Chat", "Anthropic");
-    expect([transcriptOf("anthropic", history).media, codesOf(notes)]).toEqual([100, ["100 as-text"]]);
+    expect([transcriptOf("anthropic", history).media, codesOf(notes)]).toEqual([
+      100,
+      ["100 next-request", "100 as-text", "101 as-text"],
+    ]);
   });
 
   it("at a URL stay links where the API fetches them", () => {

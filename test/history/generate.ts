@@ -13,7 +13,7 @@ const CALLS = [
  * Rounds of steps, each from a user's message to the model's last word or the end of a loop. Unless it `isSound`, it
  * has open calls, orphans, results out of place, bad ids, broken calls and blank text.
  */
-export function generate(seed, { api, toolset, ids, refusesReasoning }, isSound = false) {
+export function generate(seed, { api, toolset, ids, refusesExtras }, isSound = false) {
   const { below, chance, pick } = createRandom(seed);
   const slips = (odds) => !isSound && chance(odds);
   let count = 0;
@@ -41,7 +41,13 @@ export function generate(seed, { api, toolset, ids, refusesReasoning }, isSound 
     return Object.assign(made.result, { media: api === "chat" || (isError && isSound) ? undefined : media(0.15) });
   }
 
-  const model = (rest) => ({ kind: "model", thinks: chance(0.3) && !refusesReasoning, searches: chance(0.1), ...rest });
+  const model = (rest) => ({
+    kind: "model",
+    thinks: chance(0.3) && !refusesExtras,
+    isBare: refusesExtras,
+    searches: chance(0.1),
+    ...rest,
+  });
   const user = () => ({ kind: "user", text: slips(0.05) ? " " : words("user"), media: media(0.2) });
 
   function loop() {

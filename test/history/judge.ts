@@ -119,9 +119,11 @@ export function faultsIn({ api, ids = IDS[api], ...rules }, history, isMoved = t
   const turns = view(api, history);
   const all = turns.flatMap(({ blocks }) => blocks);
   const calls = ofKind(all, "call");
+  // A host that is not OpenAI takes back whatever ids it gave.
+  const form = rules.takesAnyId && !isMoved ? /./ : ids;
   const given = calls.map(({ id }) => id).filter((id) => id !== undefined || api !== "gemini");
   need(
-    given.every((id) => typeof id === "string" && ids.test(id)),
+    given.every((id) => typeof id === "string" && form.test(id)),
     "id",
   );
   need(new Set(given).size === given.length, "repeated id");
@@ -143,6 +145,9 @@ export function faultsIn({ api, ids = IDS[api], ...rules }, history, isMoved = t
     need(role === "user" || ofKind(blocks, "media").length === 0, "media outside a user's message");
     if (rules.noUserAfterResult && role !== "model" && blocks.some(({ kind }) => kind !== "result")) {
       need(ofKind([...(before?.blocks ?? []), ...blocks], "result").length === 0, "user after result");
+    }
+    if (rules.noSystemAfterModel && role === "system") {
+      need(before?.role !== "model" && ofKind(before?.blocks ?? [], "result").length === 0, "system after the model");
     }
     if (api === "converse" && isMoved) need(role !== (before?.role ?? "model"), "roles alternate");
     if (api === "converse" && blocks.some(({ document }) => document)) {

@@ -26,7 +26,7 @@ function sweep(cases, check, times = 1) {
   }
 }
 
-const move = (history, from, to) => moveHistory(history, { from: from.toolset, to: to.toolset.fork() });
+const move = (history, from, to) => moveHistory(history, { from: from.twin, to: to.toolset.fork() });
 const marksIn = (value) => JSON.stringify(value).match(/<\w+ \d+>/g) ?? [];
 const callsOf = (api, history) => transcriptOf(api, history).calls.filter(({ name }) => name !== "tool_search");
 

@@ -1,11 +1,11 @@
 import { createToolset } from "toolwire";
 import { moveHistory } from "toolwire/history";
-import { anthropic, openaiChat } from "toolwire/providers";
+import { anthropic, bedrockConverse, openaiChat, openaiResponses } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
 import { object, text } from "../support/tools.js";
 import { transcriptOf } from "./judge.js";
 import { calls, results, says, spell, user } from "./spell.js";
-import { codesOf, move, PLAIN, TOOLS, toolsetOf } from "./support.js";
+import { codesOf, move, PLAIN, sideNamed, TOOLS, toolsetOf } from "./support.js";
 
 const loop = (name, args, id = "a") => [user("Go."), calls({ id, name, args }), results({ id, name, text: "Done." })];
 
@@ -37,8 +37,21 @@ it("never shows Claude a null that only meant 'not set', and says to switch thin
   ]);
 });
 
+it.each([
+  ["Claude behind Chat", openaiChat({ model: "anthropic/claude-sonnet-4.5" }), true],
+  ["Claude behind Responses", openaiResponses({ family: "claude" }), true],
+  ["Claude on Converse", bedrockConverse({ family: "claude" }), true],
+  ["an ARN on Converse", bedrockConverse({ model: "arn:aws:bedrock:x" }), true],
+  ["Nova", bedrockConverse({ family: "nova" }), false],
+  ["GPT", openaiChat(), false],
+])("the advice on thinking follows the model: %s", (_, profile, isAdvised) => {
+  const given = spell("chat", loop("get_weather", {}));
+  const { notes } = moveHistory(given, { from: toolsetOf("Chat"), to: createToolset(TOOLS, profile) });
+  expect(codesOf(notes)).toEqual(isAdvised ? ["1 next-request"] : []);
+});
+
 describe("a call", () => {
-  const moved = (name, args, to = toolsetOf("Chat"), from = toolsetOf("Chat")) => {
+  const moved = (name, args, to = toolsetOf("Chat"), from = sideNamed("Chat").twin) => {
     const { history, notes } = moveHistory(spell("chat", loop(name, args)), { from, to });
     const [call] = transcriptOf("chat", history).calls;
     return [call.name, call.args, ...codesOf(notes)];
@@ -134,6 +147,13 @@ describe("system messages", () => {
       "Be brief.\n\nIn French.",
       ["2 changed"],
     ]);
+  });
+
+  it("are the user's where they follow Mistral's turn or a result", () => {
+    const system = { kind: "system", text: "In French." };
+    const late = spell("chat", [system, ...loop("get_weather", {}), system, says("Oui."), system, system]);
+    const roles = move(late, "Chat", "Mistral").history.map(({ role }) => role);
+    expect(roles.join(" ")).toBe("system user assistant tool assistant user assistant user system");
   });
 
   it("stay where they are otherwise", () =>

@@ -34,7 +34,7 @@ function callable(label, toolset, history) {
 describe.each(SEARCHING)("to %s,", (label) => {
   const arrive = (given, from) => {
     const to = toolsetOf(label);
-    const { history, notes } = moveHistory(given, { from: toolsetOf(from), to });
+    const { history, notes } = moveHistory(given, { from: sideNamed(from).twin, to });
     expect(faultsIn(sideNamed(label), history)).toEqual([]);
     return { tools: callable(label, to, history), loaded: to.loaded, notes };
   };
@@ -90,7 +90,7 @@ it("a call to a natively loaded tool has its namespace on Responses", () => {
 it("no reference is left to a tool that is not allowed, in a move or a repair", async () => {
   const given = await searched("Anthropic native");
   const to = toolsetOf("Anthropic native").fork({ allow: ["list_*"] });
-  for (const from of [toolsetOf("Anthropic native"), to]) {
+  for (const from of [sideNamed("Anthropic native").twin, to]) {
     const { history, notes } = moveHistory(given, { from, to });
     expect(history[2].content[0].content).toEqual([{ type: "text", text: "No tool was found." }]);
     expect([codesOf(notes).includes("2 dropped"), to.loaded]).toEqual([true, []]);

@@ -73,11 +73,11 @@ const SPELLINGS = {
           : { type: "file", file: { filename: "a.pdf", file_data: URLS.pdf } };
       return [{ role: "user", content: media ? [{ type: "text", text }, part] : text }];
     },
-    model: ({ text = null, thinks, calls = [] }) => [
+    model: ({ text = null, thinks, isBare, calls = [] }) => [
       {
         role: "assistant",
         content: text,
-        refusal: null,
+        ...(!isBare && { refusal: null }),
         ...(thinks && { reasoning_content: "SECRET" }),
         ...(calls.length > 0 && {
           tool_calls: calls.map(({ id, name, args }) => ({

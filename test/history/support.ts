@@ -21,7 +21,7 @@ export const TOOLS = [
   { name: "get_weather", description: "The weather in a city.", inputSchema: object({ city: text }) },
 ];
 
-const MISTRAL = { ids: /^[a-zA-Z0-9]{9}$/, noUserAfterResult: true };
+const MISTRAL = { ids: /^[a-zA-Z0-9]{9}$/, noUserAfterResult: true, noSystemAfterModel: true };
 
 /** Each with the rules that the judge is to apply. The first of each API is its plain profile. */
 export const SIDES = [
@@ -43,25 +43,30 @@ export const SIDES = [
     api: "chat",
     profile: openaiChat({ family: "kimi" }),
     ids: /^functions\.[\w-]+:\d+$/,
+    takesAnyId: true,
     reasoningContent: true,
   },
   {
     label: "DeepSeek on Groq",
     api: "chat",
     profile: openaiChat({ family: "deepseek", host: "groq" }),
-    refusesReasoning: true,
+    takesAnyId: true,
+    refusesExtras: true,
   },
-  { label: "Gemini on Chat", api: "chat", profile: openaiChat({ family: "gemini" }), signed: true },
+  { label: "Gemini on Chat", api: "chat", profile: openaiChat({ family: "gemini" }), takesAnyId: true, signed: true },
   { label: "Converse Mistral", api: "converse", profile: bedrockConverse({ family: "mistral" }), ...MISTRAL },
-].map((side) => ({ ...side, toolset: createToolset(TOOLS, side.profile, { search: side.search }) }));
+].map((side) => {
+  const create = () => createToolset(TOOLS, side.profile, { search: side.search });
+  // From the `twin`, which is no fork, a history is moved and not repaired.
+  return { ...side, toolset: create(), twin: create() };
+});
 
 export const PLAIN = SIDES.slice(0, 5);
 export const sideNamed = (label) => SIDES.find((side) => side.label === label);
 /** A toolset of its own, as each conversation has. */
 export const toolsetOf = (label) => sideNamed(label).toolset.fork();
 export const codesOf = (notes) => notes.map(({ index, code }) => `${index} ${code}`);
-/** Between two toolsets, also where the labels are the same. */
-export const move = (history, from, to) => moveHistory(history, { from: toolsetOf(from), to: toolsetOf(to) });
+export const move = (history, from, to) => moveHistory(history, { from: sideNamed(from).twin, to: toolsetOf(to) });
 export function repair(history, label) {
   const toolset = toolsetOf(label);
   return moveHistory(history, { from: toolset, to: toolset });

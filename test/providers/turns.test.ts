@@ -136,6 +136,27 @@ describe("Chat Completions", () => {
     expect(failed.items.map(({ role }) => role)).toEqual(["assistant", "user"]);
   });
 
+  it.each([
+    ["openai-chat", openaiChat({ family: "mistral" }), "content_filter"],
+    ["openai-responses", openaiResponses({ family: "mistral" }), "content_filter"],
+    ["bedrock-converse", bedrockConverse({ family: "mistral" }), "content_filtered"],
+  ])("ends a loop on Mistral's turn, since the user speaks next: %s", async (target, profile, blocked) => {
+    for (const response of [responseWith(target, []), responseWith(target, [page(1)], blocked)]) {
+      const { items } = await stepOn(profile, response);
+      expect(JSON.stringify(items.at(-1))).toMatch(/"assistant".*\(no answer\)/);
+    }
+    expect((await stepOn(profile, responseWith(target, [], undefined, "Hi."))).items).toHaveLength(1);
+  });
+
+  it("keeps from Groq the fields that OpenAI's SDK adds to a streamed message", async () => {
+    const message = { role: "assistant", content: "Hi.", refusal: null };
+    const response = { choices: [{ finish_reason: "stop", message: { ...message, parsed: null } }] };
+    expect((await stepOn(openaiChat(), response)).items).toEqual([message]);
+    expect((await stepOn(openaiChat({ host: "groq" }), response)).items).toEqual([
+      { role: "assistant", content: "Hi." },
+    ]);
+  });
+
   it("keeps an id that Kimi's host gave, and makes new ones in Kimi's form", async () => {
     const response = responseWith("openai-chat", [page(1, { id: "a" }), page(2, { id: "a" })]);
     const { outcomes } = await stepOn(openaiChat({ family: "kimi" }), response);
