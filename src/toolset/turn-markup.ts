@@ -5,13 +5,13 @@ const CODE = /^ {0,3}(`{3}|~{3})[^\n<]*$[\s\S]*?(?:\n {0,3}\1[`~]*|(?![\s\S]))|`
 
 /** How a call opens: `<tool_call>`, `<function=`, `<invoke `, `<|tool_call_begin|>`, `[TOOL_CALLS]` or `to=functions.`. */
 const OPENING =
-  /<[|｜]?(?:\w{1,20}[:|｜])?(?:tool[_▁](?:calls?|use|sep)(?:[_▁]begin)?|function|invoke|python_tag)[|｜]?[>=]?|\[TOOL_CALLS\]|to=(?=functions\.)/g;
+  /<[|｜]?(?:\w{1,20}[:|｜])?(?:tool[_▁](?:calls?|use)(?:[_▁]begin)?|function|invoke|python_tag)[|｜]?[>=]?|\[TOOL_CALLS\]|to=(?=functions\.)/g;
 /** The closing tag or token of a call, or of its last parameter. */
 const CLOSING =
   /<(?:\/[^<>]{0,20}(?:call|use|function|invoke|parameter|arg_value)s?|[^<>]{0,30}(?:call|end|eom_id)[|｜])>/g;
 
 /** A call names its tool straight after its opening, or else under `name`. */
-const NAME_FIRST = /^\s*(?:functions\.|call:)?(?!name\b)([\w-]+)(?=\s*[<>[{(:\n])/;
+const NAME_FIRST = /^\s*(?:functions\.|call:|function<｜tool▁sep｜>)?(?!name\b)([\w-]+)(?=\s*[<>[{(:\n])/;
 const NAME_FIELD = /\bname"?\s*[:=>]\s*"?([\w-]+)/;
 
 /** The tool that a text ends by calling in markup, outside code, or `undefined`. */

@@ -27,6 +27,7 @@ it.each([
   '[TOOL_CALLS][{"name": "get_page", "arguments": {}}]',
   "<|tool_call_begin|>functions.get_page:0<|tool_call_argument_begin|>{}<|tool_call_end|><|tool_calls_section_end|>",
   "<｜tool▁call▁begin｜>function<｜tool▁sep｜>get_page\n```json\n{}\n```<｜tool▁call▁end｜>",
+  '<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>get_page<｜tool▁sep｜>{"name": "bob"}<｜tool▁call▁end｜><｜tool▁calls▁end｜>',
   '<｜DSML｜invoke name="get_page"></｜DSML｜invoke>',
   "<|channel|>commentary to=functions.get_page <|constrain|>json<|message|>{}<|call|>",
   "<|tool_call>call:get_page{page:1}<tool_call|>",
