@@ -2,7 +2,7 @@
 //   { oneOf: [{ a?: string }, { b?: string }] }  →  { anyOf: [{ a?: string | null }, { b?: string | null }] }
 
 import { addNull } from "../schema/null.js";
-import { allowsType, namesType, type Schema } from "../schema/schema.js";
+import { allowsType, findWithin, namesType, type Schema } from "../schema/schema.js";
 import { type Branch, pickingBranch } from "./branch.js";
 import type { Lowered } from "./codec.js";
 import { addSentence } from "./describe.js";
@@ -12,6 +12,8 @@ import { carry } from "./json-text.js";
 import { mergeUnion, withStrayValues } from "./merge-union.js";
 import { lowerShape } from "./shape.js";
 import { note, type Place, type Walk } from "./walk.js";
+
+const INNER_ONE_OF = "A oneOf inside a union is offered as anyOf. The original still decides what is valid.";
 
 /** Lowers a `schema` whose values take one of several `shapes`. `lowerBranch` lowers one of them. */
 export function lowerUnion(
@@ -42,7 +44,11 @@ export function lowerUnion(
   const values = dialect.nullInType ? wires.filter((wire) => wire.type !== "null" || wire.description) : wires;
   if (values.length === 1) return { schema: addNull(values[0] as Schema), codec, described };
   const { oneOf } = schema;
-  if (!oneOf) return { schema: { anyOf: wires }, codec, described };
+  const areApart = (): boolean => everyPair(shapes, (first, second) => areDistinct(first, second, walk));
+  if (!oneOf) {
+    if (findWithin(schema, (part) => part.oneOf) && !areApart()) note(walk, "union-merged", place, INNER_ONE_OF);
+    return { schema: { anyOf: wires }, codec, described };
+  }
 
   // Once a branch admits more, or is spread further, a value could match two where it matched one.
   const isAsWritten = shapes.length === oneOf.length && shapes.every((shape, at) => shape === oneOf[at]);
@@ -50,9 +56,7 @@ export function lowerUnion(
   if (isAsWritten && !described && walk.rewrites === rewrites && takesOneOf) {
     return { schema: { oneOf: wires }, codec };
   }
-  if (everyPair(shapes, (first, second) => areDistinct(first, second, walk))) {
-    return { schema: { anyOf: wires }, codec, described };
-  }
+  if (areApart()) return { schema: { anyOf: wires }, codec, described };
   note(walk, "constraint-described", place, "Moved into the description: oneOf.");
   const wire = addSentence({ anyOf: wires }, "(oneOf: it must match exactly one alternative)");
   return { schema: wire, codec, described: described ?? [] };

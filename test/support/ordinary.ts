@@ -43,6 +43,17 @@ function removePadding(value, tool) {
   }
 }
 
+/** A union lends each declared key to all its branches, so an undeclared one may be read as its padding or its misspelling. */
+function removeLookalikes({ extras, choices }, root) {
+  if (choices.length === 0) return;
+  const declared = nodesIn(root).flatMap(({ properties = {} }) => Object.keys(properties));
+  const fold = (key) => key.replace(/[_-]/g, "");
+  for (const { object, key } of extras) {
+    const isPadding = object[key] === null || isBlank(object[key]);
+    if (declared.some((real) => fold(real) === fold(key) && (isPadding || real !== key))) delete object[key];
+  }
+}
+
 function pointerTo(part, whole) {
   if (whole === part) return "";
   if (typeof whole !== "object" || whole === null) return undefined;
@@ -59,6 +70,7 @@ function pointerTo(part, whole) {
 export async function sampleOrdinary(tool, random) {
   const fits = await validatorFor(tool.inputSchema);
   const sample = sampleArguments(tool.inputSchema, random);
+  removeLookalikes(sample, tool.inputSchema);
   removePadding(sample.value, tool);
   // A value can miss the branch that it was sampled from and still pass another, which is silent on its keys.
   const fitsItsBranch = ({ branch, value }) =>

@@ -52,11 +52,12 @@ const FREE_VALUES = [
 /**
  * Arguments that are likely, not certain, to be valid. They stay clear of law 3's exceptions: no undeclared key where
  * an object is silent on others, and no null where the default is null. `gaps` are the optional properties that
- * were left out, and `choices` the branches that were taken.
+ * were left out, `choices` the branches that were taken, and `extras` the keys that were not declared.
  */
 export function sampleArguments(root, random) {
   const gaps = [];
   const choices = [];
+  const extras = [];
   const resolve = (reference) =>
     reference
       .split("/")
@@ -107,7 +108,10 @@ export function sampleArguments(root, random) {
     const key = random.pick(FREE_KEYS);
     const patterned = Object.entries(patternProperties).find(([pattern]) => new RegExp(pattern).test(key))?.[1];
     const others = patterned ?? (isFreeForm || additionalProperties);
-    if (others && !Object.hasOwn(properties, key) && random.chance(0.7)) put(object, key, sample(others, depth + 1));
+    if (others && !Object.hasOwn(properties, key) && random.chance(0.7)) {
+      put(object, key, sample(others, depth + 1));
+      extras.push({ object, key });
+    }
     return object;
   };
 
@@ -120,7 +124,7 @@ export function sampleArguments(root, random) {
   };
 
   const value = sample(root, 0, {});
-  return { value, choices, gaps: gaps.filter(({ object, key }) => !Object.hasOwn(object, key)) };
+  return { value, choices, extras, gaps: gaps.filter(({ object, key }) => !Object.hasOwn(object, key)) };
 }
 
 function sampleScalar(type, schema, random) {
