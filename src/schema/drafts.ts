@@ -65,11 +65,7 @@ export function simplify(schema: Schema, nullable: boolean): Schema {
 }
 
 function withoutRepeats<Name>(names: Name[]): Name[] {
-  return names.length < 16 && names.every(isFirst) ? names : [...new Set(names)];
-}
-
-function isFirst<Name>(name: Name, at: number, names: Name[]): boolean {
-  return names.indexOf(name) === at;
+  return [...new Set(names)];
 }
 
 /** An unknown keyword that holds references, such as OpenAPI's `components` or `discriminator`. Left in, they would dangle. */

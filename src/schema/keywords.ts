@@ -26,9 +26,8 @@ export const isTypeName = (value: unknown): value is JsonType => TYPES.has(value
 const isType = (value: unknown): boolean =>
   isTypeName(value) || (isList(value) && (value as unknown[]).every(isTypeName));
 
-/** Every entry gets every field, since objects of one layout are quicker to read. */
-function each(names: string, { holds, inPlace, about, annotates, isValid }: Keyword): [string, Keyword][] {
-  return names.split(" ").map((name) => [name, { holds, inPlace, about, annotates, isValid }]);
+function each(names: string, keyword: Keyword): [string, Keyword][] {
+  return names.split(" ").map((name) => [name, keyword]);
 }
 
 /** The keywords of 2020-12 that a read schema can hold. Any other is an annotation. */

@@ -30,9 +30,7 @@ export function lowerObject(
   const { wire } = draft;
   const keys = keysOf(shape, walk);
   const names = renameKeys(keys, place, walk);
-  // Starting from the declared keys is much quicker than adding each one.
-  const isSame = !names && !closesObjects;
-  const properties: Record<string, Schema> = isSame ? { ...shape.properties } : {};
+  const properties: Record<string, Schema> = {};
   let codecs: Map<string, Codec> | undefined;
 
   for (const key of keys) {
