@@ -35,7 +35,14 @@ describe("the probes", () => {
   });
 
   it("cover each rule of every profile that a request can break", () => {
-    const unbreakable = ["closesByDefault", "unionsAddDepth", "avoidsCarriers", "openApiSpelling", "disputed"];
+    const unbreakable = [
+      "closesByDefault",
+      "nullInType",
+      "unionsAddDepth",
+      "avoidsCarriers",
+      "openApiSpelling",
+      "disputed",
+    ];
     const dialects = everyProfile
       .map(({ profile }) => providerOf(profile))
       .flatMap((one) => [one.dialect, one.strictDialect]);
