@@ -66,8 +66,10 @@ export class UndeclaredKeys {
     for (const real of missingFor.flat()) claims.set(real, (claims.get(real) ?? 0) + 1);
     for (const [at, key] of respelled.entries()) {
       const [real, another] = missingFor[at] as string[];
-      if (real !== undefined && another === undefined && claims.get(real) === 1) rename(key, real, "key-respelled");
-      else pass(key);
+      if (real === undefined) pass(key);
+      else if (another === undefined && claims.get(real) === 1) rename(key, real, "key-respelled");
+      // It has no one reading, and passed on, it would be ignored: a dry run would run for real.
+      else report.problems.push(unknownKey(shape, key, path, true));
     }
   }
 

@@ -14,7 +14,7 @@ export async function runAll(
   execute: Runner["execute"],
   options: DispatchOptions,
 ): Promise<Outcome[]> {
-  requireKnownKeys(options, DISPATCH_OPTIONS, "dispatch's options");
+  requireKnownKeys(options, DISPATCH_OPTIONS, "The last argument of step or dispatch");
   const { concurrency = 1, signal, other, around } = options;
   requireOption(
     concurrency === Infinity || (Number.isInteger(concurrency) && concurrency >= 1),

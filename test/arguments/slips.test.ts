@@ -57,6 +57,7 @@ it.each([
   { tags: "a" },
   { tags: "['a']" },
   { "other</arg_key>": 1 },
+  { dryRun: true, "dry-run": false },
   { tray: 'a</tray><parameter name="tags">["b"]' },
   { tray: "a<function=update_thing>" },
   { tray: "a</tray>\n</invoke>" },
@@ -64,7 +65,6 @@ it.each([
 
 it.each([
   { dry_run: false, dryRun: true },
-  { dryRun: true, "dry-run": false },
   { input: { other: 1 } },
   { input: { tray: "a" }, count: 1 },
   { tray: '<parameter name="colour">red</parameter>' },
