@@ -35,7 +35,9 @@ const isThinking = ({ type }: JsonObject): boolean => type === "thinking" || typ
 /** Reads a message of the Messages API. */
 export function readMessage(response: unknown): Turn {
   const expected = "an Anthropic message, with a content array";
-  requireResponse(isRaw(response) && Array.isArray(response.content), expected);
+  requireResponse(isRaw(response), expected);
+  // Ollama's Messages API gives an empty turn no array.
+  requireResponse(Array.isArray(response.content) || (response.type === "message" && !response.content), expected);
   const all = objectsIn(response.content);
   requireResponse(!all.some((block) => block.type === "tool-call" || "toolUse" in block), expected);
 

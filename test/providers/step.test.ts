@@ -1,4 +1,5 @@
 import { createToolset } from "toolwire";
+import { anthropic } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
 import { responseWith } from "../support/profiles.js";
 import { apis, readItems } from "./apis.js";
@@ -122,4 +123,9 @@ describe.each(apis)("step on $label", ({ profile, target, reasons, lacks }) => {
       await expect(stepping, JSON.stringify(response)).rejects.toMatchObject({ code: "invalid-response" });
     }
   });
+});
+
+it("an Anthropic message with null for content, as Ollama sends, is an empty turn", async () => {
+  const message = { type: "message", role: "assistant", content: null, stop_reason: "end_turn" };
+  expect(await createToolset([], anthropic()).step(message)).toEqual({ status: "done", items: [], outcomes: [] });
 });

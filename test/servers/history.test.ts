@@ -38,8 +38,7 @@ describe.skipIf(!servers)("a conversation", () => {
     const withoutResults = JSON.parse(JSON.stringify(history).replaceAll(RESULT, "x"));
     expect((await lengthOf(history)) - (await lengthOf(withoutResults))).toBe(before.ran.length * (RESULT.length - 1));
 
-    // Ollama's Messages API may answer with no content at all.
-    if (host !== "ollama" || api !== "messages") await converse(host, api, [RUNNABLE[host]], { start: history });
+    await converse(host, api, [RUNNABLE[host]], { start: history });
   });
 
   it("is refused if it is not moved", async () => {

@@ -18,8 +18,7 @@ describe.skipIf(!servers)("a loop with step", () => {
     await converse("llama.cpp", api, ["label.issue", "invalid-arguments", cutOff], { cuts });
   });
 
-  // Not its Messages API, which answers an empty turn with `content: null`: that is no message to toolwire.
-  it.each(["ollama", "chat", "responses"])(
+  it.each(["ollama", "chat", "responses", "messages"])(
     "survives a random model on Ollama's %s API, and runs no invalid call",
     async (api) => {
       // Ollama swallows a call that is cut off, or is to an unknown tool, and the turn is empty.
