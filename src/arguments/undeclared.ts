@@ -74,15 +74,14 @@ export class UndeclaredKeys {
   }
 
   #realKeys(key: string, { shape, union, path }: ObjectReading): string[] {
-    if (!mendsSlips(this.#policy) || invitesKey(shape, key)) return [];
+    if (!mendsSlips(this.#policy) || invitesKey(shape, key) || isMap(shape, path)) return [];
     const realKeys = this.#respellings.of(key, [shape, ...union.rivals], path);
     // A key that another branch requires, though none declares it, is spelled as it should be.
     return realKeys.includes(key) ? [] : realKeys;
   }
 
-  /** An object below the root that declares nothing is a map, whose keys are data. */
   #problemWith(key: string, { shape, path }: ObjectReading): Problem | undefined {
-    if (path !== "" && isEmpty(shape.properties ?? {})) return undefined;
+    if (isMap(shape, path)) return undefined;
     if (mendsSlips(this.#policy) && withoutTags(key) !== key) {
       const describe = (): string => "this key holds a tag of the call's markup. Send the property's name alone";
       return { path: childPointer(path, key), describe };
@@ -91,4 +90,9 @@ export class UndeclaredKeys {
       ? unknownKey(shape, key, path, true)
       : undefined;
   }
+}
+
+/** An object below the root that names no key is a map, whose keys are data. */
+function isMap({ properties = {}, required = [] }: Schema, path: string): boolean {
+  return path !== "" && isEmpty(properties) && required.length === 0;
 }

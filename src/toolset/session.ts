@@ -19,7 +19,7 @@ export class Session {
   readonly searchTool: ConvertedTool | undefined;
   /** Names that were asked for and could not be loaded. A refresh of the catalog may bring them back. */
   readonly missing: string[] = [];
-  readonly #pinned: ConvertedTool[];
+  readonly #pinned: readonly ConvertedTool[];
   /** Loaded tools, pinned ones aside, in load order. */
   readonly #loaded = new Set<ConvertedTool>();
   readonly #budget: StrictBudget;
@@ -54,7 +54,7 @@ export class Session {
   }
 
   /** Every tool that is allowed and still listed, as the model may know it. */
-  get allowed(): ConvertedTool[] {
+  get allowed(): readonly ConvertedTool[] {
     return this.#shownOf(this.shared.defined.tools.filter((tool) => this.shared.catalog.get(tool.wireName)));
   }
 
@@ -138,7 +138,8 @@ export class Session {
     return shown instanceof SchemaError ? undefined : shown;
   }
 
-  #shownOf(tools: readonly ConvertedTool[]): ConvertedTool[] {
+  #shownOf(tools: readonly ConvertedTool[]): readonly ConvertedTool[] {
+    if (!this.access.isRestricted) return tools;
     return tools.map((tool) => this.#shown(tool)).filter((tool) => tool !== undefined);
   }
 
@@ -150,7 +151,7 @@ export class Session {
     ];
   }
 
-  #deferred(): ConvertedTool[] {
+  #deferred(): readonly ConvertedTool[] {
     const { isNative, provider, defined } = this.shared;
     const isDeferring = isNative && provider.envelope.native?.deferred;
     return isDeferring ? this.#shownOf(defined.tools.filter((tool) => !this.isPinned(tool))) : [];

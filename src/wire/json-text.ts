@@ -3,6 +3,7 @@
 
 import type { Diagnostics } from "../base/diagnostics.js";
 import { isBlank } from "../base/json.js";
+import { parseOrUndefined } from "../base/json-text.js";
 import { SchemaError } from "../base/notes.js";
 import { clip, joinText, messageOf, quote } from "../base/text.js";
 import { pickKeywords } from "../schema/keywords.js";
@@ -31,9 +32,11 @@ export function carry(schema: Schema, reason: string, place: Place, walk: Walk):
       ? 'Any JSON value, written as a string of JSON text. A string needs its own quotes inside: "\\"text\\"".'
       : `Write it as a string of JSON text that matches this schema: ${rules}`;
   const isNullable = admitsNull(schema);
+  // Where objects may stay open, only a hint to the model's parser is at stake, and stored calls have their text as it is.
+  const takesPlainText = !walk.dialect.closesObjects && !walk.dialect.objectsNeedProperties;
   return {
     schema: { type: isNullable ? ["string", "null"] : "string", description: joinText(schema.description, sentence) },
-    codec: jsonText(isNullable),
+    codec: jsonText(isNullable, takesPlainText),
     isText: true,
     described: [schema],
   };
@@ -48,11 +51,13 @@ export function announceText(reason: string, place: Place, walk: Walk): void {
   note(walk, "json-text", place, `Travels as JSON text: ${reason}.`);
 }
 
-function jsonText(isNullable: boolean): Codec {
+function jsonText(isNullable: boolean, takesPlainText: boolean): Codec {
+  const isPlain = (text: string): boolean =>
+    takesPlainText && !/^\s*["[{]/.test(text) && parseOrUndefined(text) === undefined;
   return {
     // A blank is left for the placeholder policy.
     decode: (wire, path, diagnostics) =>
-      typeof wire !== "string" || isBlank(wire) ? wire : parseText(wire, path, diagnostics),
+      typeof wire !== "string" || isBlank(wire) || isPlain(wire) ? wire : parseText(wire, path, diagnostics),
     encode: (value) => (value === null && isNullable ? null : JSON.stringify(value)),
   };
 }

@@ -79,6 +79,11 @@ it("takes a key that only another branch requires for no respelling of itself", 
   expect(normalizeArguments(either, { to: { k: 1 }, tray: "" }).changes).toEqual([]);
 });
 
+it("renames no key of a map, though another branch declares one like it", () => {
+  const either = toolOf("write", { to: { anyOf: [object({ x_y: text }), { type: "object" }] } });
+  expect(normalized(either, { to: { "x-y": "a" } })).toEqual({ to: { "x-y": "a" } });
+});
+
 it("renames no key in an object that invites others", () => {
   const open = toolOf("write", properties, { additionalProperties: true });
   expect(normalized(open, { dryRun: true })).toEqual({ dryRun: true });

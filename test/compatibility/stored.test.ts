@@ -1,5 +1,6 @@
 // What users may have stored. Commit 7ddb8a5 wrote the files in released/stored, and they are never written again.
 import { createToolset } from "toolwire";
+import { openaiChat } from "toolwire/providers";
 import { describe, expect, it, vi } from "vitest";
 import { scratchFile, toolwire } from "../cli/support.js";
 import { definitionsIn, fieldsOf, profileNamed } from "../support/profiles.js";
@@ -61,3 +62,14 @@ it("the stored override file means the same to the command", async () => {
   expect(JSON.parse(out).arguments).toEqual({ desk: "D4" });
   expect((await toolwire(["call", ...flags, "--desk", " "])).code).toBe(1);
 });
+
+it.each(["qwen3-max", "kimi-k2"])(
+  "plain text on an untyped property, as 0.1 had %s write it, still decodes",
+  (model) => {
+    const tools = [{ name: "set_value", inputSchema: { type: "object", properties: { value: {} } } }];
+    const decode = (value) =>
+      createToolset(tools, openaiChat({ model })).decode({ name: "set_value", arguments: { value } });
+    for (const value of ["two words", { a: "1" }, 7]) expect(decode(value).arguments).toEqual({ value });
+    expect(decode('{"a":').ok).toBe(false);
+  },
+);
