@@ -1,3 +1,4 @@
+import { onAbort } from "../base/abort.js";
 import { clip, messageOf, oneLine, wellFormed } from "../base/text.js";
 import type { ParsedTool } from "../tool/parse.js";
 import { bestFirst } from "./order.js";
@@ -133,9 +134,7 @@ function unlessAborted<Value>(start: () => Promise<Value>, signal: AbortSignal |
   return new Promise((resolve, reject) => {
     const giveUp = (): void => reject(new Error("it had not answered when the search was aborted"));
     if (signal?.aborted) return giveUp();
-    signal?.addEventListener("abort", giveUp, { once: true });
-    start()
-      .then(resolve, reject)
-      .finally(() => signal?.removeEventListener("abort", giveUp));
+    const stopListening = onAbort(signal, giveUp);
+    start().then(resolve, reject).finally(stopListening);
   });
 }

@@ -234,3 +234,14 @@ it("a search leaves no listener on its signal, and asks nothing once that has ab
   await open(embed).find("wind", { signal });
   expect(getEventListeners(signal, "abort")).toEqual([]);
 });
+
+it("many searches at once share one listener, since Node warns past ten, and all hear the abort", async () => {
+  const { embed, isHolding, release } = slowModel();
+  const [toolset, controller] = [open(embed), new AbortController()];
+  const searches = Array.from({ length: 12 }, () => toolset.find("wind", { signal: controller.signal }));
+  await isHolding();
+  expect(getEventListeners(controller.signal, "abort")).toHaveLength(1);
+  controller.abort();
+  expect((await Promise.all(searches)).map(wireNames)).toEqual(Array(12).fill(["forecast"]));
+  release();
+});
