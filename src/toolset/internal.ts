@@ -1,4 +1,4 @@
-// All that `mcp/` and the bridges may ask of a toolset, beyond its public members.
+// All that `mcp/`, `history/` and the bridges may ask of a toolset, beyond its public members.
 
 import { cached } from "../base/cache.js";
 import { requireOption } from "../base/errors.js";
@@ -67,7 +67,7 @@ export function internalsOf(toolset: object): ToolsetInternals {
   const session = (toolset as { [SESSION]?: () => Session } | undefined)?.[SESSION];
   requireOption(session, "Expected a toolset from createToolset or connectToolset.");
   const { shared } = session();
-  const { provider, isNative } = shared;
+  const { provider, isNative, searchName } = shared;
   return {
     provider,
     shared,
@@ -79,7 +79,7 @@ export function internalsOf(toolset: object): ToolsetInternals {
     },
     isAllLocal: () => isAllLocal(session()),
     answer: (outcome) => toAnswers(session(), [outcome])[0] as Answer,
-    searchName: provider.searchToolName ?? SEARCH_TOOL_NAME,
+    searchName,
     identify: (wireName) => session().get(wireName),
     wireNameOf(server, name) {
       const tool = session().get(session().shared.catalog.find(server, name)?.wireName ?? SEARCH_TOOL_NAME);

@@ -27,7 +27,7 @@ export async function runSearch(current: () => Session, call: SearchCall, { sign
   const session = current();
   const loaded = hits.filter((hit) => session.load(hit));
   const refused = hits.filter((hit) => !loaded.includes(hit));
-  const searchName = session.searchTool?.wireName ?? call.wireName;
+  const { searchName } = session.shared;
   const paragraphs =
     hits.length === 0
       ? [adviceOn(query, session.allowed)]

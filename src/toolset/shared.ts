@@ -25,6 +25,8 @@ export interface Shared {
   pinned: ReadonlySet<ConvertedTool>;
   /** They come first in line for a provider's budget of strict tools. */
   strictByOverride: readonly ConvertedTool[];
+  /** The search tool's wire name, whether search is on or not. No other tool has it. */
+  searchName: string;
   /** Its description names the servers, and only those that have an allowed tool. */
   searchToolFor(access: Access): ConvertedTool | undefined;
   isNative: boolean;
@@ -86,6 +88,7 @@ export function createShared(tools: Tools, settings: Settings, earlier?: Shared,
     defined,
     pinned,
     strictByOverride: catalog.tools.filter(({ policy }) => policy.override.strict),
+    searchName,
     searchToolFor({ isRestricted, allowed }) {
       if (!searchTool || !isRestricted) return searchTool;
       const inUse = catalog.servers.filter((server) => catalog.hasAny(server, (tool) => allowed.has(tool)));

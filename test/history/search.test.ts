@@ -1,4 +1,6 @@
+import { createToolset } from "toolwire";
 import { moveHistory } from "toolwire/history";
+import { anthropic, openaiChat } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
 import { responseWith } from "../support/profiles.js";
 import { faultsIn } from "./judge.js";
@@ -101,4 +103,14 @@ it.each(SEARCHING)("a repair leaves a search of %s alone, and loads what it foun
   const [given, toolset] = [await searched(label), toolsetOf(label)];
   expect(moveHistory(given, { from: toolset, to: toolset })).toEqual({ history: given, notes: [] });
   expect(toolset.loaded).toEqual(["get_weather"]);
+});
+
+it("a server's tool that has the name of Grok's search tool is loaded like any other", async () => {
+  const tools = [{ name: "toolwire_search", inputSchema: { type: "object" } }];
+  const from = createToolset(tools, anthropic());
+  const to = createToolset(tools, openaiChat({ family: "grok" }), { search: {} });
+  const response = responseWith("anthropic", [{ name: "toolwire_search", arguments: {} }]);
+  const { items } = await from.step(response, () => ({ content: [] }));
+  moveHistory([...spell("anthropic", [user("Look.")]), ...items], { from, to });
+  expect(to.loaded).toEqual(["toolwire_search"]);
 });
