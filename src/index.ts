@@ -4,7 +4,7 @@ export type { Change, ChangeCode } from "./base/diagnostics.js";
 export { ToolwireError, type ToolwireErrorCode } from "./base/errors.js";
 export type { JsonObject } from "./base/json.js";
 export type { Limits } from "./base/limits.js";
-export type { McpAnnotations, McpResult, McpTool } from "./base/mcp.js";
+export type { McpAnnotations, McpResult, McpTool, RunContext } from "./base/mcp.js";
 export type { Note, NoteCode } from "./base/notes.js";
 export type { Issue } from "./policy/issues.js";
 export type { ToolKind } from "./policy/kind.js";
@@ -23,7 +23,6 @@ export type {
   Outcome,
   Progress,
   RefusedCall,
-  RunContext,
   RunOptions,
   SearchCall,
   ToolCall,

@@ -2,12 +2,12 @@ import type { Tool } from "@modelcontextprotocol/client";
 import type { ArgumentsResult } from "../../src/arguments/validate.js";
 import { DEFAULT_LIMITS } from "../../src/base/limits.js";
 import type { McpTool } from "../../src/base/mcp.js";
+import { SEARCH_TOOL_NAME } from "../../src/base/wire-name.js";
 import type { Provider } from "../../src/profile/profile.js";
 import { listNames } from "../../src/search/reply.js";
 import { DEFAULT_RESULTS, MAX_RESULTS } from "../../src/search/search-tool.js";
 import { type ConvertedTool, convertTool } from "../../src/tool/convert.js";
 import { decodeArguments } from "../../src/tool/decode.js";
-import { SEARCH_TOOL_NAME } from "../../src/tool/names.js";
 import { parseTool } from "../../src/tool/parse.js";
 
 /** The tool that calls what a search found. */

@@ -6,9 +6,9 @@ import { NO_ANSWER, newCallId } from "../../src/profile/replay.js";
 import { type Content, toBytes } from "../../src/results/content.js";
 import { combineDialects } from "../../src/wire/dialect.js";
 import { ANTHROPIC_STRICT } from "../anthropic/dialects.js";
+import { contentOf } from "../content.js";
 import { type Field, requireOptions } from "../envelope.js";
 import { BEDROCK_MEDIA } from "../media.js";
-import { contentOf } from "../openai/content.js";
 import { type ProfileOptions, withUnsupported } from "../rules.js";
 import {
   type BedrockFamily,

@@ -4,6 +4,7 @@ import { type Answer, type Envelope, type Profile, toProfile } from "../../src/p
 import { objectIn } from "../../src/profile/replay.js";
 import type { Turn } from "../../src/profile/turn.js";
 import { mediaOf, textOf } from "../../src/results/content.js";
+import { contentOf } from "../content.js";
 import { endingOf } from "../ending.js";
 import {
   type CallFormat,
@@ -17,7 +18,6 @@ import {
   withCalls,
 } from "../envelope.js";
 import { TOOL_CALL } from "../openai/chat-turn.js";
-import { contentOf } from "../openai/content.js";
 import { type ProfileOptions, withUnsupported } from "../rules.js";
 import { OLLAMA } from "./dialects.js";
 

@@ -1,4 +1,5 @@
 import { asString, type JsonObject } from "../../src/base/json.js";
+import { SEARCH_TOOL_NAME } from "../../src/base/wire-name.js";
 import type { HistoryFormat, WriteContext } from "../../src/history/format.js";
 import {
   type CallPart,
@@ -10,7 +11,6 @@ import {
 } from "../../src/history/message.js";
 import { argumentText, objectIn } from "../../src/profile/replay.js";
 import { dataUrl } from "../../src/results/content.js";
-import { SEARCH_TOOL_NAME } from "../../src/tool/names.js";
 import { objectsIn } from "../envelope.js";
 import { IMAGES_AND_PDF, mediaPart, originOf, otherPart, partAt, readContent, readFailure } from "../history-parts.js";
 import type { OpenAIResponses } from "./responses.js";

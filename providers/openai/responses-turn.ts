@@ -1,7 +1,7 @@
 import { asString, type JsonObject } from "../../src/base/json.js";
+import { SEARCH_TOOL_NAME } from "../../src/base/wire-name.js";
 import { argumentText, legalName, objectIn } from "../../src/profile/replay.js";
 import { cutOff, type Turn } from "../../src/profile/turn.js";
-import { SEARCH_TOOL_NAME } from "../../src/tool/names.js";
 import { endingOf } from "../ending.js";
 import {
   type CallFormat,

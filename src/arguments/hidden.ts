@@ -1,8 +1,9 @@
 import type { Change } from "../base/diagnostics.js";
 import { childPointer, type JsonObject } from "../base/json.js";
+import { rootKeysOf } from "../schema/properties.js";
 import type { Schema } from "../schema/schema.js";
 import { lettersOf } from "./repairs/keys.js";
-import { objectIn, rootKeysOf, WRAPPER_KEYS } from "./repairs/wrapper.js";
+import { objectIn, WRAPPER_KEYS } from "./repairs/wrapper.js";
 
 /**
  * The arguments without any undeclared key that a lenient server could take for a fixed one: in any spelling, or inside

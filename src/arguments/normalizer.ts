@@ -1,8 +1,8 @@
 import type { Locate } from "../base/diagnostics.js";
 import { childPointer, isBlank, isContainer, isObject, type JsonObject, setOwn } from "../base/json.js";
 import { excusesNull, type NullMeaning, nullMeaning } from "../policy/null.js";
-import { ruleOn } from "../policy/overrides.js";
 import type { Policy } from "../policy/policy.js";
+import { ruleOn } from "../policy/rules.js";
 import { declares, elementSchema, isRequired, propertySchema } from "../schema/children.js";
 import type { Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";

@@ -1,8 +1,10 @@
 import { cached } from "../base/cache.js";
 import type { Policy } from "../policy/policy.js";
+import { knownKeys } from "../schema/children.js";
 import { mapSubschemas } from "../schema/keywords.js";
-import { knownKeys, lettersOf } from "./repairs/keys.js";
-import { rootKeysOf, WRAPPER_KEYS } from "./repairs/wrapper.js";
+import { rootKeysOf } from "../schema/properties.js";
+import { lettersOf } from "./repairs/keys.js";
+import { WRAPPER_KEYS } from "./repairs/wrapper.js";
 
 /**
  * The keys that need no second look wherever they stand: each is declared somewhere, and is no synonym, wrapper or

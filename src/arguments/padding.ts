@@ -5,9 +5,9 @@ import { pointerKeys } from "../base/json.js";
 import { clip } from "../base/text.js";
 import { mentionsNull } from "../policy/null.js";
 import type { Policy } from "../policy/policy.js";
+import { rootKeysOf } from "../schema/properties.js";
 import type { CallContext, Report, Stray } from "./context.js";
 import { type CallError, howToOmit, refuse, showPath, wirePath } from "./refusal.js";
-import { rootKeysOf } from "./repairs/wrapper.js";
 
 const MAX_NAMES_LENGTH = 700;
 

@@ -1,6 +1,6 @@
 import { getOwn, isObject, type JsonObject } from "../base/json.js";
 import { type NullMeaning, nullMeaning, nullMeaningAcross } from "../policy/null.js";
-import type { ToolRules } from "../policy/overrides.js";
+import type { ToolRules } from "../policy/rules.js";
 import { conditionalProperties, declares, elementSchema, propertySchema } from "../schema/children.js";
 import { allowsType, membersOf, type Schema, typeOf } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";

@@ -2,12 +2,12 @@ import type { Change, Problem } from "../base/diagnostics.js";
 import type { JsonObject } from "../base/json.js";
 import { type Issue, issuesFrom } from "../policy/issues.js";
 import type { Override } from "../policy/overrides.js";
+import { rootKeysOf } from "../schema/properties.js";
 import { type CallContext, mendsSlips, type Report } from "./context.js";
 import { explain } from "./explain.js";
 import { describeErasures, isPaddedWrite, refusePadding } from "./padding.js";
 import { type CallError, refuse, withoutConsequences } from "./refusal.js";
 import { findMarkup } from "./repairs/markup.js";
-import { rootKeysOf } from "./repairs/wrapper.js";
 
 /** The arguments that the server gets, or why it gets none. */
 export type ArgumentsResult = { ok: true; arguments: JsonObject; changes: Change[] } | { ok: false; error: CallError };

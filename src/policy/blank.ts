@@ -1,7 +1,8 @@
 import { allowsType, findWithin, membersOf, namesType, type Schema, valueTypes } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import { nullMeaning } from "./null.js";
-import { type PlaceholderRule, ruleOn, type ToolRules } from "./overrides.js";
+import type { PlaceholderRule } from "./overrides.js";
+import { ruleOn, type ToolRules } from "./rules.js";
 
 /** The last two are refusals too: the blank stands where a structure belongs, or it may have been meant to clear. */
 export type BlankMeaning = PlaceholderRule | "not-a-structure" | "maybe-clear";

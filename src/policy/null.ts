@@ -3,7 +3,7 @@ import { admitsNull } from "../schema/null.js";
 import { findWithin, type Schema, valueTypes } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import { saysNullClears } from "./clearing-words.js";
-import { ruleOn, type ToolRules } from "./overrides.js";
+import { ruleOn, type ToolRules } from "./rules.js";
 
 /**
  * What null means on a property.

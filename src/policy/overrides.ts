@@ -6,10 +6,8 @@ import {
   requireRecord,
   requireType,
 } from "../base/errors.js";
-import { type JsonObject, mapValues, pointerKeys } from "../base/json.js";
+import { type JsonObject, mapValues } from "../base/json.js";
 import { isWireName } from "../base/wire-name.js";
-import { KEYWORDS, mapSubschemas } from "../schema/keywords.js";
-import { findWithin, type Schema, TARGET } from "../schema/schema.js";
 import type { Complaint } from "./issues.js";
 import type { ToolKind } from "./kind.js";
 import { bySpecificity, type ToolName, toolMatcher } from "./tool-keys.js";
@@ -108,57 +106,4 @@ function merge(general: Override, specific: Override): Override {
 
 function defined<Fields extends object>(fields: Fields): Partial<Fields> {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>;
-}
-
-const RULE = Symbol("rule");
-type Ruled = Schema & { [RULE]?: PropertyOverride };
-
-/** What decides the meaning of one tool's placeholders, besides each property's schema. */
-export interface ToolRules {
-  readonly kind: ToolKind;
-  readonly override: Override;
-  /** Whether a description can make null a value where the schema refuses it. */
-  readonly trustsDescriptions: boolean;
-}
-
-/** The override for one placeholder on a property. Given `tool`, that for every optional property counts too. */
-export function ruleOn(
-  property: Schema,
-  placeholder: keyof PropertyOverride,
-  tool?: ToolRules,
-): PlaceholderRule | undefined {
-  if (tool && !tool.override.properties) return undefined;
-  return findWithin(property, ownRule)?.[placeholder] ?? tool?.override.properties?.[EVERY_PROPERTY]?.[placeholder];
-}
-
-function ownRule(part: Ruled): PropertyOverride | undefined {
-  return part[RULE];
-}
-
-/**
- * A copy of `root` with `rule` attached to the property at `pointer`, or `undefined` if there is none. With rules on
- * the schema itself, neither direction has to track paths, and they cannot disagree about one.
- */
-export function attachRule(root: Schema, pointer: string, rule: PropertyOverride): Schema | undefined {
-  let isMatched = false;
-  const attach = (schema: Schema, keys: string[]): Ruled => {
-    const [next, ...rest] = keys;
-    if (next === undefined) {
-      isMatched = true;
-      return { ...schema, [RULE]: rule };
-    }
-    return mapSubschemas(unroll(schema), (child, keyword, key) => {
-      if (KEYWORDS.get(keyword)?.inPlace) return attach(child, keys);
-      const leadsOn = keyword === "properties" ? key === next : next === "*" && rest.length > 0;
-      return leadsOn ? attach(child, rest) : child;
-    });
-  };
-  const attached = attach(root, pointerKeys(pointer));
-  return isMatched ? attached : undefined;
-}
-
-/** Puts a reference's target in its place, so that one depth of a recursion can differ from the others. */
-export function unroll(schema: Schema): Schema {
-  const { $ref: _, [TARGET]: target, ...rest } = schema;
-  return target ? { ...rest, allOf: [target.schema, ...(schema.allOf ?? [])] } : schema;
 }

@@ -9,7 +9,8 @@ import type { Validator } from "../schema/validator.js";
 import { type ValidatorFactory, validatorFactory } from "../schema/validator-factory.js";
 import { type ToolKind, toolKind } from "./kind.js";
 import { excusesNull, nullMeaning } from "./null.js";
-import { attachRule, EVERY_PROPERTY, type Override, type ToolRules } from "./overrides.js";
+import { EVERY_PROPERTY, type Override } from "./overrides.js";
+import { attachRule, type ToolRules } from "./rules.js";
 
 /** What a policy needs of a tool's definition. */
 export interface PolicySource {

@@ -50,6 +50,16 @@ export function conditionalProperties(shape: Schema): ReadonlyMap<string, Schema
   return allOf || anyOf || oneOf || condition || dependentRequired || dependentSchemas ? mentionedKeys(shape) : NO_KEYS;
 }
 
+/** The keys that a shape declares or requires. A key may be listed twice. */
+export function namedKeys(shape: Schema): string[] {
+  return [...Object.keys(shape.properties ?? {}), ...(shape.required ?? [])];
+}
+
+/** The same, and those that it has a condition on. */
+export function knownKeys(shape: Schema): string[] {
+  return [...namedKeys(shape), ...conditionalProperties(shape).keys()];
+}
+
 const NO_KEYS = new Map<string, never>();
 
 const mentionedKeys = cached((shape: Schema) => {
@@ -57,7 +67,7 @@ const mentionedKeys = cached((shape: Schema) => {
   const collect = (rule: Schema): void => {
     const dependents = Object.entries(rule.dependentRequired ?? {}).flat(2);
     const triggers = Object.keys(rule.dependentSchemas ?? {});
-    for (const key of [...Object.keys(rule.properties ?? {}), ...(rule.required ?? []), ...dependents, ...triggers]) {
+    for (const key of [...namedKeys(rule), ...dependents, ...triggers]) {
       if (!declares(shape, key) && !found.get(key)) found.set(key, getOwn(rule.properties, key));
     }
     inPlaceSubschemas(rule, ["not", "if"]).forEach(collect);

@@ -1,5 +1,6 @@
+import { cached } from "../base/cache.js";
 import { childPointer, isObject } from "../base/json.js";
-import { conditionalProperties, isRequired, propertySchema } from "./children.js";
+import { conditionalProperties, isRequired, knownKeys, propertySchema } from "./children.js";
 import { ANYTHING, allowsType, type Schema } from "./schema.js";
 import { isComposed, plainBranches, shapesOf } from "./shapes.js";
 
@@ -46,3 +47,6 @@ export function someOptionalProperty(root: Schema, test: Test): boolean {
   }
   return false;
 }
+
+/** The keys that the root declares, in any of its branches. */
+export const rootKeysOf = cached((root: Schema): ReadonlySet<string> => new Set(shapesOf(root).flatMap(knownKeys)));

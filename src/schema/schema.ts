@@ -123,6 +123,12 @@ export function valueTypes(schema: Schema): JsonType[] | undefined {
   return [...new Set(members.map(typeOf))].filter((type) => allowsType(schema, type));
 }
 
+/** Puts a reference's target in its place, so that one depth of a recursion can differ from the others. */
+export function unroll(schema: Schema): Schema {
+  const { $ref: _, [TARGET]: target, ...rest } = schema;
+  return target ? { ...rest, allOf: [target.schema, ...(schema.allOf ?? [])] } : schema;
+}
+
 /** The first answer that `pick` gives for a schema, or for any that it refers to, joins or offers as a branch. */
 export function findWithin<Found>(schema: Schema, pick: (part: Schema) => Found | undefined): Found | undefined {
   const own = pick(schema);

@@ -1,9 +1,9 @@
+import { namedKeys } from "../schema/children.js";
 import { shapesOf } from "../schema/shapes.js";
 import type { ParsedTool } from "../tool/parse.js";
 import { type Embed, type EmbeddedTool, Embedder } from "./embeddings.js";
 import { fuse } from "./fuse.js";
 import { createRanker, type Ranker, type Searchable } from "./rank.js";
-import { propertyNames } from "./signature.js";
 
 /** A tool as one conversation may see it, or `undefined` if it is not allowed there. */
 export type View = (wireName: string) => ParsedTool | undefined;
@@ -77,7 +77,8 @@ export class Finder {
 
 function searchableOf(tool: ParsedTool): Searchable {
   const { override, document } = tool.policy;
-  return { ...tool, keywords: override.keywords, properties: propertyNames(shapesOf(document.root)) };
+  const properties = [...new Set(shapesOf(document.root).flatMap(namedKeys))];
+  return { ...tool, keywords: override.keywords, properties };
 }
 
 /** Reads the rankings one after the other, and no further than it must. */

@@ -1,6 +1,6 @@
 import { DEFAULT_LIMITS, type Limits } from "../base/limits.js";
 import type { McpTool } from "../base/mcp.js";
-import { SEARCH_TOOL_NAME } from "../tool/names.js";
+import { SEARCH_TOOL_NAME } from "../base/wire-name.js";
 import { type ParsedTool, parseTool } from "../tool/parse.js";
 import { listNames } from "./reply.js";
 

@@ -1,6 +1,6 @@
 import { isContainer } from "../base/json.js";
 import { clip, oneLine } from "../base/text.js";
-import { isRequired, propertySchema } from "../schema/children.js";
+import { isRequired, namedKeys, propertySchema } from "../schema/children.js";
 import { type JsonType, membersOf, type Schema, typesOf } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 
@@ -39,15 +39,10 @@ export function signatureOf(root: Schema): string {
   return clip(parameters.map(({ label }) => label).join(", "), MAX_NAMES_LENGTH);
 }
 
-/** The keys that any of the shapes declares or requires. */
-export function propertyNames(shapes: readonly Schema[]): string[] {
-  return [...new Set(shapes.flatMap((shape) => [...Object.keys(shape.properties ?? {}), ...(shape.required ?? [])]))];
-}
-
 function parametersOf(shapes: readonly Schema[]): Parameter[] {
   const declarations = new Map<string, Schema[]>();
   for (const shape of shapes) {
-    for (const key of propertyNames([shape])) {
+    for (const key of new Set(namedKeys(shape))) {
       const schemas = declarations.get(key) ?? [];
       schemas.push(propertySchema(shape, key));
       declarations.set(key, schemas);

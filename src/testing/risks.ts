@@ -1,7 +1,7 @@
 import { fingerprint, isContainer } from "../base/json.js";
 import { listsBlank } from "../policy/blank.js";
 import { describesClearing, nullMeaning } from "../policy/null.js";
-import { ruleOn, type ToolRules } from "../policy/overrides.js";
+import { ruleOn, type ToolRules } from "../policy/rules.js";
 import { findWithin, type Schema } from "../schema/schema.js";
 import type { AuditRisk } from "./report.js";
 

@@ -3,10 +3,9 @@
 
 import { lettersOf } from "../arguments/repairs/keys.js";
 import { copyJson, fingerprint, type JsonObject, mapValues } from "../base/json.js";
-import { unroll } from "../policy/overrides.js";
 import { propertySchema } from "../schema/children.js";
 import { KEYWORDS, mapSubschemas } from "../schema/keywords.js";
-import { findWithin, type Schema } from "../schema/schema.js";
+import { findWithin, type Schema, unroll } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import { type ParsedTool, parseTool } from "./parse.js";
 

@@ -1,7 +1,5 @@
 import { isWireName } from "../base/wire-name.js";
 
-export { SEARCH_TOOL_NAME } from "../base/wire-name.js";
-
 const MAX_STEM_LENGTH = 64 - "_12345678".length;
 const MIN_SERVER_LENGTH = 12;
 

@@ -2,11 +2,11 @@ import { AS_WRITTEN } from "../arguments/context.js";
 import { explain } from "../arguments/explain.js";
 import { withoutHiddenKeys } from "../arguments/hidden.js";
 import { type CallError, refuse } from "../arguments/refusal.js";
-import { rootKeysOf } from "../arguments/repairs/wrapper.js";
 import { runCheck, toProblem } from "../arguments/validate.js";
 import type { Locate, Problem } from "../base/diagnostics.js";
 import { copyJson, isContainer, type JsonObject, pointerKeys } from "../base/json.js";
 import type { Issue } from "../policy/issues.js";
+import { rootKeysOf } from "../schema/properties.js";
 import { locate } from "../wire/codec.js";
 import type { ConvertedTool } from "./convert.js";
 

@@ -3,8 +3,6 @@ import type { Change } from "../base/diagnostics.js";
 import type { JsonObject } from "../base/json.js";
 import type { McpAnnotations, McpResult, RunContext } from "../base/mcp.js";
 
-export type { RunContext };
-
 interface Identity {
   /** What the provider pairs a reply with. Gemini may give none. */
   id?: string;

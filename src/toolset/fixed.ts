@@ -1,6 +1,5 @@
 // What `fixed` asks of the tools. It is remembered, so that a fork for each request costs little.
 
-import { rootKeysOf } from "../arguments/repairs/wrapper.js";
 import { cached } from "../base/cache.js";
 import { requireOption } from "../base/errors.js";
 import { copyJson, isContainer, isObject, type JsonObject } from "../base/json.js";
@@ -9,6 +8,7 @@ import { quote } from "../base/text.js";
 import type { Provider } from "../profile/profile.js";
 import { conditionalProperties, declares, isRequired, propertySchema } from "../schema/children.js";
 import { Interpreter } from "../schema/interpreter.js";
+import { rootKeysOf } from "../schema/properties.js";
 import { shapesOf } from "../schema/shapes.js";
 import { type ConvertedTool, convertTool } from "../tool/convert.js";
 import { hideKeys } from "../tool/hide.js";

@@ -3,10 +3,10 @@
 import { cached } from "../base/cache.js";
 import { requireOption } from "../base/errors.js";
 import type { Note } from "../base/notes.js";
+import { SEARCH_TOOL_NAME } from "../base/wire-name.js";
 import type { Answer, Profile, Provider } from "../profile/profile.js";
 import type { Schema } from "../schema/schema.js";
 import type { ConvertedTool } from "../tool/convert.js";
-import { SEARCH_TOOL_NAME } from "../tool/names.js";
 import type { ParsedTool } from "../tool/parse.js";
 import { toAnswers } from "./answer.js";
 import type { Outcome } from "./call.js";

@@ -1,11 +1,11 @@
 import { requireOption, requireType } from "../base/errors.js";
 import { asString, isObject } from "../base/json.js";
-import type { McpResult } from "../base/mcp.js";
+import type { McpResult, RunContext } from "../base/mcp.js";
 import { textResult } from "../results/content.js";
 import { implementationOf } from "../tool/local.js";
 import { findFaultInEdited, type Grant, refuseIssues, withFixedValues } from "../tool/recheck.js";
 import { attempt, notStarted } from "./attempt.js";
-import type { Call, Execute, Outcome, RunContext, RunOptions, SearchCall, ToolCall } from "./call.js";
+import type { Call, Execute, Outcome, RunOptions, SearchCall, ToolCall } from "./call.js";
 import { noSuchTool } from "./decode.js";
 import { runSearch } from "./search.js";
 import type { Session } from "./session.js";

@@ -1,5 +1,5 @@
 import { requireKnownKeys, requireNames, requireOption } from "../base/errors.js";
-import type { McpResult } from "../base/mcp.js";
+import type { McpResult, RunContext } from "../base/mcp.js";
 import { schemaNote, toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
 import { textResult } from "../results/content.js";
@@ -9,7 +9,7 @@ import { adviceOn, describeHits, describeRunnersUp } from "../search/reply.js";
 import { DEFAULT_RESULTS, MAX_RESULTS, RUNNERS_UP } from "../search/search-tool.js";
 import type { ParsedTool } from "../tool/parse.js";
 import { FOUND } from "./answer.js";
-import type { RunContext, SearchCall } from "./call.js";
+import type { SearchCall } from "./call.js";
 import type { Session } from "./session.js";
 
 /** The options of `toolset.find`. */

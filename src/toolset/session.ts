@@ -1,7 +1,7 @@
 import { type Note, SchemaError, schemaNote, toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
+import { SEARCH_TOOL_NAME } from "../base/wire-name.js";
 import { type ConvertedTool, notesOn } from "../tool/convert.js";
-import { SEARCH_TOOL_NAME } from "../tool/names.js";
 import type { ParsedTool } from "../tool/parse.js";
 import type { Grant } from "../tool/recheck.js";
 import { variantOf } from "./fixed.js";

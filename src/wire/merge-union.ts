@@ -4,7 +4,7 @@
 import { cached } from "../base/cache.js";
 import { isObject, setOwn } from "../base/json.js";
 import { SchemaError } from "../base/notes.js";
-import { declares, isRequired, propertySchema } from "../schema/children.js";
+import { declares, isRequired, namedKeys, propertySchema } from "../schema/children.js";
 import { isAnnotation, pickKeywords } from "../schema/keywords.js";
 import { isNothing, membersOf, type Schema } from "../schema/schema.js";
 import { type Codec, locate, UNCHANGED } from "./codec.js";
@@ -23,7 +23,7 @@ export function mergeUnion(branches: readonly Schema[], place: Place, walk: Walk
   note(walk, "union-merged", place, "A union is offered as one object. The original still decides what is valid.");
   const options = new Map<string, Set<Schema>>();
   for (const branch of branches) {
-    for (const key of [...Object.keys(branch.properties ?? {}), ...(branch.required ?? [])]) {
+    for (const key of namedKeys(branch)) {
       options.set(key, (options.get(key) ?? new Set()).add(propertySchema(branch, key)));
     }
   }

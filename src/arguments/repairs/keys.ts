@@ -3,15 +3,10 @@
 
 import { cached } from "../../base/cache.js";
 import type { Locate } from "../../base/diagnostics.js";
-import { conditionalProperties, isRequired, patternsMatching } from "../../schema/children.js";
+import { isRequired, knownKeys, patternsMatching } from "../../schema/children.js";
 import { findWithin, type Schema } from "../../schema/schema.js";
 import { wireKey } from "../expectation.js";
 import { withoutTags } from "./markup.js";
-
-/** The keys that a shape declares, requires or has a condition on. */
-export function knownKeys(shape: Schema): string[] {
-  return [...Object.keys(shape.properties ?? {}), ...(shape.required ?? []), ...conditionalProperties(shape).keys()];
-}
 
 /** What is left of a key without its letter case, separators, quote marks and template tags. */
 function bareKey(key: string): string {

@@ -1,20 +1,14 @@
 // The arguments lie one level down.
 //   { name: "get_tide", arguments: { harbour: "Oban" } }  →  { harbour: "Oban" }
 
-import { cached } from "../../base/cache.js";
 import { getOwn, isObject, type JsonObject } from "../../base/json.js";
-import type { Schema } from "../../schema/schema.js";
-import { shapesOf } from "../../schema/shapes.js";
+import { rootKeysOf } from "../../schema/properties.js";
 import type { CallContext } from "../context.js";
 import { wireKey } from "../expectation.js";
-import { knownKeys } from "./keys.js";
 import { parseExactly } from "./values.js";
 
 /** The keys that calls and schemas keep their arguments under, in one API or another. */
 export const WRAPPER_KEYS: readonly string[] = ["arguments", "input", "parameters", "params", "args", "properties"];
-
-/** The keys that the root declares, in any of its branches. */
-export const rootKeysOf = cached((root: Schema): ReadonlySet<string> => new Set(shapesOf(root).flatMap(knownKeys)));
 
 /**
  * The object that holds the real arguments, as the model wrote it, or `undefined`. `normalized` decides, so that a
