@@ -1,11 +1,11 @@
-import { requireKnownKeys, requireOption, ToolwireError } from "../src/base/errors.js";
+import { requireKnownKeys, requireOneOf, ToolwireError } from "../src/base/errors.js";
 import { asString, isBlank, isObject, type JsonObject } from "../src/base/json.js";
 import type { ReplayedCall, WireCall } from "../src/profile/turn.js";
 
 /** Throws `invalid-option` for an unknown option of a profile, or a `strict` that is no boolean. */
 export function requireOptions(options: object & { strict?: unknown }, known: string[], profile: string): void {
   requireKnownKeys(options, known, `${profile}'s options`);
-  requireOption(options.strict === undefined || typeof options.strict === "boolean", "strict must be true or false.");
+  requireOneOf(options.strict, [true, false], "strict");
 }
 
 /** Throws `invalid-response` unless `condition` holds. */

@@ -1,4 +1,4 @@
-import { requireOneOf, requireOption } from "../../src/base/errors.js";
+import { requireOneOf, requireType } from "../../src/base/errors.js";
 import { schemaNote } from "../../src/base/notes.js";
 import { quote } from "../../src/base/text.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
@@ -125,7 +125,7 @@ export interface BedrockOptions extends ProfileOptions {
 export function bedrockConverse(options: BedrockOptions = {}): Profile<BedrockConverse> {
   requireOptions(options, ["model", "family", "strict", "unsupported"], "bedrockConverse");
   const { model = "", strict } = options;
-  requireOption(typeof model === "string", "model must be a string.");
+  requireType(model, "string", "model");
   requireOneOf(options.family, bedrockFamilies(), "family");
   const family = options.family ?? bedrockFamilyOf(model);
   const own = converseRules(family, model);

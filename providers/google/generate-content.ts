@@ -1,7 +1,7 @@
-import { requireKnownKeys, requireOneOf } from "../../src/base/errors.js";
+import { requireOneOf } from "../../src/base/errors.js";
 import type { JsonObject } from "../../src/base/json.js";
 import { type Envelope, type Profile, toProfile, type WireTool } from "../../src/profile/profile.js";
-import type { Field } from "../envelope.js";
+import { type Field, requireOptions } from "../envelope.js";
 import { GEMINI_MEDIA } from "../media.js";
 import { type ProfileOptions, withUnsupported } from "../rules.js";
 import { GEMINI, GEMINI_OPENAPI, GEMINI_OUTPUT } from "./dialects.js";
@@ -75,7 +75,7 @@ export type GeminiOptions = NonNullable<Parameters<typeof gemini>[0]>;
 export function gemini(
   options: ProfileOptions & { dialect?: "json-schema" | "openapi" | undefined } = {},
 ): Profile<GeminiGenerateContent> {
-  requireKnownKeys(options, ["dialect", "unsupported"], "gemini's options");
+  requireOptions(options, ["dialect", "unsupported"], "gemini");
   const { dialect = "json-schema" } = options;
   requireOneOf(dialect, ["json-schema", "openapi"], "dialect");
   const [rules, define] = dialect === "openapi" ? [GEMINI_OPENAPI, defineOpenApi] : [GEMINI, defineJsonSchema];

@@ -1,4 +1,4 @@
-import { requireOneOf, requireOption } from "../../src/base/errors.js";
+import { requireOneOf, requireType } from "../../src/base/errors.js";
 import { schemaNote } from "../../src/base/notes.js";
 import { quote } from "../../src/base/text.js";
 import { combineDialects, type Dialect } from "../../src/wire/dialect.js";
@@ -26,7 +26,7 @@ const NO_STRICT =
 export function rulesFor(api: Dialect, options: OpenAIOptions, profile: string): Rules {
   requireOptions(options, ["strict", "model", "family", "host", "unsupported"], profile);
   const { strict, model } = options;
-  requireOption(model === undefined || typeof model === "string", "model must be a string.");
+  requireType(model, "string", "model");
   requireOneOf(options.family, Object.keys(FAMILIES), "family");
   requireOneOf(options.host, Object.keys(HOSTS), "host");
   const name = options.family ?? (model === undefined ? "gpt" : familyOf(model));

@@ -31,7 +31,7 @@ const NARROWER_AS_INPUT = [
 export type NarrowerAsInput = (typeof NARROWER_AS_INPUT)[number];
 
 /** An item of `output` that the application answers: a function call, or a native search. */
-export const CALL_ITEM: CallFormat = {
+const CALL_ITEM: CallFormat = {
   read(item) {
     const isSearch = item.type === "tool_search_call" && item.execution === "client";
     if (item.type !== "function_call" && !isSearch) return undefined;

@@ -2,7 +2,7 @@ import type { JsonObject } from "../../src/base/json.js";
 import { clip } from "../../src/base/text.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
 import { NO_ANSWER } from "../../src/profile/replay.js";
-import { type Content, dataUrl, mediaOf, textOf } from "../../src/results/content.js";
+import { type Content, dataUrl, mediaOf, PDF_NAME, textOf } from "../../src/results/content.js";
 import { contentOf } from "../content.js";
 import type { Field } from "../envelope.js";
 import { OPENAI_MEDIA } from "../media.js";
@@ -103,7 +103,7 @@ function toItem(answer: Answer<FunctionTool>): OpenAIResponses["reply" | "native
 function toPart(piece: Content): OutputPart {
   if (typeof piece === "string") return { type: "input_text", text: withinLimit(piece) };
   if (piece.mimeType === "application/pdf")
-    return { type: "input_file", filename: "result.pdf", file_data: dataUrl(piece) };
+    return { type: "input_file", filename: PDF_NAME, file_data: dataUrl(piece) };
   return { type: "input_image", image_url: dataUrl(piece) };
 }
 

@@ -1,5 +1,5 @@
 import type { Problem } from "../base/diagnostics.js";
-import { getOwn, isBlank, isContainer, isEmpty, isObject, type JsonObject } from "../base/json.js";
+import { getOwn, isBlank, isContainer, isEmpty, isObject, valueAt } from "../base/json.js";
 import { blankMeaning, listsBlank, wantsStructure } from "../policy/blank.js";
 import type { NullMeaning } from "../policy/null.js";
 import type { PlaceholderRule } from "../policy/overrides.js";
@@ -80,11 +80,7 @@ function judgeNull(placeholder: Placeholder, context: CallContext, rule?: Placeh
 function judgeClearingNull({ path, written }: Placeholder, context: CallContext): Verdict {
   const { keys, spell } = context.locate(path);
   if (written !== null || !isObject(spell(null))) return "erasure";
-  const onWire = keys.reduce<unknown>(
-    (value, key) => isContainer(value) && getOwn(value as JsonObject, key),
-    context.written,
-  );
-  return isObject(onWire) ? "value" : "absent";
+  return isObject(valueAt(context.written, keys)) ? "value" : "absent";
 }
 
 function judgeBlank(placeholder: Placeholder, { policy, validator }: CallContext): Verdict {

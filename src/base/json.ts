@@ -27,6 +27,11 @@ export function getOwn<Value>(object: Readonly<Record<string, Value>> | undefine
   return object !== undefined && Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
+/** The value at the end of a path of keys, or `undefined` if there is none. */
+export function valueAt(root: unknown, keys: readonly string[]): unknown {
+  return keys.reduce((node, key) => (isContainer(node) ? getOwn(node as JsonObject, key) : undefined), root);
+}
+
 /** Assigning to `__proto__` would change the prototype instead of adding a key. */
 export function setOwn<Value>(object: Record<string, Value>, key: string, value: NoInfer<Value>): void {
   if (key !== "__proto__") object[key] = value;

@@ -2,7 +2,7 @@
 
 import { isBlank } from "../base/json.js";
 import { quote, wellFormed } from "../base/text.js";
-import { leftOut, type Media } from "../results/content.js";
+import { leftOut, type Media, NO_OUTPUT, NOT_SHOWN } from "../results/content.js";
 import { readMedia } from "../results/media.js";
 import type { Move } from "./context.js";
 import {
@@ -17,8 +17,6 @@ import {
 
 /** Where a part stands: in a message of this role, or in a result. */
 type Place = Message["role"] | "result";
-
-const NOT_SHOWN = "it cannot be shown here";
 
 /** The message with only what another provider can read, and with no tie to its source. */
 export function moveContent(message: Message, move: Move): Message {
@@ -67,8 +65,8 @@ function moveResult(result: ResultPart, index: number, move: Move): ResultPart {
   const { id, name, isError, found } = result;
   const content = result.content.flatMap((part) => movePart(part, "result", index, move));
   if (content.length === 0 && !found) {
-    move.report(index, "invented", 'An empty result now says "(no output)".');
-    content.push(textPart("(no output)"));
+    move.report(index, "invented", `An empty result now says ${quote(NO_OUTPUT)}.`);
+    content.push(textPart(NO_OUTPUT));
   }
   return { type: "result", id, name, isError, content, found };
 }

@@ -23,7 +23,7 @@ export function nullMeaning(property: Schema, tool: ToolRules): NullMeaning {
   if (rule) return rule === "value" ? "clear" : rule;
   if (tool.kind === "read") return "absent";
   if (!admitsNull(property))
-    return tool.trustsDescriptions && describesClearing(property) && isScalar(property) ? "clear" : "absent";
+    return !tool.isAnswer && describesClearing(property) && isScalar(property) ? "clear" : "absent";
   const defaultsToNull = findWithin(property, (part) => part.default) === null;
   return defaultsToNull && !describesClearing(property) && !describesClearingByNone(property) ? "default" : "clear";
 }

@@ -23,19 +23,18 @@ export interface PolicySource {
 
 /** One tool's schema, read, with what its placeholders mean. Both directions work from this and nothing else. */
 export class Policy implements ToolRules {
+  readonly name: string;
   readonly document: ParsedSchema;
   readonly override: Override;
   readonly limits: Limits;
-  readonly trustsDescriptions: boolean;
   readonly isAnswer: boolean;
   /** The pointers in `override.properties` that lead to no property. */
   readonly unmatched: string[] = [];
-  #nullNotes?: SchemaNote[];
-  readonly name: string;
   readonly #hints: PolicySource["annotations"];
   #kind?: ToolKind;
   #validators?: ValidatorFactory;
   #text?: string;
+  #nullNotes?: SchemaNote[];
 
   /** Throws `SchemaError` where the tool cannot be used. */
   constructor(tool: PolicySource, override: Override, limits: Limits, report: OnNote) {
@@ -45,7 +44,6 @@ export class Policy implements ToolRules {
     this.override = override;
     this.limits = limits;
     this.isAnswer = tool.isAnswer === true;
-    this.trustsDescriptions = !this.isAnswer;
     if (!shapesOf(this.document.root).some(allowsObjects)) {
       throw new SchemaError("tool-unreadable", "Left out: its inputSchema admits no object.");
     }

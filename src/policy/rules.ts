@@ -13,8 +13,8 @@ type Ruled = Schema & { [RULE]?: PropertyOverride };
 export interface ToolRules {
   readonly kind: ToolKind;
   readonly override: Override;
-  /** Whether a description can make null a value where the schema refuses it. */
-  readonly trustsDescriptions: boolean;
+  /** The schema is that of a model's answer. No description then makes null a value where the schema refuses it. */
+  readonly isAnswer: boolean;
 }
 
 /** The override for one placeholder on a property. Given `tool`, that for every optional property counts too. */

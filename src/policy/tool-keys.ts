@@ -1,5 +1,8 @@
 // How `overrides`, `pinned`, `allow` and `fixed` name tools: "server/name" or "name", with `*` for any run of characters.
 
+import { type Note, schemaNote, toNote } from "../base/notes.js";
+import { quote } from "../base/text.js";
+
 /** What a key is matched against. */
 export interface ToolName {
   server?: string | undefined;
@@ -44,4 +47,9 @@ export function bySpecificity<Value>(entries: Readonly<Record<string, Value>>): 
   return Object.entries(entries).sort(
     ([first], [second]) => isExact(first) - isExact(second) || literals(first) - literals(second),
   );
+}
+
+/** The note on a key in `option` that names no tool. */
+export function unmatchedKey(key: string, option: string): Note {
+  return toNote(undefined, key, schemaNote("option-unmatched", `${quote(key)} in ${option} matches no tool.`));
 }

@@ -1,6 +1,8 @@
 // A call that goes back into a history must not get every later request refused. These give the forms that all APIs take.
 
+import { fnv1a } from "../base/hash.js";
 import { isObject, type JsonObject } from "../base/json.js";
+import { parseOrUndefined } from "../base/json-text.js";
 
 /** What the model is made to say where it must have a turn, and had none. */
 export const NO_ANSWER = "(no answer)";
@@ -15,14 +17,10 @@ export function newCallId(seed: string, isTaken: (id: string) => boolean): strin
   return id;
 }
 
-/** Two 32-bit FNV-1a hashes with different primes, since nine characters hold more than one of them. */
+/** Two hashes with different primes, since nine characters hold more than one of them. */
 function hash(text: string): string {
-  let [low, high] = [0x811c9dc5, 0x811c9dc5];
-  for (let index = 0; index < text.length; index++) {
-    low = Math.imul(low ^ text.charCodeAt(index), 0x01000193);
-    high = Math.imul(high ^ text.charCodeAt(index), 0x9e3779b1);
-  }
-  return ((high >>> 11) * 2 ** 32 + (low >>> 0)).toString(36).padStart(ID_LENGTH, "0").slice(-ID_LENGTH);
+  const [low, high] = [fnv1a(text), fnv1a(text, 0x9e3779b1)];
+  return ((high >>> 11) * 2 ** 32 + low).toString(36).padStart(ID_LENGTH, "0").slice(-ID_LENGTH);
 }
 
 /** The name itself if it fits `[\w-]{1,64}`, and otherwise the nearest that does. */
@@ -32,12 +30,8 @@ export function legalName(name: string): string {
 
 /** The object that arguments are, or that their JSON text holds as it stands. */
 export function objectIn(sent: unknown): JsonObject | undefined {
-  try {
-    const value: unknown = typeof sent === "string" ? JSON.parse(sent) : sent;
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = typeof sent === "string" ? parseOrUndefined(sent) : sent;
+  return isObject(value) ? value : undefined;
 }
 
 /** Arguments as the JSON text of an object. Good text keeps its bytes, and what holds no object gives way to `otherwise`. */

@@ -12,6 +12,15 @@ export interface Media {
 /** A piece of a tool's result, in no provider's shape yet. */
 export type Content = string | Media;
 
+/** What the model reads in place of an empty result. */
+export const NO_OUTPUT = "(no output)";
+
+/** Why a piece of media of the wrong type is left out. */
+export const NOT_SHOWN = "it cannot be shown here";
+
+/** Some APIs take no file without a name, and a result's has none. */
+export const PDF_NAME = "result.pdf";
+
 /** An MCP result that holds one text. */
 export function textResult(
   text: string,
@@ -28,9 +37,7 @@ export function leftOut(label: string, reason: string): string {
 /** The same content, with media of any other type named in the text. */
 export function keepMedia(content: readonly Content[], mimeTypes: readonly string[]): Content[] {
   return content.map((piece) =>
-    typeof piece === "string" || mimeTypes.includes(piece.mimeType)
-      ? piece
-      : leftOut(piece.label, "it cannot be shown here"),
+    typeof piece === "string" || mimeTypes.includes(piece.mimeType) ? piece : leftOut(piece.label, NOT_SHOWN),
   );
 }
 

@@ -1,7 +1,7 @@
 import { isBlank, isObject, type JsonObject } from "../base/json.js";
 import type { McpResult } from "../base/mcp.js";
 import { clip, quote, wellFormed } from "../base/text.js";
-import type { Content } from "./content.js";
+import { type Content, NO_OUTPUT } from "./content.js";
 import { asText, isForUserOnly, TextWriter } from "./json-text.js";
 import { readMedia } from "./media.js";
 import { beyondBlocks } from "./structured.js";
@@ -28,7 +28,7 @@ export function readResult(result: McpResult): { content: Content[]; isError: bo
   const content = pieces
     .filter((piece) => !isBlank(piece))
     .map((piece) => (typeof piece === "string" ? wellFormed(writer.withoutCopies(piece)) : piece));
-  const nothing = blocks.some(isForUserOnly) ? "(the output is for the user only)" : "(no output)";
+  const nothing = blocks.some(isForUserOnly) ? "(the output is for the user only)" : NO_OUTPUT;
   return { content: content.length > 0 ? content : [nothing], isError: isError === true || needsInput };
 }
 

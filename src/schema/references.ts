@@ -1,4 +1,4 @@
-import { getOwn, isContainer, type JsonObject, pointerKeys } from "../base/json.js";
+import { type JsonObject, pointerKeys, valueAt } from "../base/json.js";
 import { eachSchema } from "./traverse.js";
 
 /** Stands for the document's own address, so that relative `$id`s have something to resolve against. */
@@ -33,9 +33,10 @@ export function createResolver(document: JsonObject, guard: (depth: number) => v
     if (!address) return undefined;
     const { resource, fragment } = address;
     if (fragment && !fragment.startsWith("/")) return named.get(`${resource}#${fragment}`);
-    const found = follow(named.get(resource), fragment);
+    const keys = pointerKeys(fragment);
+    const found = valueAt(named.get(resource), keys);
     // Generators that put an `$id` on each definition still write their pointers from the document's root.
-    return found === undefined && reference.startsWith("#") ? follow(document, fragment) : found;
+    return found === undefined && reference.startsWith("#") ? valueAt(document, keys) : found;
   };
 }
 
@@ -51,11 +52,4 @@ function unescapeFragment(fragment: string): string {
   } catch {
     return fragment; // A `%` that its author did not escape.
   }
-}
-
-function follow(start: unknown, pointer: string): unknown {
-  return pointerKeys(pointer).reduce(
-    (node: unknown, key) => (isContainer(node) ? getOwn(node as JsonObject, key) : undefined),
-    start,
-  );
 }

@@ -35,7 +35,7 @@ export type InferOutput<Given, Otherwise = unknown> = "$schema" extends keyof Gi
 export type Validated = { ok: true; value: unknown } | { ok: false; issues: { path: string; message: string }[] };
 
 /** False for plain JSON Schema, also where it has a hidden `~standard`, as the output of `z.toJSONSchema` does. */
-export function isLibrarySchema(schema: unknown): schema is StandardSchema {
+function isLibrarySchema(schema: unknown): schema is StandardSchema {
   // ArkType's schemas are functions.
   if (!(isObject(schema) || typeof schema === "function") || !("~standard" in schema)) return false;
   const props = schema["~standard"];

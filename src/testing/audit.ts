@@ -1,5 +1,5 @@
 import { requireKnownKeys, requireOption, requireType } from "../base/errors.js";
-import { copyJson, getOwn, isContainer, isObject, type JsonObject, setOwn } from "../base/json.js";
+import { copyJson, getOwn, isObject, type JsonObject, setOwn, valueAt } from "../base/json.js";
 import type { McpTool } from "../base/mcp.js";
 import { toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
@@ -144,10 +144,6 @@ function trySite(
 
 function issuesOf(validate: Validate, name: string, args: JsonObject): Issue[] {
   return issuesFrom(() => validate({ name, arguments: copyJson(args) }), "validate");
-}
-
-function valueAt(root: unknown, keys: readonly string[]): unknown {
-  return keys.reduce((node, key) => (isContainer(node) ? getOwn(node as JsonObject, key) : undefined), root);
 }
 
 function distinct<Row>(rows: Row[]): Row[] {

@@ -1,3 +1,4 @@
+import { fnv1a } from "../base/hash.js";
 import { isWireName } from "../base/wire-name.js";
 
 const MAX_STEM_LENGTH = 64 - "_12345678".length;
@@ -24,9 +25,6 @@ export function joinNames(server: string | undefined, name: string): string {
   return server === undefined ? name : `${server}__${name}`;
 }
 
-/** FNV-1a over UTF-16 code units. Web Crypto is asynchronous, and nothing here needs a secure hash. */
 function hash(text: string): string {
-  let value = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 0x01000193);
-  return (value >>> 0).toString(16).padStart(8, "0");
+  return fnv1a(text).toString(16).padStart(8, "0");
 }

@@ -2,10 +2,10 @@ import { requireOption, requireRecord } from "../base/errors.js";
 import { isObject } from "../base/json.js";
 import { DEFAULT_LIMITS, type Limits } from "../base/limits.js";
 import type { McpTool } from "../base/mcp.js";
-import { type Note, orSchemaError, SchemaError, type SchemaNote, schemaNote, toNote } from "../base/notes.js";
+import { type Note, orSchemaError, SchemaError, type SchemaNote, toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
 import { type Overrides, overrideFinder } from "../policy/overrides.js";
-import { toolMatcher } from "../policy/tool-keys.js";
+import { toolMatcher, unmatchedKey } from "../policy/tool-keys.js";
 import { wireNameOf } from "../tool/names.js";
 import { hasName, NAMELESS, type ParsedTool, parseTool, unmatchedPath } from "../tool/parse.js";
 
@@ -123,9 +123,7 @@ export class Catalog<Tool extends ParsedTool = ParsedTool> {
   unmatchedKeys(keys: readonly string[], option: string): Note[] {
     return [...new Set(keys)]
       .filter((key) => this.matching([key]).length === 0)
-      .map((key) =>
-        toNote(undefined, key, schemaNote("option-unmatched", `${quote(key)} in ${option} matches no tool.`)),
-      );
+      .map((key) => unmatchedKey(key, option));
   }
 
   /** A path in a shared override is a mistake only if none of the tools that it applies to has it. */

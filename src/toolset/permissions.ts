@@ -2,7 +2,7 @@ import { requireNames, requireOption, requireRecord } from "../base/errors.js";
 import { childPointer, fingerprint, type JsonObject, mapValues } from "../base/json.js";
 import { type Note, schemaNote, toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
-import { bySpecificity, toolMatcher } from "../policy/tool-keys.js";
+import { bySpecificity, toolMatcher, unmatchedKey } from "../policy/tool-keys.js";
 import type { ConvertedTool } from "../tool/convert.js";
 import type { Catalog } from "./catalog.js";
 import { admitsFixed, copyFixedValues, toolsByKey } from "./fixed.js";
@@ -96,9 +96,7 @@ export class Permissions {
 
   #unmatched(allowed: Access["allowed"], fixed: Access["fixed"], { tools, servers }: Tools): Note[] {
     const unknown = (key: string, option: string): Note[] =>
-      tools.some(toolMatcher(key, servers))
-        ? []
-        : [toNote(undefined, key, schemaNote("option-unmatched", `${quote(key)} in ${option} matches no tool.`))];
+      tools.some(toolMatcher(key, servers)) ? [] : [unmatchedKey(key, option)];
     const unconfined = (tool: ConvertedTool, property: string): Note[] => {
       if (Object.hasOwn(fixed.get(tool) ?? {}, property)) return [];
       const message = `It has no property ${quote(property)}, so the fixed value does not confine it.`;

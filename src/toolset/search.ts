@@ -2,6 +2,7 @@ import { requireKnownKeys, requireNames, requireOption } from "../base/errors.js
 import type { McpResult, RunContext } from "../base/mcp.js";
 import { schemaNote, toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
+import { unmatchedKey } from "../policy/tool-keys.js";
 import { textResult } from "../results/content.js";
 import { type Card, cardOf } from "../search/card.js";
 import type { View } from "../search/finder.js";
@@ -58,8 +59,7 @@ export function loadKeys(session: Session, keys: readonly string[]): string[] {
   const view = viewOf(session);
   const wanted = keys.flatMap((key) => {
     const wireNames = [key, ...catalog.matching([key]).map(({ wireName }) => wireName)].filter(view);
-    const unmatched = schemaNote("option-unmatched", `${quote(key)} in load matches no tool.`);
-    if (wireNames.length === 0) session.report(toNote(undefined, key, unmatched));
+    if (wireNames.length === 0) session.report(unmatchedKey(key, "load"));
     return wireNames;
   });
   return [...new Set(wanted)].filter((wireName) => {

@@ -1,6 +1,7 @@
 import { type Note, SchemaError, schemaNote, toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
 import { SEARCH_TOOL_NAME } from "../base/wire-name.js";
+import { unmatchedKey } from "../policy/tool-keys.js";
 import { type ConvertedTool, notesOn } from "../tool/convert.js";
 import type { ParsedTool } from "../tool/parse.js";
 import type { Grant } from "../tool/recheck.js";
@@ -39,13 +40,9 @@ export class Session {
     for (const wireName of loaded) {
       if (this.load({ wireName })) continue;
       this.missing.push(wireName);
-      const found = this.grant(wireName)
-        ? schemaNote(
-            "tool-limit",
-            `${quote(wireName)} is not loaded again: ${shared.provider.name} takes no more tools.`,
-          )
-        : schemaNote("option-unmatched", `${quote(wireName)} in loaded matches no tool.`);
-      this.report(toNote(undefined, wireName, found));
+      const message = `${quote(wireName)} is not loaded again: ${shared.provider.name} takes no more tools.`;
+      const overLimit = toNote(undefined, wireName, schemaNote("tool-limit", message));
+      this.report(this.grant(wireName) ? overLimit : unmatchedKey(wireName, "loaded"));
     }
   }
 

@@ -38,14 +38,11 @@ export function below(key: string, spot: WireLocation): WireLocation {
   return { ...spot, keys: [key, ...spot.keys] };
 }
 
-/** One codec that asks `forWire` or `forValue` which of several applies. */
-export function switching(
-  forWire: (wire: unknown) => Codec | undefined,
-  forValue: (value: unknown) => Codec | undefined = forWire,
-): Codec {
+/** One codec that asks `pick` which of several applies to each value, in either direction. */
+export function switching(pick: (value: unknown) => Codec | undefined): Codec {
   return {
-    decode: (wire, path, diagnostics) => (forWire(wire) ?? UNCHANGED).decode(wire, path, diagnostics),
-    encode: (value) => (forValue(value) ?? UNCHANGED).encode(value),
-    locate: (keys, wire) => locate(forWire(wire), keys, wire),
+    decode: (wire, path, diagnostics) => (pick(wire) ?? UNCHANGED).decode(wire, path, diagnostics),
+    encode: (value) => (pick(value) ?? UNCHANGED).encode(value),
+    locate: (keys, wire) => locate(pick(wire), keys, wire),
   };
 }

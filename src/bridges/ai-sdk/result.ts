@@ -1,7 +1,7 @@
 import type { Tool } from "ai";
 import { copyJson, isObject, type JsonObject } from "../../base/json.js";
 import type { McpResult } from "../../base/mcp.js";
-import { type Content, mediaOf, textOf } from "../../results/content.js";
+import { type Content, mediaOf, PDF_NAME, textOf } from "../../results/content.js";
 import { resultOf } from "../../toolset/answer.js";
 import type { Outcome, ToolCall } from "../../toolset/call.js";
 import type { Bridge } from "../bridge.js";
@@ -47,6 +47,6 @@ function metaOf(result: unknown): JsonObject {
 function toPart(piece: Content): Extract<ModelOutput, { type: "content" }>["value"][number] {
   if (typeof piece === "string") return { type: "text", text: piece };
   const { mimeType: mediaType, data } = piece;
-  const name = mediaType === "application/pdf" && { filename: "result.pdf" };
+  const name = mediaType === "application/pdf" && { filename: PDF_NAME };
   return { type: "file", mediaType, data: { type: "data", data }, ...name };
 }

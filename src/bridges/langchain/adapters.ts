@@ -3,7 +3,7 @@
 import type { ContentBlock } from "@langchain/core/messages";
 import type { JsonObject } from "../../base/json.js";
 import type { Api, Envelope, WireTool } from "../../profile/profile.js";
-import { type Content, dataUrl } from "../../results/content.js";
+import { type Content, dataUrl, PDF_NAME } from "../../results/content.js";
 
 /** How one of LangChain's chat models wants a tool and its result. */
 export interface Adapter {
@@ -30,7 +30,7 @@ const OPENAI_RESPONSES: Adapter = {
   toBlock(piece) {
     if (typeof piece === "string") return { type: "input_text", text: piece };
     if (piece.image) return { type: "input_image", image_url: dataUrl(piece) };
-    return { type: "input_file", filename: "result.pdf", file_data: dataUrl(piece) };
+    return { type: "input_file", filename: PDF_NAME, file_data: dataUrl(piece) };
   },
 };
 

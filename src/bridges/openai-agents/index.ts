@@ -1,7 +1,7 @@
 import type { FunctionTool, ToolOutputFileContent, ToolOutputImage, ToolOutputText } from "@openai/agents";
 import { copyJson } from "../../base/json.js";
 import type { Api } from "../../profile/profile.js";
-import { type Content, dataUrl, mediaOf, textOf } from "../../results/content.js";
+import { type Content, dataUrl, mediaOf, PDF_NAME, textOf } from "../../results/content.js";
 import type { Execute } from "../../toolset/call.js";
 import type { ToolDefinition } from "../../toolset/internal.js";
 import type { ConnectedToolset, LocalToolset, Toolset } from "../../toolset/toolset.js";
@@ -81,5 +81,5 @@ function toFunctionTool(first: ToolDefinition, bridge: Bridge): FunctionTool {
 function toOutput(piece: Content): ToolOutputText | ToolOutputImage | ToolOutputFileContent {
   if (typeof piece === "string") return { type: "text", text: piece };
   if (piece.image) return { type: "image", image: dataUrl(piece) };
-  return { type: "file", file: { data: piece.data, mediaType: piece.mimeType, filename: "result.pdf" } };
+  return { type: "file", file: { data: piece.data, mediaType: piece.mimeType, filename: PDF_NAME } };
 }

@@ -1,4 +1,4 @@
-import { requireKnownKeys, requireOption } from "../../base/errors.js";
+import { requireKnownKeys, requireOption, requireType } from "../../base/errors.js";
 import { type Limits, resolveLimits } from "../../base/limits.js";
 import { describeNote, reportOnce } from "../../base/notes.js";
 import { messageOf } from "../../base/text.js";
@@ -50,7 +50,7 @@ export function guardTransport<Transport extends McpTransport>(
     "The guard passes results on as they are, so it takes no limits.resultCharacters.",
   );
   const { overrides = {}, profile, onCall } = options;
-  requireOption(onCall === undefined || typeof onCall === "function", "onCall must be a function.");
+  requireType(onCall, "function", "onCall");
   validateOverrides(overrides);
 
   const inner = transport as unknown as Hooks & { onclose?: () => void; onerror?: (error: Error) => void };
