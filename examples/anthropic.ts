@@ -10,7 +10,7 @@ import { FIND_LATEST_RELEASE } from "./support/scripts.js";
 import { createFolder, referenceServer } from "./support/servers.js";
 import { print, printCall, printResult } from "./support/transcript.js";
 
-const MOST_TURNS = 10;
+const MAX_TURNS = 10;
 const endpoint = await openEndpoint(FIND_LATEST_RELEASE);
 const claude = new Anthropic(endpoint.anthropic);
 const files = new Client({ name: "example", version: "1.0.0" });
@@ -23,7 +23,7 @@ try {
   const messages: Anthropic.MessageParam[] = [{ role: "user", content: task }];
   print("user", task);
 
-  for (let turn = 0; turn < MOST_TURNS; turn++) {
+  for (let turn = 0; turn < MAX_TURNS; turn++) {
     // Text is shown as it arrives. Calls wait for the final message, which tells whether they were cut off.
     const message = await claude.messages
       .stream({ model: "claude-sonnet-5-5", max_tokens: 4096, messages, tools: toolset.tools })

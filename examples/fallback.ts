@@ -9,7 +9,7 @@ import { z } from "zod";
 import { openEndpoint } from "./support/model.js";
 import { print } from "./support/transcript.js";
 
-const MOST_TURNS = 10;
+const MAX_TURNS = 10;
 const first = await openEndpoint([{ calls: [{ name: "update_issue", arguments: { id: 7, assignee: null } }] }]);
 const second = await openEndpoint([
   { calls: [{ name: "update_issue", arguments: { id: 8, title: null, assignee: { set_null: true } } }] },
@@ -31,7 +31,7 @@ const claudeTools = createToolset([updateIssue], anthropic());
 const gptTools = createToolset([updateIssue], openaiResponses({ strict: true }));
 
 async function runOnClaude(messages: Anthropic.MessageParam[]): Promise<void> {
-  for (let turn = 0; turn < MOST_TURNS; turn++) {
+  for (let turn = 0; turn < MAX_TURNS; turn++) {
     const request = { model: "claude-sonnet-5-5", max_tokens: 4096, messages, tools: claudeTools.tools };
     const message = await claude.messages.create(request);
     for (const block of message.content) if (block.type === "text") print("Claude", block.text);
@@ -42,7 +42,7 @@ async function runOnClaude(messages: Anthropic.MessageParam[]): Promise<void> {
 }
 
 async function runOnGpt(input: OpenAI.Responses.ResponseInput): Promise<void> {
-  for (let turn = 0; turn < MOST_TURNS; turn++) {
+  for (let turn = 0; turn < MAX_TURNS; turn++) {
     const response = await openai.responses.create({ model: "gpt-5.5", input, tools: gptTools.tools });
     if (response.output_text) print("GPT", response.output_text);
     const { status, items } = await gptTools.step(response);

@@ -10,7 +10,7 @@ import { FIND_LATEST_RELEASE } from "./support/scripts.js";
 import { createFolder, referenceServer } from "./support/servers.js";
 import { print, printCall, printResult } from "./support/transcript.js";
 
-const MOST_TURNS = 10;
+const MAX_TURNS = 10;
 const endpoint = await openEndpoint(FIND_LATEST_RELEASE);
 const google = new GoogleGenAI(endpoint.gemini);
 const files = new Client({ name: "example", version: "1.0.0" });
@@ -23,7 +23,7 @@ try {
   const contents: Content[] = [{ role: "user", parts: [{ text: task }] }];
   print("user", task);
 
-  for (let turn = 0; turn < MOST_TURNS; turn++) {
+  for (let turn = 0; turn < MAX_TURNS; turn++) {
     const config = { tools: toolset.tools };
     const response = await google.models.generateContent({ model: "gemini-3.8-flash", contents, config });
     const content = response.candidates?.[0]?.content;

@@ -13,7 +13,7 @@ import { TICK_OFF_TODO } from "./support/scripts.js";
 import { createFolder, referenceServer } from "./support/servers.js";
 import { print, printCall, printResult } from "./support/transcript.js";
 
-const MOST_TURNS = 10;
+const MAX_TURNS = 10;
 const endpoint = await openEndpoint(TICK_OFF_TODO);
 const openai = new OpenAI(endpoint.openai);
 const files = new Client({ name: "example", version: "1.0.0" });
@@ -40,7 +40,7 @@ try {
   const messages: OpenAI.ChatCompletionMessageParam[] = [{ role: "user", content: task }];
   print("user", task);
 
-  for (let turn = 0; turn < MOST_TURNS; turn++) {
+  for (let turn = 0; turn < MAX_TURNS; turn++) {
     const completion = await openai.chat.completions.create({ model: "gpt-5.5", messages, tools: toolset.tools });
     const message = completion.choices[0]?.message;
     if (message?.content) print("model", message.content);

@@ -10,7 +10,7 @@ import { FIND_LATEST_RELEASE } from "./support/scripts.js";
 import { createFolder, referenceServer } from "./support/servers.js";
 import { print, printCall, printResult } from "./support/transcript.js";
 
-const MOST_TURNS = 10;
+const MAX_TURNS = 10;
 const endpoint = await openEndpoint(FIND_LATEST_RELEASE);
 const openai = new OpenAI(endpoint.openai);
 const files = new Client({ name: "example", version: "1.0.0" });
@@ -23,7 +23,7 @@ try {
   const input: OpenAI.Responses.ResponseInput = [{ role: "user", content: task }];
   print("user", task);
 
-  for (let turn = 0; turn < MOST_TURNS; turn++) {
+  for (let turn = 0; turn < MAX_TURNS; turn++) {
     const response = await openai.responses.create({ model: "gpt-5.5", input, tools: toolset.tools });
     if (response.output_text) print("model", response.output_text);
     // Only for the transcript: `step` decodes the calls itself.

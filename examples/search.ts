@@ -11,7 +11,7 @@ import { SEARCH_THREE_SERVERS } from "./support/scripts.js";
 import { createFolder, referenceServer } from "./support/servers.js";
 import { print, printCall, printResult } from "./support/transcript.js";
 
-const MOST_TURNS = 15;
+const MAX_TURNS = 15;
 /** The "everything" server's other tools can read its environment and fetch addresses, so no model is offered them. */
 const HARMLESS = ["echo", "get-sum"];
 
@@ -39,7 +39,7 @@ try {
   const input: OpenAI.Responses.ResponseInput = [{ role: "user", content: task }];
   print("user", task);
 
-  for (let turn = 0; turn < MOST_TURNS; turn++) {
+  for (let turn = 0; turn < MAX_TURNS; turn++) {
     // `tools` is read for each request, since a search adds to it.
     const response = await openai.responses.create({ model: "gpt-5.5", input, tools: toolset.tools });
     if (response.output_text) print("model", response.output_text);

@@ -74,7 +74,7 @@ function envelopeFor({ mediaTypes, hasStatus }: ConverseRules): Envelope<Bedrock
     list: (definitions) => [...definitions],
     read: readConverse,
     say: (text) => ({ role: "user", content: [{ text }] }),
-    bridge: () => ({ role: "assistant", content: [{ text: NO_ANSWER }] }),
+    emptyTurn: () => ({ role: "assistant", content: [{ text: NO_ANSWER }] }),
     choice: (choice) =>
       typeof choice === "object"
         ? { tool: choice }

@@ -48,7 +48,7 @@ const envelope: Omit<Envelope<OpenAIChat>, "read" | "reply"> = {
   define: (tool) => ({ type: "function", function: { ...tool } }),
   list: (definitions) => [...definitions],
   say: (content) => ({ role: "user", content }),
-  bridge: () => ({ role: "assistant", content: NO_ANSWER }),
+  emptyTurn: () => ({ role: "assistant", content: NO_ANSWER }),
   choice: (choice) => (typeof choice === "object" ? { type: "function", function: choice } : choice),
   mediaTypes: [],
   mediaLimits: OPENAI_MEDIA,

@@ -2,7 +2,7 @@
 
 import { getOwn } from "../../src/base/json.js";
 import type { Message } from "../../src/history/message.js";
-import type { Report } from "../../src/history/notes.js";
+import type { OnHistoryNote } from "../../src/history/notes.js";
 import type { Provider } from "../../src/profile/profile.js";
 import { without } from "../envelope.js";
 
@@ -10,7 +10,7 @@ import { without } from "../envelope.js";
 const ID_PREFIXES = { message: "msg", function_call: "fc", reasoning: "rs" };
 
 /** Drops the ids and the reasoning that a request would be refused for. */
-export function repairItems(messages: Message[], report: Report, provider: Provider): void {
+export function repairItems(messages: Message[], report: OnHistoryNote, provider: Provider): void {
   const refused = withRefusedIds(messages, provider);
   for (const { reasoning, following } of chainsIn(messages)) {
     const [next] = following;

@@ -53,7 +53,7 @@ const envelope: Envelope<OpenAIResponses> = {
   list: (definitions) => [...definitions],
   read: readResponse,
   say: (content) => ({ role: "user", content }),
-  bridge: () => ({ role: "assistant", content: NO_ANSWER }),
+  emptyTurn: () => ({ role: "assistant", content: NO_ANSWER }),
   choice: (choice) => (typeof choice === "object" ? { type: "function", ...choice } : choice),
   // Not audio, which only some models take.
   mediaTypes: ["image/png", "image/jpeg", "image/webp", "image/gif", "application/pdf"],

@@ -3,7 +3,7 @@ import { childPointer, type JsonObject } from "../base/json.js";
 import { rootKeysOf } from "../schema/properties.js";
 import type { Schema } from "../schema/schema.js";
 import { lettersOf } from "./repairs/keys.js";
-import { objectIn, WRAPPER_KEYS } from "./repairs/wrapper.js";
+import { WRAPPER_KEYS, wrappedObject } from "./repairs/wrapper.js";
 
 /**
  * The arguments without any undeclared key that a lenient server could take for a fixed one: in any spelling, or inside
@@ -23,7 +23,7 @@ export function withoutHiddenKeys(
         changes.push({ path: childPointer(path, key), code: "fixed-removed", from: value });
         return [];
       }
-      const inside = WRAPPER_KEYS.includes(key) ? objectIn(value) : undefined;
+      const inside = WRAPPER_KEYS.includes(key) ? wrappedObject(value) : undefined;
       const earlier = changes.length;
       const stripped = inside && strip(inside, childPointer(path, key));
       return [[key, changes.length > earlier ? stripped : value]];

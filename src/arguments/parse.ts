@@ -16,7 +16,7 @@ export type ParsedArguments =
     }
   | { ok: false; error: CallError };
 
-/** How to take arguments in. */
+/** The options of `parseArguments`. */
 export interface ParseOptions {
   /** Mends slips in the text. */
   mends?: boolean;

@@ -25,7 +25,7 @@ export function callError(code: ErrorCode, message: string): CallError {
   return { code, message, issues: [] };
 }
 
-/** Words the problems for the model, briefly enough to act on. `warning` is a last line. */
+/** Lists the problems for the model, briefly enough to act on. `warning` is a last line. */
 export function refuse(problems: readonly Problem[], locate: Locate, warning?: string): CallError {
   const ending = warning ? `\n${warning}` : "";
   const issues = problems.slice(0, MAX_ISSUES).map(({ path, describe }) => ({

@@ -36,7 +36,7 @@ export interface WireLocation {
 /** From a path in the server's names to the same place on the wire. */
 export type Locate = (path: string) => WireLocation;
 
-/** A reason to refuse a call. It is found in the server's names, and worded later, in the wire's. */
+/** A reason to refuse a call. It is found in the server's names, and described later, in the wire's. */
 export interface Problem {
   path: string;
   describe(locate: Locate): string;

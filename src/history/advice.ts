@@ -5,7 +5,7 @@ import { mediaFilter } from "../results/media-limits.js";
 import type { Move } from "./context.js";
 import { callsIn } from "./exchange.js";
 import { type Message, partsOf } from "./message.js";
-import type { HistoryNote, Report } from "./notes.js";
+import type { HistoryNote, OnHistoryNote } from "./notes.js";
 
 /** No user's message is made up at the end: the caller's own comes next, and would change the entry. */
 export function adviseOnMove(messages: readonly Message[], { to, report }: Move): void {
@@ -27,7 +27,7 @@ export function adviseOnMove(messages: readonly Message[], { to, report }: Move)
 }
 
 /** Media count from the oldest on, since making room for a new one would change an entry that was already sent. */
-export function mediaBudget(provider: Provider, report: Report): Move["admit"] {
+export function mediaBudget(provider: Provider, report: OnHistoryNote): Move["admit"] {
   const limits = provider.mediaLimits ?? provider.envelope.mediaLimits;
   const withinLimits = mediaFilter(limits);
   let wasFull = false;

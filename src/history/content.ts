@@ -22,7 +22,7 @@ type Place = Message["role"] | "result";
 export function moveContent(message: Message, move: Move): Message {
   const { role, index } = message;
   reportExtras(message, index, move);
-  const parts = (role === "assistant" ? joinText(message.parts) : message.parts).flatMap((part): Part[] => {
+  const parts = (role === "assistant" ? joinTextParts(message.parts) : message.parts).flatMap((part): Part[] => {
     if (part.type !== "call" && part.type !== "result") return movePart(part, role, index, move);
     reportExtras(part, index, move);
     if (part.type === "result") return [moveResult(part, index, move)];
@@ -118,7 +118,7 @@ function inPlaceOfMedia(text: string, index: number, { report }: Move): ContentP
 }
 
 /** Citations and streams cut a model's sentence into several blocks. */
-function joinText(parts: readonly Part[]): Part[] {
+function joinTextParts(parts: readonly Part[]): Part[] {
   const joined: Part[] = [];
   for (const part of parts) {
     const last = joined.at(-1);

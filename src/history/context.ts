@@ -2,14 +2,11 @@ import type { Content } from "../results/content.js";
 import type { ToolsetInternals } from "../toolset/internal.js";
 import type { Toolset } from "../toolset/toolset.js";
 import type { HistoryFormat } from "./format.js";
-import type { Report } from "./notes.js";
-
-/** All that a move asks of a toolset's public members. */
-export type Codec = Pick<Toolset, "decode" | "encode">;
+import type { OnHistoryNote } from "./notes.js";
 
 /** Where a history comes from, or where it goes. */
 export interface Side extends ToolsetInternals {
-  toolset: Codec;
+  toolset: Pick<Toolset, "decode" | "encode">;
   format: HistoryFormat;
 }
 
@@ -19,7 +16,7 @@ export interface Move {
   to: Side;
   /** Both sides are one toolset or its forks, so only what its API would refuse is touched. */
   isRepair: boolean;
-  report: Report;
+  report: OnHistoryNote;
   /** Passes the media that the target still has room for. `index` is its entry's. */
   admit(piece: Content, index: number): Content;
 }

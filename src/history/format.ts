@@ -1,12 +1,12 @@
 import type { JsonObject } from "../base/json.js";
 import type { Provider } from "../profile/profile.js";
 import type { Entry, LinkPart, Message, ResultPart } from "./message.js";
-import type { Report } from "./notes.js";
+import type { OnHistoryNote } from "./notes.js";
 
 /** What a writer is given beside the message. */
 export interface WriteContext {
   provider: Provider;
-  report: Report;
+  report: OnHistoryNote;
   /** The envelope's own reply, with its rules for errors and media. */
   reply(results: readonly ResultPart[]): unknown[];
 }
@@ -20,7 +20,7 @@ export interface HistoryFormat {
   /** Before a move: puts together again what the API has in several entries. */
   regroup?(messages: Message[]): Message[];
   /** Before a repair: mends what only this API can get wrong. */
-  repair?(messages: Message[], report: Report, provider: Provider): void;
+  repair?(messages: Message[], report: OnHistoryNote, provider: Provider): void;
   /** A part or a message that has a `source` keeps that source's other fields. */
   write(message: Message, context: WriteContext): unknown[];
 

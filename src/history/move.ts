@@ -8,7 +8,7 @@ import { pairResults, toExchanges } from "./exchange.js";
 import type { HistoryFormat } from "./format.js";
 import { makeCallsLegal } from "./legal.js";
 import { type Message, partsOf, textIn } from "./message.js";
-import type { HistoryNote, Report } from "./notes.js";
+import type { HistoryNote, OnHistoryNote } from "./notes.js";
 import { putInOrder } from "./order.js";
 import { readHistory } from "./read.js";
 import { hostedFinds, loadTools, moveSearches } from "./search.js";
@@ -27,7 +27,7 @@ export interface MovedHistory<Entry = unknown> {
 /** Moves a history from one side to the other, or repairs it if both have one toolset, or forks of one. `known` are all the formats. */
 export function moveBetween(history: unknown, from: Side, to: Side, known: readonly HistoryFormat[]): MovedHistory {
   const notes: HistoryNote[] = [];
-  const report: Report = (index, code, message) => notes.push({ index, code, message });
+  const report: OnHistoryNote = (index, code, message) => notes.push({ index, code, message });
   const move: Move = { from, to, isRepair: from.shared === to.shared, report, admit: mediaBudget(to.provider, report) };
   const given = readHistory(history, from, known);
   const messages = (move.isRepair ? repairEach(given, move) : moveEach(given, move)).filter(

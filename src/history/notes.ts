@@ -13,4 +13,4 @@ export interface HistoryNote {
 }
 
 /** Takes a note on the entry at `index`. */
-export type Report = (index: number, code: HistoryNoteCode, message: string) => void;
+export type OnHistoryNote = (index: number, code: HistoryNoteCode, message: string) => void;

@@ -65,7 +65,7 @@ export interface Envelope<Types extends Api> {
   /** A message from the user. */
   say(text: string): Types["message"];
   /** For `noUserAfterResult`: a message from the model that says nothing. */
-  bridge?(): Types["message"];
+  emptyTurn?(): Types["message"];
   /** The API's form of a choice, in which a tool has its wire name. `undefined` where it has none. */
   choice(choice: Choice): Types["choice"] | undefined;
   /** Calls need no id, since replies are paired with them by name and order. */

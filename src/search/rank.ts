@@ -32,11 +32,11 @@ interface Parts {
 const asWritten = (term: string): string => term;
 
 /** A tool's score is the weighted sum of these. The last two catch near misses and other words for the same. */
-const FIELDS: { part: keyof Parts; form: (term: string) => string; weight: number }[] = [
-  { part: "label", form: asWritten, weight: 0.6 },
-  { part: "summary", form: asWritten, weight: 0.3 },
-  { part: "text", form: openingOf, weight: 0.7 },
-  { part: "text", form: synonymOf, weight: 1 },
+const FIELDS: { part: keyof Parts; normalize: (term: string) => string; weight: number }[] = [
+  { part: "label", normalize: asWritten, weight: 0.6 },
+  { part: "summary", normalize: asWritten, weight: 0.3 },
+  { part: "text", normalize: openingOf, weight: 0.7 },
+  { part: "text", normalize: synonymOf, weight: 1 },
 ];
 
 /** A word that a query repeats is what it is about, but each repeat says less than the last. */
@@ -47,10 +47,10 @@ const NAME_BONUS = 1.5;
 /** Indexes the tools, and returns a search over their words. */
 export function createRanker(tools: readonly Searchable[]): Ranker {
   const parts = tools.map(partsOf);
-  const fields = FIELDS.map(({ part, form, weight }) => ({
-    form,
+  const fields = FIELDS.map(({ part, normalize, weight }) => ({
+    normalize,
     weight,
-    scoreTerm: createBm25(parts.map((terms) => terms[part].map(form))),
+    scoreTerm: createBm25(parts.map((terms) => terms[part].map(normalize))),
   }));
   const namedBy = indexExactNames(tools);
   const coverageBy = indexNameWords(tools);
@@ -63,7 +63,7 @@ export function createRanker(tools: readonly Searchable[]): Ranker {
     const scores = new Float64Array(tools.length);
     for (const [term, count] of countTerms(terms)) {
       const importance = weightOf(term) * count ** REPEAT_EXPONENT;
-      for (const { form, weight, scoreTerm } of fields) scoreTerm(form(term), importance * weight, scores);
+      for (const { normalize, weight, scoreTerm } of fields) scoreTerm(normalize(term), importance * weight, scores);
     }
 
     const coverage = coverageBy(terms);

@@ -14,10 +14,10 @@ import { runCall } from "./run.js";
 import { findCards, loadKeys, searchCards } from "./search.js";
 import { Session } from "./session.js";
 import type { Shared } from "./shared.js";
-import { runListings, takeStep } from "./step.js";
+import { runListed, takeStep } from "./step.js";
 import { infoOf } from "./tool-info.js";
 import type { Toolset } from "./toolset.js";
-import { distinctCalls, listingsOf } from "./turn.js";
+import { decodeTurn, distinctCalls } from "./turn.js";
 
 /** Where a toolset keeps the way to its session. Registered, so that a bridge from another build finds it too. */
 export const SESSION = Symbol.for("toolwire.session");
@@ -58,7 +58,7 @@ export function openToolset(current: () => Shared, permissions: Permissions, loa
       const tool = find(call);
       return { name: tool.wireName, arguments: encodeArguments(tool, call.arguments) };
     },
-    calls: (response) => distinctCalls(listingsOf(session(), envelope.read(response))),
+    calls: (response) => distinctCalls(decodeTurn(session(), envelope.read(response))),
     run: <Kind extends Call>(call: Kind, execute: Execute<string | undefined>, options: RunOptions = {}) =>
       runCall({ session, execute }, call, options) as Promise<Outcome<Kind>>,
     reply(outcomes) {
@@ -67,8 +67,8 @@ export function openToolset(current: () => Shared, permissions: Permissions, loa
       return outcomes.length === 0 ? [] : envelope.reply(toAnswers(session(), outcomes));
     },
     async dispatch(response, execute, options = {}) {
-      const listings = listingsOf(session(), envelope.read(response));
-      return toolset.reply(await runListings(listings, (calls) => runAll(session, calls, execute, options)));
+      const listings = decodeTurn(session(), envelope.read(response));
+      return toolset.reply(await runListed(listings, (calls) => runAll(session, calls, execute, options)));
     },
     step: (response, execute, options = {}) =>
       takeStep(session(), response, (calls) => runAll(session, calls, execute, options), toolset.reply),

@@ -3,7 +3,7 @@ import type { Api } from "../profile/profile.js";
 import type { Turn } from "../profile/turn.js";
 import type { Call, Outcome } from "./call.js";
 import type { Session } from "./session.js";
-import { distinctCalls, type Listing, listingsOf, replayedCalls } from "./turn.js";
+import { decodeTurn, distinctCalls, type ListedCall, replayedCalls } from "./turn.js";
 import { leakedCall } from "./turn-markup.js";
 
 /**
@@ -28,7 +28,7 @@ export type TurnOf<Types extends Api, Given> = (Types & { given: Given })["turn"
 type Run = (calls: Call[]) => Promise<Outcome[]>;
 
 /** Gives each listing an outcome. A call that is listed twice runs once. */
-export async function runListings(listings: readonly Listing[], run: Run): Promise<Outcome[]> {
+export async function runListed(listings: readonly ListedCall[], run: Run): Promise<Outcome[]> {
   const calls = distinctCalls(listings);
   const outcomes = await run(calls);
   const byCall = new Map(calls.map((call, index) => [call, outcomes[index]]));
@@ -44,13 +44,13 @@ export async function takeStep(
 ): Promise<Step> {
   const { envelope, noUserAfterResult } = session.shared.provider;
   const turn = envelope.read(response);
-  const listings = listingsOf(session, turn);
+  const listings = decodeTurn(session, turn);
   const replayed = turn.replay ? replayedCalls(session, turn, listings) : [];
   const said = turn.replay?.(replayed) ?? [];
 
   // A call runs under the id that the history has for its first listing. A reply takes its own listing's id and name.
-  for (const [index, { id }] of [...replayed.entries()].reverse()) if (id) (listings[index] as Listing).call.id = id;
-  const outcomes = (await runListings(listings, run)).map((outcome, index) => {
+  for (const [index, { id }] of [...replayed.entries()].reverse()) if (id) (listings[index] as ListedCall).call.id = id;
+  const outcomes = (await runListed(listings, run)).map((outcome, index) => {
     const { id, name = outcome.call.wireName } = replayed[index] ?? {};
     return { ...outcome, call: { ...outcome.call, ...(id && { id }), wireName: name } };
   });
@@ -62,7 +62,7 @@ export async function takeStep(
   // Before an empty turn there may be a result too.
   const mayEndOnResult = said.length === 0 || outcomes.length > 0;
   const userIsNext = notice !== undefined || status !== "continue";
-  if (noUserAfterResult && envelope.bridge && mayEndOnResult && userIsNext) items.push(envelope.bridge());
+  if (noUserAfterResult && envelope.emptyTurn && mayEndOnResult && userIsNext) items.push(envelope.emptyTurn());
   if (notice) items.push(envelope.say(notice));
   return { status, items, outcomes };
 }

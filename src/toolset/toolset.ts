@@ -39,7 +39,7 @@ export interface Toolset<
 > {
   /** The request's `tools` field. Read it for each request: with a search, it grows. */
   readonly tools: (Types["tool"] | IfNative<Search, Types["nativeTool"]>)[];
-  /** All that was relaxed, renamed or left out. It may grow when a tool is first called or loaded. */
+  /** All that was relaxed, renamed or left out. It may grow when tools are searched for or loaded. */
   readonly notes: Note[];
   /** The wire names of the tools that were loaded, in order. Pass them back as `loaded` to resume elsewhere. */
   readonly loaded: string[];

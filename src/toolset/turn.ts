@@ -9,20 +9,20 @@ import { decodeCall } from "./decode.js";
 import type { Session } from "./session.js";
 
 /** One place where a response lists a call. */
-export interface Listing {
+export interface ListedCall {
   wire: WireCall;
   /** The same object for each listing of a call that is listed twice. */
   call: Call;
 }
 
 /** Decodes the calls of a turn, and halts those that its ending forbids. */
-export function listingsOf(session: Session, turn: Turn): Listing[] {
-  const earlier = new Map<string, Listing>();
+export function decodeTurn(session: Session, turn: Turn): ListedCall[] {
+  const earlier = new Map<string, ListedCall>();
   const idsAreUnique = new Set(turn.calls.map(({ id }) => id)).size === turn.calls.length;
   return turn.calls.map((found, index) => {
     const wire = { ...found, halted: haltedBy(turn, index) ?? found.halted };
     // Without ids, two equal calls may both be meant.
-    const key = wire.id && !idsAreUnique ? contentOf(wire, session.shared.limits) : undefined;
+    const key = wire.id && !idsAreUnique ? fingerprintOf(wire, session.shared.limits) : undefined;
     const first = key ? earlier.get(key) : undefined;
     if (first && (wire.halted || !first.wire.halted)) return { wire, call: first.call };
 
@@ -34,7 +34,7 @@ export function listingsOf(session: Session, turn: Turn): Listing[] {
 }
 
 /** Each call once, in order. */
-export function distinctCalls(listings: readonly Listing[]): Call[] {
+export function distinctCalls(listings: readonly ListedCall[]): Call[] {
   return [...new Set(listings.map(({ call }) => call))];
 }
 
@@ -47,13 +47,13 @@ function haltedBy({ ending, reason, calls }: Turn, index: number): string | unde
 }
 
 /** Text that is equal for two listings of one call. */
-function contentOf({ id, name, arguments: sent }: WireCall, limits: Limits): string {
+function fingerprintOf({ id, name, arguments: sent }: WireCall, limits: Limits): string {
   const parsed = parseArguments(sent, limits);
   return fingerprint([id, name, parsed.ok ? parsed.value : typeof sent === "string" && sent]);
 }
 
 /** The turn's calls in a form that the provider takes back. What it takes already stays as it is. */
-export function replayedCalls({ shared }: Session, turn: Turn, listings: readonly Listing[]): ReplayedCall[] {
+export function replayedCalls({ shared }: Session, turn: Turn, listings: readonly ListedCall[]): ReplayedCall[] {
   const { limits } = shared;
   const { envelope, callIds } = shared.provider;
   const given = new Set(listings.map(({ wire }) => wire.id));
@@ -66,7 +66,7 @@ export function replayedCalls({ shared }: Session, turn: Turn, listings: readonl
     if (!id || used.has(id) || !fits(id)) {
       const inForm = (made: string): string => callIds?.create(name, Number.parseInt(made, 36) % 2 ** 32) ?? made;
       const isTaken = (made: string): boolean => used.has(inForm(made)) || given.has(inForm(made));
-      id = inForm(newCallId(JSON.stringify([turn.id, index, contentOf(wire, limits)]), isTaken));
+      id = inForm(newCallId(JSON.stringify([turn.id, index, fingerprintOf(wire, limits)]), isTaken));
     }
     used.add(id);
     return id;

@@ -6,7 +6,7 @@ import type { Schema } from "../schema/schema.js";
 import type { Lowered } from "./codec.js";
 import { note, type Place, type Walk } from "./walk.js";
 
-/** A wire schema in the making, and the keywords that it cannot hold. Validation is this rewrite's inverse. */
+/** A wire schema in the making, and the keywords that it cannot hold. */
 export interface Draft {
   wire: Schema;
   moved?: Schema;

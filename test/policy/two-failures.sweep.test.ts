@@ -10,7 +10,7 @@ const saveIssue = () => realTool("linear", "save_issue");
 const pullRequest = () => realTool("gh-aw-safe-outputs", "create_pull_request");
 const required = { title: "T", body: "B" };
 
-const doors = [
+const entryPoints = [
   { label: "normalizeArguments", send: (tool, args, override?) => normalizeArguments(tool, args, override) },
   ...everyProfile.map(({ label, profile, forcesNull }) => ({
     label,
@@ -23,7 +23,7 @@ const doors = [
   })),
 ];
 
-describe.skipIf(!hasData).each(share(doors, 3))("Linear and gh-aw through $label", ({ send }) => {
+describe.skipIf(!hasData).each(share(entryPoints, 3))("Linear and gh-aw through $label", ({ send }) => {
   const gets = (tool, args) => received(send(tool, args));
 
   it("a padded null does not become a filter", () => {

@@ -27,14 +27,14 @@ export function unwrapArguments(
   if (wrapper === undefined || another !== undefined || declared.has(wrapper) || !WRAPPER_KEYS.includes(wrapper)) {
     return undefined;
   }
-  const inside = objectIn(getOwn(written, wrapper));
+  const inside = wrappedObject(getOwn(written, wrapper));
   const isInside = (key: string): boolean =>
     Object.hasOwn(inside as JsonObject, key) || Object.hasOwn(inside as JsonObject, wireKey("", key, context.locate));
   return inside && [...declared].some(isInside) ? inside : undefined;
 }
 
-/** The object that a value is, or is the JSON text of. */
-export function objectIn(value: unknown): JsonObject | undefined {
+/** The object that a wrapper's value is, or is the exact JSON text of. */
+export function wrappedObject(value: unknown): JsonObject | undefined {
   const object = typeof value === "string" ? parseExactly(value) : value;
   return isObject(object) ? object : undefined;
 }

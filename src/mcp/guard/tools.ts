@@ -51,7 +51,7 @@ export class KnownTools {
     return this.#catalog.find(undefined, name) ?? this.#shown.get(name);
   }
 
-  /** Takes in a list of the guard's own. One that failed takes nothing away. */
+  /** Keeps a list that the guard asked for. One that failed takes nothing away. */
   update({ tools, isPartial, problem }: Listing): void {
     const { report } = this.#settings;
     if (problem) report(toNote(undefined, "*", problem));
