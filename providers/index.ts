@@ -11,3 +11,4 @@ export { type OpenAIChat, openaiChat } from "./openai/chat.js";
 export type { OpenAIOptions } from "./openai/options.js";
 export { type OpenAIRealtime, openaiRealtime } from "./openai/realtime.js";
 export { type OpenAIResponses, openaiResponses } from "./openai/responses.js";
+export type { ProfileOptions } from "./rules.js";

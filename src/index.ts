@@ -8,12 +8,12 @@ export type { McpAnnotations, McpResult, McpTool, RunContext } from "./base/mcp.
 export type { Note, NoteCode } from "./base/notes.js";
 export type { Issue } from "./policy/issues.js";
 export type { ToolKind } from "./policy/kind.js";
-export type { Override, Overrides } from "./policy/overrides.js";
+export type { Override, Overrides, PropertyOverride } from "./policy/overrides.js";
 export type { Api, Profile } from "./profile/profile.js";
 export type { Card } from "./search/card.js";
 export type { Embed } from "./search/embeddings.js";
 export { type AdaptedTool, adaptTool, normalizeArguments } from "./tool/adapt.js";
-export { defineTool, type LocalTool } from "./tool/local.js";
+export { defineTool, type LocalTool, type LocalToolOptions } from "./tool/local.js";
 export { type AdaptedOutput, adaptOutput, type OutputError, type OutputResult } from "./tool/output.js";
 export type {
   Around,
@@ -29,6 +29,7 @@ export type {
 } from "./toolset/call.js";
 export { createToolset } from "./toolset/create.js";
 export type { ForkOptions, SearchOptions, ToolsetOptions } from "./toolset/options.js";
+export type { FindOptions } from "./toolset/search.js";
 export type { Step, StepStatus } from "./toolset/step.js";
 export type { ToolInfo } from "./toolset/tool-info.js";
 export type { LocalToolset, Toolset } from "./toolset/toolset.js";

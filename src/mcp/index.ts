@@ -1,5 +1,5 @@
 export type { ConnectedToolset } from "../toolset/toolset.js";
 export type { McpClient } from "./client.js";
-export { connectToolset } from "./connect.js";
+export { type ConnectOptions, connectToolset } from "./connect.js";
 export type { GuardedCall } from "./guard/guard.js";
 export { type GuardOptions, guardTransport, type McpTransport } from "./guard/transport.js";
