@@ -116,7 +116,7 @@ export function inPlaceSubschemas(schema: Schema, except: readonly string[] = []
   });
 }
 
-/** Whether judging a value enters a recursive definition before it reaches any child of the value. */
+/** Whether judging a value enters a recursive or shared definition before it reaches any child of the value. */
 export function hasReference(schema: Schema): boolean {
   return schema.$ref !== undefined || inPlaceSubschemas(schema).some(hasReference);
 }
