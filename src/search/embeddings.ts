@@ -86,9 +86,11 @@ export class Embedder {
         signal,
       );
       requireLength(wanted, this.#dimensions);
+      // It is read once for every tool, and a plain array is quicker to read than a typed one.
+      const direction = Array.from(wanted);
       const scored = tools.map(({ wireName, embedding: { vector } }) => ({
         wireName,
-        score: vector ? dotProduct(wanted, vector) : 0,
+        score: vector ? dotProduct(direction, vector) : 0,
       }));
       return { ok: true, ranking: bestFirst(scored.filter(({ score }) => score > 0)) };
     } catch (error) {

@@ -26,7 +26,7 @@ export function requireLength({ length }: Float32Array, dimensions: number | und
 }
 
 /** Of two vectors of one length. Most of a search's time is spent here, and four products at a step save a third. */
-export function dotProduct(left: Float32Array, right: Float32Array): number {
+export function dotProduct(left: readonly number[], right: Float32Array): number {
   const inFours = left.length - (left.length % 4);
   let sum = 0;
   for (let at = 0; at < inFours; at += 4) {

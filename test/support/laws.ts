@@ -74,10 +74,8 @@ export function lawsFor(givenTool, { profile, target, family, offersNull, forces
         const isLoosened = ["constraint-described", "union-merged", "json-text", "null-allowed"].some(hasNote);
         if (isOffered && !fitsOriginal(padded) && !isLoosened) {
           assert.ok(offersNull, `null offered: ${show(padded)}`);
-          assert.ok(
-            decode(padded).ok && !isDeepStrictEqual(decode(padded).arguments, padded),
-            `not dropped: ${show(padded)}`,
-          );
+          const decoded = decode(encode(padded));
+          assert.ok(decoded.ok && !isDeepStrictEqual(decoded.arguments, padded), `not dropped: ${show(padded)}`);
         }
         judged++;
       }
