@@ -1,32 +1,11 @@
 import type { McpTool } from "toolwire";
-
-type Json = Record<string, unknown>;
+import { containingItself, type Json, named, nest, ref, times, tool, withValue } from "./bad-input-parts.js";
 
 interface BadInput {
   label: string;
   make(): unknown;
   /** It takes more than a tenth of a second, so only the long suite has it. */
   isCostly?: boolean;
-}
-
-const withValue = (value: unknown, rest: Json = {}): Json => ({ type: "object", properties: { value }, ...rest });
-const tool = (inputSchema: unknown): McpTool => ({ name: "update_thing", inputSchema }) as McpTool;
-const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
-  Array.from({ length: count }, (_, index) => make(index));
-const named = (count: number, make: (index: number) => unknown): Json =>
-  Object.fromEntries(times(count, (index) => [`p${index}`, make(index)]));
-const ref = (index: number): Json => ({ $ref: `#/$defs/p${index}` });
-
-function nest(levels: number, innermost: unknown, wrap: (inner: unknown) => unknown): unknown {
-  let value = innermost;
-  for (let level = 0; level < levels; level++) value = wrap(value);
-  return value;
-}
-
-function containingItself(): Json {
-  const schema: Json = { type: "object" };
-  schema.properties = { again: schema };
-  return schema;
 }
 
 export const healthyTool: McpTool = {
