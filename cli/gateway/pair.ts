@@ -5,13 +5,13 @@ import type { McpTool } from "../../src/base/mcp.js";
 import { SEARCH_TOOL_NAME } from "../../src/base/wire-name.js";
 import type { Provider } from "../../src/profile/profile.js";
 import { listNames } from "../../src/search/reply.js";
-import { DEFAULT_RESULTS, MAX_RESULTS } from "../../src/search/search-tool.js";
+import { searchTool } from "../../src/search/search-tool.js";
 import { type ConvertedTool, convertTool } from "../../src/tool/convert.js";
 import { decodeArguments } from "../../src/tool/decode.js";
 import { parseTool } from "../../src/tool/parse.js";
 
 /** The tool that calls what a search found. */
-export const CALL_TOOL_NAME = "tool_call";
+const CALL_TOOL_NAME = "tool_call";
 
 /** Two tools that stand for all the others, for a host that lists only once. */
 export class SearchPair {
@@ -20,7 +20,7 @@ export class SearchPair {
 
   constructor(servers: readonly string[], provider: Provider) {
     this.#servers = listNames(servers);
-    this.#tools = [searchTool(this.#servers), CALL_TOOL].map((tool) =>
+    this.#tools = [searchTool(describeSearch(this.#servers), "show"), CALL_TOOL].map((tool) =>
       convertTool(parseTool(tool, { override: {}, limits: DEFAULT_LIMITS }), provider),
     );
   }
@@ -46,21 +46,8 @@ export class SearchPair {
   }
 }
 
-function searchTool(servers: string): McpTool {
-  const limit = `How many tools to show: ${DEFAULT_RESULTS} by default, ${MAX_RESULTS} at most.`;
-  return {
-    name: SEARCH_TOOL_NAME,
-    description: `Finds tools and shows their schemas, so that you can call them through ${CALL_TOOL_NAME}. They come from: ${servers}.`,
-    inputSchema: {
-      type: "object",
-      properties: {
-        query: { type: "string", description: "A few words for what you need to do, or a tool's exact name." },
-        limit: { type: "integer", minimum: 1, description: limit },
-      },
-      required: ["query"],
-    },
-    annotations: { readOnlyHint: true },
-  };
+function describeSearch(servers: string): string {
+  return `Finds tools and shows their schemas, so that you can call them through ${CALL_TOOL_NAME}. They come from: ${servers}.`;
 }
 
 const CALL_TOOL: McpTool = {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { isObject } from "../../src/base/json.js";
+import { parseOrUndefined } from "../../src/base/json-text.js";
 import type { Message } from "../../src/mcp/guard/message.js";
 import { partsOf, respell } from "../json-text.js";
 
@@ -22,7 +23,7 @@ const decoder = new TextDecoder();
  */
 export function messagesOn(line: Buffer, onward: Send, back: Send): PendingMessage[] {
   const json = decoder.decode(line);
-  const value = parse(json);
+  const value = parseOrUndefined(json);
   const isBatch = Array.isArray(value);
   const members: unknown[] = isBatch ? value : [value];
   const texts = isBatch ? [...partsOf(json).values()] : [json];
@@ -53,14 +54,6 @@ export function messagesOn(line: Buffer, onward: Send, back: Send): PendingMessa
       drop: () => settle(index, undefined),
     };
   });
-}
-
-function parse(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Lax, since strictness is the receiver's choice. It only has to tell a message from a log line in JSON. */

@@ -17,7 +17,10 @@ export function parseSearchTool(
   { argumentBytes }: Limits,
   wireName = SEARCH_TOOL_NAME,
 ): ParsedTool {
-  return parseTool(searchTool(servers), { override: { wireName }, limits: { ...DEFAULT_LIMITS, argumentBytes } });
+  return parseTool(searchTool(describeSearchTool(servers), "load"), {
+    override: { wireName },
+    limits: { ...DEFAULT_LIMITS, argumentBytes },
+  });
 }
 
 /** What the model reads of the search tool. */
@@ -27,10 +30,11 @@ export function describeSearchTool(servers: readonly string[]): string {
   return servers.length > 0 ? `${purpose} They come from: ${listNames(servers)}.` : purpose;
 }
 
-function searchTool(servers: readonly string[]): McpTool {
+/** The definition of a search tool. `verb` is what it does with its hits. */
+export function searchTool(description: string, verb: "load" | "show"): McpTool {
   return {
     name: SEARCH_TOOL_NAME,
-    description: describeSearchTool(servers),
+    description,
     inputSchema: {
       type: "object",
       properties: {
@@ -38,7 +42,7 @@ function searchTool(servers: readonly string[]): McpTool {
         limit: {
           type: "integer",
           minimum: 1,
-          description: `How many tools to load: ${DEFAULT_RESULTS} by default, ${MAX_RESULTS} at most.`,
+          description: `How many tools to ${verb}: ${DEFAULT_RESULTS} by default, ${MAX_RESULTS} at most.`,
         },
       },
       required: ["query"],

@@ -1,4 +1,4 @@
-import { AS_WRITTEN, type CallContext, emptyReport, mendsSlips } from "../arguments/context.js";
+import { type CallContext, emptyReport, mendsSlips } from "../arguments/context.js";
 import { withoutHiddenKeys } from "../arguments/hidden.js";
 import { Normalizer } from "../arguments/normalizer.js";
 import { ordinaryKeysOf } from "../arguments/ordinary.js";
@@ -9,8 +9,8 @@ import { type ArgumentsResult, type LastCheck, validate } from "../arguments/val
 import { cached } from "../base/cache.js";
 import type { Change } from "../base/diagnostics.js";
 import { ToolwireError } from "../base/errors.js";
-import { type JsonObject, pointerKeys } from "../base/json.js";
-import { locate, UNCHANGED } from "../wire/codec.js";
+import type { JsonObject } from "../base/json.js";
+import { locator, UNCHANGED } from "../wire/codec.js";
 import type { Conversion } from "../wire/convert.js";
 import type { ParsedTool } from "./parse.js";
 
@@ -41,13 +41,13 @@ const shortcutOf = cached(({ policy, conversion, hiddenSpellings }: DecodableToo
 }));
 
 /** What the steps so far have to pass on. */
-interface Progress {
+interface CallSoFar {
   sent: unknown;
   changes: Change[];
   check: LastCheck | undefined;
 }
 
-function decodeObject(tool: DecodableTool, written: JsonObject, { sent, changes, check }: Progress): DecodedArguments {
+function decodeObject(tool: DecodableTool, written: JsonObject, { sent, changes, check }: CallSoFar): DecodedArguments {
   const { policy, conversion, hiddenSpellings } = tool;
   const codec = conversion?.codec;
   const context: CallContext = {
@@ -57,7 +57,7 @@ function decodeObject(tool: DecodableTool, written: JsonObject, { sent, changes,
     sent,
     written,
     offersNull: conversion?.offersNull === true,
-    locate: codec ? (path) => locate(codec, pointerKeys(path), written) : AS_WRITTEN,
+    locate: locator(codec, written),
   };
   const report = { ...emptyReport(), changes: [...changes] };
   // JSON text may have hidden more levels.

@@ -1,4 +1,3 @@
-import { AS_WRITTEN } from "../arguments/context.js";
 import { explain } from "../arguments/explain.js";
 import { withoutHiddenKeys } from "../arguments/hidden.js";
 import { type CallError, refuse } from "../arguments/refusal.js";
@@ -7,7 +6,7 @@ import type { Locate, Problem } from "../base/diagnostics.js";
 import { copyJson, isContainer, type JsonObject, pointerKeys } from "../base/json.js";
 import type { Issue } from "../policy/issues.js";
 import { rootKeysOf } from "../schema/properties.js";
-import { locate } from "../wire/codec.js";
+import { locator } from "../wire/codec.js";
 import type { ConvertedTool } from "./convert.js";
 
 /** A tool that may be used, and the values that the application sets on each of its calls. */
@@ -52,8 +51,7 @@ export function refuseIssues(grant: Grant, issues: readonly Issue[]): CallError 
 }
 
 function onWire({ shown }: Grant): Locate {
-  const { codec } = shown.conversion;
-  return codec ? (path) => locate(codec, pointerKeys(path), {}) : AS_WRITTEN;
+  return locator(shown.conversion.codec, {});
 }
 
 /** A problem that would show a fixed property or its value says only that there is one. */

@@ -98,8 +98,9 @@ export class Catalog<Tool extends ParsedTool = ParsedTool> {
 
   /** Whether a name is that of a listed tool, or would be but for an override or its being left out. */
   knows(wireName: string): boolean {
+    if (this.#byWireName.has(wireName)) return true;
     const listed = [...this.tools, ...this.leftOut.map(({ server, tool }) => ({ server, name: tool }))];
-    return this.#byWireName.has(wireName) || listed.some(({ server, name }) => wireNameOf(server, name) === wireName);
+    return listed.some(({ server, name }) => wireNameOf(server, name) === wireName);
   }
 
   /** Whether the server listed that name, even if the tool is left out. */

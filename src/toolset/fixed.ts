@@ -6,7 +6,7 @@ import { copyJson, isContainer, isObject, type JsonObject } from "../base/json.j
 import { orSchemaError, type SchemaError } from "../base/notes.js";
 import { quote } from "../base/text.js";
 import type { Provider } from "../profile/profile.js";
-import { conditionalProperties, declares, isRequired, propertySchema } from "../schema/children.js";
+import { knownKeys, propertySchema } from "../schema/children.js";
 import { Interpreter } from "../schema/interpreter.js";
 import { rootKeysOf } from "../schema/properties.js";
 import { shapesOf } from "../schema/shapes.js";
@@ -49,10 +49,9 @@ export const toolsByKey = cached((tools: readonly ConvertedTool[]): ReadonlyMap<
 /** Whether some branch of the tool's schema takes the value. Compiling each tool's validator would take far longer. */
 export function admitsFixed({ policy }: ConvertedTool, key: string, value: unknown): boolean {
   const validator = new Interpreter(() => false);
-  return shapesOf(policy.document.root).some((shape) => {
-    const isKnown = declares(shape, key) || isRequired(shape, key) || conditionalProperties(shape).has(key);
-    return isKnown && validator.accepts(propertySchema(shape, key), value);
-  });
+  return shapesOf(policy.document.root).some(
+    (shape) => knownKeys(shape).includes(key) && validator.accepts(propertySchema(shape, key), value),
+  );
 }
 
 const variantsOf = cached((_: ConvertedTool) => new Map<string, ConvertedTool | SchemaError>());

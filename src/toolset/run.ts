@@ -68,7 +68,9 @@ function isWithheld(session: Session, call: ToolCall): boolean {
 
 /** Its server would run it, and under native search its earlier definition is still there. */
 function isAppOnly({ shared }: Session, { server, name }: ToolCall): boolean {
-  return shared.catalog.notesOn(asString(server), name).some(({ code }) => code === "tool-app-only");
+  return shared.catalog.leftOut.some(
+    (note) => note.code === "tool-app-only" && note.server === asString(server) && note.tool === name,
+  );
 }
 
 async function search({ session, isAsDecoded }: Runner, call: SearchCall, context: RunContext): Promise<McpResult> {

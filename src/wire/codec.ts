@@ -1,7 +1,8 @@
 // What every rewrite gives back: the wire's schema, and a codec between the wire's values and the server's.
 //   encode({ a: 1 })  →  '{"a":1}',  decode('{"a":1}')  →  { a: 1 }
 
-import type { Diagnostics, WireLocation } from "../base/diagnostics.js";
+import type { Diagnostics, Locate, WireLocation } from "../base/diagnostics.js";
+import { pointerKeys } from "../base/json.js";
 import type { Schema } from "../schema/schema.js";
 
 /** The inverse of a rewrite. Both directions hand back what they do not recognise, for validation to judge. */
@@ -31,6 +32,11 @@ export function locate(codec: Codec | undefined, keys: string[], wire: unknown):
   const [first, ...rest] = keys;
   if (first === undefined) return { keys, spell: (codec ?? UNCHANGED).encode };
   return codec?.locate?.([first, ...rest], wire) ?? { keys, spell: UNCHANGED.encode };
+}
+
+/** `locate` by JSON Pointer, for one call. */
+export function locator(codec: Codec | undefined, wire: unknown): Locate {
+  return (path) => locate(codec, pointerKeys(path), wire);
 }
 
 /** The same place, as seen from the object or array above. */
