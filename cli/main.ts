@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Console } from "node:console";
-import { run } from "./run.js";
+import { run } from "./run/run.js";
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A reader such as `head` has left. This is how SIGPIPE would end the process, had Node not turned it off.

@@ -1,8 +1,8 @@
 import { clip, oneLine } from "../../src/base/text.js";
 import { describeIssue } from "../../src/policy/issues.js";
 import type { Audit, AuditRisk } from "../../src/testing/report.js";
-import { groupBy } from "../group-by.js";
-import { printable, type Terminal } from "../terminal.js";
+import { groupBy } from "../command/group-by.js";
+import { printable, type Terminal } from "../command/terminal.js";
 
 const EFFECTS: Record<AuditRisk["effect"], string> = {
   erases: "may erase",

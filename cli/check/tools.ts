@@ -3,7 +3,7 @@ import { providerOf } from "../../src/profile/profile.js";
 import { hasName } from "../../src/tool/parse.js";
 import { type Dialect, undisputed } from "../../src/wire/dialect.js";
 import { plainKey } from "../../src/wire/violations.js";
-import { type ProviderFlags, type ProviderName, profileFor } from "../providers.js";
+import { type ProviderFlags, type ProviderName, profileFor } from "../command/providers.js";
 import { fixFor } from "./generator.js";
 import type { Fault, Rule } from "./rules.js";
 import { schemaFaults } from "./schema.js";

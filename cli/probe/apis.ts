@@ -2,7 +2,7 @@
 
 import { familyOf } from "../../providers/families.js";
 import type { JsonObject } from "../../src/base/json.js";
-import type { ProviderName } from "../providers.js";
+import type { ProviderName } from "../command/providers.js";
 
 /** How to reach one API over HTTP. */
 export interface HttpApi {

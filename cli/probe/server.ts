@@ -1,5 +1,5 @@
 import { messageOf } from "../../src/base/text.js";
-import { faultOfUrl, isHeader } from "../http.js";
+import { faultOfUrl, isHeader } from "../remote/http.js";
 import type { HttpApi } from "./apis.js";
 
 /** The flags that say where requests go, and with which key. */

@@ -2,8 +2,8 @@
 
 import { isContainer, isObject, type JsonObject } from "../../src/base/json.js";
 import { quote } from "../../src/base/text.js";
-import { compact, partsOf, spansOf } from "../json-text.js";
-import { lineAt } from "../jsonc.js";
+import { lineAt } from "../config/jsonc.js";
+import { compact, partsOf, spansOf } from "../input/json-text.js";
 import type { LogRecord } from "./records.js";
 
 /** One way to write a call. */

@@ -2,7 +2,7 @@ import { PassThrough, Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, it, vi } from "vitest";
-import { run } from "../../cli/run.js";
+import { run } from "../../cli/run/run.js";
 import { INFO, tool } from "../mcp/support.js";
 import { echoServer, scratchFile, toLines } from "./support.js";
 

@@ -1,6 +1,6 @@
 import { PassThrough } from "node:stream";
 import { describe, expect, it } from "vitest";
-import { readJson } from "../../cli/files.js";
+import { readJson } from "../../cli/input/files.js";
 import { scratchFile } from "./support.js";
 
 const VALUE = { name: "Café 😀", url: "http://a/*b*/", list: [1, 2] };

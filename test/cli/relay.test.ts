@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { partsOf, respell } from "../../cli/json-text.js";
+import { partsOf, respell } from "../../cli/input/json-text.js";
 import { deepArgumentsText, linesOf, mirrorServer, scratchFile, TOOLS_FILE, toolwire } from "./support.js";
 
 const BIG = "9007199254740993";

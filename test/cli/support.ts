@@ -9,7 +9,7 @@ import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { inject, onTestFinished } from "vitest";
-import { run } from "../../cli/run.js";
+import { run } from "../../cli/run/run.js";
 import { inProject } from "../support/project.js";
 
 export const fixture = (name: string) => inProject(`test/cli/fixtures/${name}`);

@@ -1,8 +1,8 @@
 import { transformSync } from "esbuild";
 import { describe, expect, it } from "vitest";
 import { RULES } from "../../cli/check/rules.js";
-import { parseJson } from "../../cli/jsonc.js";
-import { PROVIDERS } from "../../cli/providers.js";
+import { PROVIDERS } from "../../cli/command/providers.js";
+import { parseJson } from "../../cli/config/jsonc.js";
 import { linesOf, scratchFile, TOOLS_FILE, toolwire } from "../cli/support.js";
 import { tool } from "../mcp/support.js";
 import { parse, readPages } from "../support/markdown.js";

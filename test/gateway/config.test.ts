@@ -2,8 +2,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { readConfig } from "../../cli/gateway/config.js";
-import { Secrets } from "../../cli/gateway/secrets.js";
+import { readConfig } from "../../cli/config/config.js";
+import { Secrets } from "../../cli/config/secrets.js";
 import { scratchFile, scratchFolder, toolwire } from "../cli/support.js";
 
 const GOOD = { command: "node" };

@@ -1,0 +1,59 @@
+import { DEFAULT_LIMITS } from "../../src/base/limits.js";
+import { reportOnce } from "../../src/base/notes.js";
+import { clip } from "../../src/base/text.js";
+import type { GuardedCall } from "../../src/mcp/guard/guard.js";
+import { type Provider, providerOf } from "../../src/profile/profile.js";
+import {
+  type Command,
+  HELP_FLAG,
+  OVERRIDES_FLAG,
+  OVERRIDES_HELP,
+  parseCommandLine,
+  showHelp,
+} from "../command/command.js";
+import { optionalProfileFor, PROVIDER_FLAGS, PROVIDER_FLAGS_HELP, type ProviderFlags } from "../command/providers.js";
+import { readOverrides } from "../input/files.js";
+import { relay } from "../relay/relay.js";
+import { describeCall } from "../tools/call-log.js";
+
+const HELP = `Usage: toolwire proxy [--provider P [--offer-null | --strict]] -- COMMAND …
+
+A stdio MCP server in front of another, which normalizes each tools/call and passes all else through.
+With --provider it also lists the schemas in that provider's dialect, and decodes the calls.
+Each change and each refusal is a line on stderr.
+
+${PROVIDER_FLAGS_HELP}
+  --offer-null      let optional properties take null, where the provider's wire schemas do
+${OVERRIDES_HELP}
+
+Example:
+  toolwire proxy -- npx -y @modelcontextprotocol/server-filesystem .`;
+
+const FLAGS = { ...HELP_FLAG, ...OVERRIDES_FLAG, ...PROVIDER_FLAGS, "offer-null": { type: "boolean" } } as const;
+
+/** `toolwire proxy`. */
+export const proxy: Command = {
+  summary: "guard a stdio server, with no code",
+  async run(argv, terminal) {
+    const { values, server: command = [] } = parseCommandLine(argv, FLAGS);
+    if (values.help) return showHelp(terminal, HELP);
+    const provider = providerFor(values, values["offer-null"]);
+    const overrides = await readOverrides(values.overrides);
+    const report = reportOnce(terminal.note);
+    const onCall = (call: GuardedCall): void => {
+      for (const line of describeCall(call.name, call)) terminal.say(`toolwire: ${clip(line, 1_000)}`);
+    };
+    const settings = { overrides, limits: DEFAULT_LIMITS, provider, report, onRewrite: report, onCall };
+    return relay(command, settings, terminal);
+  },
+};
+
+function providerFor(flags: ProviderFlags, offersNull = false): Provider | undefined {
+  const profile = optionalProfileFor(flags);
+  if (!profile && offersNull) throw new Error("--offer-null needs --provider.");
+  if (!profile) return undefined;
+  if (offersNull || flags.strict) return providerOf(profile);
+  // Null is offered only on request: a host may show these schemas to any model.
+  const { strictDialect: _strict, dialect, ...provider } = providerOf(profile);
+  return { ...provider, dialect: { ...dialect, optional: undefined } };
+}

@@ -1,0 +1,79 @@
+import { providerOf } from "../../src/profile/profile.js";
+import {
+  type Command,
+  HELP_FLAG,
+  OVERRIDES_FLAG,
+  OVERRIDES_HELP,
+  parseCommandLine,
+  showHelp,
+} from "../command/command.js";
+import { optionalProfileFor, PROVIDER_FLAGS, PROVIDER_FLAGS_HELP } from "../command/providers.js";
+import { readConfig } from "../config/config.js";
+import { readOverrides } from "../input/files.js";
+import { Gateway, type GatewayOptions } from "./gateway.js";
+import { serveHost } from "./host.js";
+import { GatewayLog } from "./log.js";
+import { Upstream } from "./upstream.js";
+
+const HELP = `Usage: toolwire serve --config FILE [--search | --search-pair] [--provider P]
+
+One stdio MCP server that stands for all those in a host's config file. Their tools are named server__tool.
+With --provider it lists that provider's wire schemas, and otherwise the servers' own.
+
+  --config FILE     "mcpServers" or "servers", as Claude Desktop, Cursor and VS Code write them
+  --search          list tool_search, and then each tool that a search loads
+  --search-pair     list only tool_search and tool_call, for a host that never lists again
+  --allow KEY       serve only these tools, such as "github/get_*"; may repeat
+  --result-characters N
+                    shorten a longer result, keeping its start and its end
+${OVERRIDES_HELP}
+${PROVIDER_FLAGS_HELP}
+
+Example:
+  toolwire serve --config mcp.json --search`;
+
+const FLAGS = {
+  ...HELP_FLAG,
+  ...OVERRIDES_FLAG,
+  ...PROVIDER_FLAGS,
+  config: { type: "string" },
+  search: { type: "boolean" },
+  "search-pair": { type: "boolean" },
+  allow: { type: "string", multiple: true },
+  "result-characters": { type: "string" },
+} as const;
+
+/** `toolwire serve`. */
+export const serve: Command = {
+  summary: "be one server for all those in a config file",
+  async run(argv, terminal) {
+    const { values, server } = parseCommandLine(argv, FLAGS);
+    if (values.help) return showHelp(terminal, HELP);
+    if (values.config === undefined || server) throw new Error("Name the servers in a file, with --config FILE.");
+    if (values.search && values["search-pair"]) throw new Error("Give only one of --search and --search-pair.");
+    const profile = optionalProfileFor(values);
+    const options: GatewayOptions = {
+      provider: profile && providerOf(profile),
+      mode: values.search ? "search" : values["search-pair"] ? "search-pair" : "all",
+      overrides: await readOverrides(values.overrides),
+      allow: values.allow,
+      resultCharacters: charactersIn(values["result-characters"]),
+    };
+
+    const log = new GatewayLog(terminal);
+    const entries = await readConfig(values.config, log.secrets, log.say);
+    const upstreams = [...entries].map(([name, entry]) => new Upstream(name, entry, log, terminal.streams.stdout));
+    try {
+      await serveHost(await Gateway.start(upstreams, options, log), terminal.streams, log);
+      return 0;
+    } finally {
+      await Promise.all(upstreams.map((upstream) => upstream.close()));
+    }
+  },
+};
+
+function charactersIn(flag: string | undefined): number | undefined {
+  if (flag === undefined) return undefined;
+  if (!/^[1-9]\d*$/.test(flag)) throw new Error("--result-characters must be a whole number, 1 or more.");
+  return Number(flag);
+}

@@ -1,0 +1,81 @@
+import type { JsonObject } from "../../src/base/json.js";
+import type { McpResult, McpTool } from "../../src/base/mcp.js";
+import { toNote } from "../../src/base/notes.js";
+import { clip, oneLine, quote } from "../../src/base/text.js";
+import { callToolOn, listToolsOf } from "../../src/mcp/client.js";
+import type { Terminal } from "../command/terminal.js";
+import { readToolsFile } from "../input/files.js";
+import { httpServerOf } from "../remote/http.js";
+import { launchOf, logTo, StdioServer } from "../stdio/stdio.js";
+import { Connection } from "./connection.js";
+
+/** The flags that say where the tools come from. */
+export const SOURCE_FLAGS = {
+  tools: { type: "string" },
+  url: { type: "string" },
+  header: { type: "string", multiple: true },
+} as const;
+
+/** Their paragraph in a command's help. */
+export const SOURCE_HELP = `SOURCE is one of:
+  --tools FILE      a tools/list result, a provider's request, or just the tools; "-" is stdin
+  --url URL         a Streamable HTTP server, with --header "Name: value" as often as needed
+  -- COMMAND …      a stdio server`;
+
+/** The values of `SOURCE_FLAGS`, and the command after `--`. */
+export interface Source {
+  tools?: string | undefined;
+  url?: string | undefined;
+  header?: string[] | undefined;
+  server: string[] | undefined;
+}
+
+/** Why these flags do not name one source, if they do not. */
+export function faultOf({ tools, url, header, server }: Source): string | undefined {
+  const given = [tools, url, server].filter((source) => source !== undefined).length;
+  if (given === 0) return "Say where the tools come from: --tools FILE, --url URL or -- COMMAND.";
+  if (given > 1) return "Give only one of --tools, --url and -- COMMAND.";
+  return header && url === undefined ? "--header needs --url." : undefined;
+}
+
+/** It has no time limit, since a person at a shell can give up when they like. */
+type CallTool = (tool: McpTool, args: JsonObject) => Promise<McpResult>;
+
+/** Gets the tools, and keeps their server connected, if they have one, for as long as `use` takes. */
+export async function withTools<Result>(
+  source: Source,
+  terminal: Terminal,
+  use: (tools: unknown[], callTool?: CallTool) => Promise<Result>,
+): Promise<Result> {
+  const fault = faultOf(source);
+  if (fault) throw new Error(fault);
+  const { tools: file, url, header = [], server = [] } = source;
+  if (file !== undefined) return use(await readToolsFile(file, terminal));
+
+  const connection = new Connection(() =>
+    url === undefined ? new StdioServer(launchOf(server), logTo(terminal)) : httpServerOf(url, header),
+  );
+  const { client } = connection;
+  const explain = (error: unknown): string => connection.explain(error, (text) => clip(oneLine(text), 500));
+  try {
+    await connection.open().catch((error: unknown) => {
+      const what = url === undefined ? `start the server ${quote(server[0] ?? "")}` : `connect to ${new URL(url).host}`;
+      throw new Error(`Cannot ${what}: ${explain(error)}`);
+    });
+    const { tools, isPartial, problem } = await listToolsOf(client, explain);
+    if (isPartial) throw new Error(problem?.message);
+    if (problem) terminal.note(toNote(undefined, "*", problem));
+    return await use(tools, (tool, args) =>
+      callToolOn(client, tool, args, { timeout: Infinity }).catch((error: unknown) => {
+        throw new Error(explain(error));
+      }),
+    );
+  } finally {
+    await connection.close();
+  }
+}
+
+/** Gets the tools, and disconnects. */
+export function loadTools(source: Source, terminal: Terminal): Promise<unknown[]> {
+  return withTools(source, terminal, async (tools) => tools);
+}
