@@ -67,10 +67,6 @@ export default defineConfig([
     splitting: false,
     minify: true,
     removeNodeProtocol: false,
-    esbuildOptions(options) {
-      const shims = resolve("cli/sdk-shims.ts");
-      options.alias = { "@modelcontextprotocol/client/_shims": shims, "@modelcontextprotocol/server/_shims": shims };
-    },
     // For the CommonJS packages in the bundle.
     banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
     esbuildPlugins: [licences],

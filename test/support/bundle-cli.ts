@@ -8,7 +8,6 @@ import { inProject } from "./project.js";
 export default async function bundleCli({ provide }) {
   const folder = mkdtempSync(join(tmpdir(), "toolwire-"));
   const outfile = join(folder, "cli.mjs");
-  const shims = inProject("cli/sdk-shims.ts");
   provide("cli", outfile);
   await build({
     entryPoints: [inProject("cli/main.ts")],
@@ -18,7 +17,6 @@ export default async function bundleCli({ provide }) {
     format: "esm",
     // As in the real build: some packages' CommonJS cannot be bundled.
     mainFields: ["module", "main"],
-    alias: { "@modelcontextprotocol/client/_shims": shims, "@modelcontextprotocol/server/_shims": shims },
     banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
     // A command that does not build fails its own tests, and no others.
   }).catch(() => {});
