@@ -92,7 +92,7 @@ it.each([
   ["src/mcp/connect.ts", "../toolset/session.js"],
   ["src/mcp/connect.ts", "../testing/audit.js"],
   ["src/policy/kind.ts", "ajv/dist/2020.js"],
-  ["providers/anthropic/messages.ts", "@anthropic-ai/sdk"],
+  ["providers/anthropic/messages/definitions.ts", "@anthropic-ai/sdk"],
   ["src/bridges/ai-sdk/index.ts", "node:util"],
 ])("%s may not import %s", (file, specifier) => expect(isAllowed(file, specifier)).toBe(false));
 

@@ -1,8 +1,8 @@
-import { asString, type JsonObject } from "../../src/base/json.js";
-import { SEARCH_TOOL_NAME } from "../../src/base/wire-name.js";
-import { argumentText, legalName, objectIn } from "../../src/profile/replay.js";
-import { cutOff, type Turn } from "../../src/profile/turn.js";
-import { endingOf } from "../ending.js";
+import { asString, type JsonObject } from "../../../src/base/json.js";
+import { SEARCH_TOOL_NAME } from "../../../src/base/wire-name.js";
+import { argumentText, legalName, objectIn } from "../../../src/profile/replay.js";
+import { cutOff, type Turn } from "../../../src/profile/turn.js";
+import { endingOf } from "../../ending.js";
 import {
   type CallFormat,
   callsIn,
@@ -15,7 +15,7 @@ import {
   withCalls,
   without,
   withoutTrailing,
-} from "../envelope.js";
+} from "../../envelope.js";
 
 const NARROWER_AS_INPUT = [
   "additional_tools",

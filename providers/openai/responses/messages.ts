@@ -1,6 +1,6 @@
-import { asString, type JsonObject } from "../../src/base/json.js";
-import { SEARCH_TOOL_NAME } from "../../src/base/wire-name.js";
-import type { HistoryFormat, WriteContext } from "../../src/history/format.js";
+import { asString, type JsonObject } from "../../../src/base/json.js";
+import { SEARCH_TOOL_NAME } from "../../../src/base/wire-name.js";
+import type { HistoryFormat, WriteContext } from "../../../src/history/format.js";
 import {
   type CallPart,
   type ContentPart,
@@ -8,13 +8,21 @@ import {
   type Part,
   type ResultPart,
   textIn,
-} from "../../src/history/message.js";
-import { argumentText, objectIn } from "../../src/profile/replay.js";
-import { dataUrl } from "../../src/results/content.js";
-import { objectsIn } from "../envelope.js";
-import { IMAGES_AND_PDF, mediaPart, originOf, otherPart, partAt, readContent, readFailure } from "../history-parts.js";
-import type { OpenAIResponses } from "./responses.js";
-import { repairItems } from "./responses-repair.js";
+} from "../../../src/history/message.js";
+import { argumentText, objectIn } from "../../../src/profile/replay.js";
+import { dataUrl } from "../../../src/results/content.js";
+import { objectsIn } from "../../envelope.js";
+import {
+  IMAGES_AND_PDF,
+  mediaPart,
+  originOf,
+  otherPart,
+  partAt,
+  readContent,
+  readFailure,
+} from "../../history-parts.js";
+import type { OpenAIResponses } from "./definitions.js";
+import { repairItems } from "./repair.js";
 
 type InputPart =
   | { type: "input_text"; text: string }

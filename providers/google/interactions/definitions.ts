@@ -1,9 +1,9 @@
-import { asString, isEmpty, type JsonObject } from "../../src/base/json.js";
-import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
-import { objectIn } from "../../src/profile/replay.js";
-import type { Turn } from "../../src/profile/turn.js";
-import { type Content, keepMedia, mediaOf, textOf } from "../../src/results/content.js";
-import { endingOf } from "../ending.js";
+import { asString, isEmpty, type JsonObject } from "../../../src/base/json.js";
+import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
+import { objectIn } from "../../../src/profile/replay.js";
+import type { Turn } from "../../../src/profile/turn.js";
+import { type Content, keepMedia, mediaOf, textOf } from "../../../src/results/content.js";
+import { endingOf } from "../../ending.js";
 import {
   type CallFormat,
   callsIn,
@@ -15,10 +15,10 @@ import {
   requireResponse,
   textIn,
   withCalls,
-} from "../envelope.js";
-import { GEMINI_MEDIA } from "../media.js";
-import { type ProfileOptions, withUnsupported } from "../rules.js";
-import { GEMINI, GEMINI_OUTPUT } from "./dialects.js";
+} from "../../envelope.js";
+import { GEMINI_MEDIA } from "../../media.js";
+import { type ProfileOptions, withUnsupported } from "../../rules.js";
+import { GEMINI, GEMINI_OUTPUT } from "../dialects.js";
 
 interface FunctionTool {
   type: "function";

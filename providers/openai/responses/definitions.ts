@@ -1,14 +1,14 @@
-import type { JsonObject } from "../../src/base/json.js";
-import { clip } from "../../src/base/text.js";
-import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
-import { NO_ANSWER } from "../../src/profile/replay.js";
-import { type Content, dataUrl, mediaOf, PDF_NAME, textOf } from "../../src/results/content.js";
-import { contentOf } from "../content.js";
-import type { Field } from "../envelope.js";
-import { OPENAI_MEDIA } from "../media.js";
-import { GPT_STRICT, OPENAI } from "./dialects.js";
-import { type OpenAIOptions, rulesFor } from "./options.js";
-import { type NarrowerAsInput, readResponse } from "./responses-turn.js";
+import type { JsonObject } from "../../../src/base/json.js";
+import { clip } from "../../../src/base/text.js";
+import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
+import { NO_ANSWER } from "../../../src/profile/replay.js";
+import { type Content, dataUrl, mediaOf, PDF_NAME, textOf } from "../../../src/results/content.js";
+import { contentOf } from "../../content.js";
+import type { Field } from "../../envelope.js";
+import { OPENAI_MEDIA } from "../../media.js";
+import { GPT_STRICT, OPENAI } from "../dialects.js";
+import { type OpenAIOptions, rulesFor } from "../options.js";
+import { type NarrowerAsInput, readResponse } from "./response.js";
 
 interface FunctionTool {
   type: "function";

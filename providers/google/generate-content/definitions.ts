@@ -1,12 +1,12 @@
-import { requireOneOf } from "../../src/base/errors.js";
-import type { JsonObject } from "../../src/base/json.js";
-import { type Envelope, type Profile, toProfile, type WireTool } from "../../src/profile/profile.js";
-import { type Field, requireOptions } from "../envelope.js";
-import { GEMINI_MEDIA } from "../media.js";
-import { type ProfileOptions, withUnsupported } from "../rules.js";
-import { GEMINI, GEMINI_OPENAPI, GEMINI_OUTPUT } from "./dialects.js";
-import { type Declaration, defineOpenApi, type FunctionResponse, listDeclarations, toResponse } from "./functions.js";
-import { readCandidate } from "./turn.js";
+import { requireOneOf } from "../../../src/base/errors.js";
+import type { JsonObject } from "../../../src/base/json.js";
+import { type Envelope, type Profile, toProfile, type WireTool } from "../../../src/profile/profile.js";
+import { type Field, requireOptions } from "../../envelope.js";
+import { GEMINI_MEDIA } from "../../media.js";
+import { type ProfileOptions, withUnsupported } from "../../rules.js";
+import { GEMINI, GEMINI_OPENAPI, GEMINI_OUTPUT } from "../dialects.js";
+import { type Declaration, defineOpenApi, type FunctionResponse, listDeclarations, toResponse } from "../functions.js";
+import { readCandidate } from "./response.js";
 
 /** The types of Gemini's `generateContent`, as in `Toolset<GeminiGenerateContent>`. */
 export interface GeminiGenerateContent {

@@ -1,7 +1,7 @@
-import { asString, isEmpty, isObject, type JsonObject } from "../../src/base/json.js";
-import { objectIn } from "../../src/profile/replay.js";
-import { cutOff, type Turn } from "../../src/profile/turn.js";
-import { endingOf } from "../ending.js";
+import { asString, isEmpty, isObject, type JsonObject } from "../../../src/base/json.js";
+import { objectIn } from "../../../src/profile/replay.js";
+import { cutOff, type Turn } from "../../../src/profile/turn.js";
+import { endingOf } from "../../ending.js";
 import {
   type CallFormat,
   callsIn,
@@ -12,7 +12,7 @@ import {
   textIn,
   withCalls,
   without,
-} from "../envelope.js";
+} from "../../envelope.js";
 
 /** A part that holds a `functionCall`. Its `thoughtSignature` stays on it. */
 export const FUNCTION_CALL: CallFormat = {

@@ -1,12 +1,12 @@
-import { asString } from "../../src/base/json.js";
-import { type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
-import type { Turn } from "../../src/profile/turn.js";
-import { endingOf } from "../ending.js";
-import { callsIn, isRaw, objectAt, objectsIn, requireOptions, requireResponse } from "../envelope.js";
-import { type ProfileOptions, withUnsupported } from "../rules.js";
-import { GEMINI_OPENAPI } from "./dialects.js";
-import { type Declaration, defineOpenApi, type FunctionResponse, listDeclarations, toResponse } from "./functions.js";
-import { FUNCTION_CALL } from "./turn.js";
+import { asString } from "../../../src/base/json.js";
+import { type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
+import type { Turn } from "../../../src/profile/turn.js";
+import { endingOf } from "../../ending.js";
+import { callsIn, isRaw, objectAt, objectsIn, requireOptions, requireResponse } from "../../envelope.js";
+import { type ProfileOptions, withUnsupported } from "../../rules.js";
+import { GEMINI_OPENAPI } from "../dialects.js";
+import { type Declaration, defineOpenApi, type FunctionResponse, listDeclarations, toResponse } from "../functions.js";
+import { FUNCTION_CALL } from "../generate-content/response.js";
 
 /** The types of Gemini's Live API, as in `Toolset<GeminiLive>`. */
 export interface GeminiLive {

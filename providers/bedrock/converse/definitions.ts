@@ -1,15 +1,15 @@
-import { requireOneOf, requireType } from "../../src/base/errors.js";
-import { schemaNote } from "../../src/base/notes.js";
-import { quote } from "../../src/base/text.js";
-import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
-import { NO_ANSWER, newCallId } from "../../src/profile/replay.js";
-import { type Content, toBytes } from "../../src/results/content.js";
-import { combineDialects } from "../../src/wire/dialect.js";
-import { ANTHROPIC_STRICT } from "../anthropic/dialects.js";
-import { contentOf } from "../content.js";
-import { type Field, requireOptions } from "../envelope.js";
-import { BEDROCK_MEDIA } from "../media.js";
-import { type ProfileOptions, withUnsupported } from "../rules.js";
+import { requireOneOf, requireType } from "../../../src/base/errors.js";
+import { schemaNote } from "../../../src/base/notes.js";
+import { quote } from "../../../src/base/text.js";
+import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
+import { NO_ANSWER, newCallId } from "../../../src/profile/replay.js";
+import { type Content, toBytes } from "../../../src/results/content.js";
+import { combineDialects } from "../../../src/wire/dialect.js";
+import { ANTHROPIC_STRICT } from "../../anthropic/dialects.js";
+import { contentOf } from "../../content.js";
+import { type Field, requireOptions } from "../../envelope.js";
+import { BEDROCK_MEDIA } from "../../media.js";
+import { type ProfileOptions, withUnsupported } from "../../rules.js";
 import {
   type BedrockFamily,
   bedrockFamilies,
@@ -17,8 +17,8 @@ import {
   CONVERSE,
   type ConverseRules,
   converseRules,
-} from "./families.js";
-import { readConverse } from "./turn.js";
+} from "../families.js";
+import { readConverse } from "./response.js";
 
 interface Tool {
   toolSpec: { name: string; description?: string; inputSchema: { json: { type: "object" } }; strict?: true };

@@ -1,10 +1,10 @@
-import { type Answer, type Envelope, type Profile, toProfile, type WireTool } from "../../src/profile/profile.js";
-import { type Content, keepMedia } from "../../src/results/content.js";
-import { type Field, requireOptions } from "../envelope.js";
-import { ANTHROPIC_MEDIA } from "../media.js";
-import { type ProfileOptions, withUnsupported } from "../rules.js";
-import { ANTHROPIC, ANTHROPIC_STRICT } from "./dialects.js";
-import { readMessage } from "./turn.js";
+import { type Answer, type Envelope, type Profile, toProfile, type WireTool } from "../../../src/profile/profile.js";
+import { type Content, keepMedia } from "../../../src/results/content.js";
+import { type Field, requireOptions } from "../../envelope.js";
+import { ANTHROPIC_MEDIA } from "../../media.js";
+import { type ProfileOptions, withUnsupported } from "../../rules.js";
+import { ANTHROPIC, ANTHROPIC_STRICT } from "../dialects.js";
+import { readMessage } from "./response.js";
 
 interface Tool {
   name: string;

@@ -1,11 +1,11 @@
-import { requireOneOf } from "../../src/base/errors.js";
-import { asString, isBlank, isObject } from "../../src/base/json.js";
-import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
-import { objectIn } from "../../src/profile/replay.js";
-import type { Turn } from "../../src/profile/turn.js";
-import { mediaOf, textOf } from "../../src/results/content.js";
-import { contentOf } from "../content.js";
-import { endingOf } from "../ending.js";
+import { requireOneOf } from "../../../src/base/errors.js";
+import { asString, isBlank, isObject } from "../../../src/base/json.js";
+import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
+import { objectIn } from "../../../src/profile/replay.js";
+import type { Turn } from "../../../src/profile/turn.js";
+import { mediaOf, textOf } from "../../../src/results/content.js";
+import { contentOf } from "../../content.js";
+import { endingOf } from "../../ending.js";
 import {
   type CallFormat,
   callsIn,
@@ -16,10 +16,10 @@ import {
   requireOptions,
   requireResponse,
   withCalls,
-} from "../envelope.js";
-import { TOOL_CALL } from "../openai/chat-turn.js";
-import { type ProfileOptions, withUnsupported } from "../rules.js";
-import { OLLAMA } from "./dialects.js";
+} from "../../envelope.js";
+import { TOOL_CALL } from "../../openai/chat/response.js";
+import { type ProfileOptions, withUnsupported } from "../../rules.js";
+import { OLLAMA } from "../dialects.js";
 
 interface Tool {
   type: "function";

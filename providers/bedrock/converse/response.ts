@@ -1,7 +1,7 @@
-import { asString, isObject } from "../../src/base/json.js";
-import { objectIn } from "../../src/profile/replay.js";
-import type { Turn } from "../../src/profile/turn.js";
-import { endingOf } from "../ending.js";
+import { asString, isObject } from "../../../src/base/json.js";
+import { objectIn } from "../../../src/profile/replay.js";
+import type { Turn } from "../../../src/profile/turn.js";
+import { endingOf } from "../../ending.js";
 import {
   type CallFormat,
   callsIn,
@@ -13,7 +13,7 @@ import {
   textIn,
   withCalls,
   withoutTrailing,
-} from "../envelope.js";
+} from "../../envelope.js";
 
 const TOOL_USE: CallFormat = {
   read({ toolUse }) {

@@ -1,5 +1,5 @@
-import { asString, isObject, type JsonObject } from "../../src/base/json.js";
-import type { HistoryFormat, WriteContext } from "../../src/history/format.js";
+import { asString, isObject, type JsonObject } from "../../../src/base/json.js";
+import type { HistoryFormat, WriteContext } from "../../../src/history/format.js";
 import {
   type CallPart,
   type ContentPart,
@@ -8,11 +8,11 @@ import {
   type Part,
   partsOf,
   textIn,
-} from "../../src/history/message.js";
-import { argumentText } from "../../src/profile/replay.js";
-import { dataUrl } from "../../src/results/content.js";
-import { asText } from "../../src/results/json-text.js";
-import { objectAt, without } from "../envelope.js";
+} from "../../../src/history/message.js";
+import { argumentText } from "../../../src/profile/replay.js";
+import { dataUrl } from "../../../src/results/content.js";
+import { asText } from "../../../src/results/json-text.js";
+import { objectAt, without } from "../../envelope.js";
 import {
   IMAGES_AND_PDF,
   mediaPart,
@@ -24,8 +24,8 @@ import {
   readContent,
   readFailure,
   SIGNED,
-} from "../history-parts.js";
-import { callIdInCaption, type OpenAIChat } from "./chat.js";
+} from "../../history-parts.js";
+import { callIdInCaption, type OpenAIChat } from "./definitions.js";
 
 type UserPart =
   | { type: "text"; text: string }

@@ -1,7 +1,7 @@
-import { asString, isBlank, isObject, type JsonObject } from "../../src/base/json.js";
-import { argumentText, objectIn } from "../../src/profile/replay.js";
-import type { ReplayedCall, Turn } from "../../src/profile/turn.js";
-import { endingOf } from "../ending.js";
+import { asString, isBlank, isObject, type JsonObject } from "../../../src/base/json.js";
+import { argumentText, objectIn } from "../../../src/profile/replay.js";
+import type { ReplayedCall, Turn } from "../../../src/profile/turn.js";
+import { endingOf } from "../../ending.js";
 import {
   type CallFormat,
   callsIn,
@@ -12,7 +12,7 @@ import {
   textIn,
   withCalls,
   without,
-} from "../envelope.js";
+} from "../../envelope.js";
 
 /** An entry of a message's `tool_calls`. */
 export const TOOL_CALL: CallFormat = {

@@ -1,9 +1,9 @@
 // JSON has no bytes, so a stored history holds base64, or what `JSON.stringify` makes of a `Uint8Array` or a `Buffer`.
 
-import { isObject, type JsonObject } from "../../src/base/json.js";
-import type { Message } from "../../src/history/message.js";
-import type { OnHistoryNote } from "../../src/history/notes.js";
-import { objectAt } from "../envelope.js";
+import { isObject, type JsonObject } from "../../../src/base/json.js";
+import type { Message } from "../../../src/history/message.js";
+import type { OnHistoryNote } from "../../../src/history/notes.js";
+import { objectAt } from "../../envelope.js";
 
 /** Where a block holds bytes. */
 const PATHS = [

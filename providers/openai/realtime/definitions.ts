@@ -1,12 +1,12 @@
-import type { JsonObject } from "../../src/base/json.js";
-import { type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
-import { textOf } from "../../src/results/content.js";
-import { combineDialects } from "../../src/wire/dialect.js";
-import { contentOf } from "../content.js";
-import { isRaw, requireOptions, requireResponse } from "../envelope.js";
-import { type ProfileOptions, withUnsupported } from "../rules.js";
-import { GPT, OPENAI } from "./dialects.js";
-import { readOutput } from "./responses-turn.js";
+import type { JsonObject } from "../../../src/base/json.js";
+import { type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
+import { textOf } from "../../../src/results/content.js";
+import { combineDialects } from "../../../src/wire/dialect.js";
+import { contentOf } from "../../content.js";
+import { isRaw, requireOptions, requireResponse } from "../../envelope.js";
+import { type ProfileOptions, withUnsupported } from "../../rules.js";
+import { GPT, OPENAI } from "../dialects.js";
+import { readOutput } from "../responses/response.js";
 
 interface FunctionTool {
   type: "function";

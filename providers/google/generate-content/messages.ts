@@ -1,12 +1,12 @@
-import { asString, isObject, type JsonObject } from "../../src/base/json.js";
-import type { HistoryFormat, WriteContext } from "../../src/history/format.js";
-import type { ContentPart, Entry, Message, Part, ResultPart } from "../../src/history/message.js";
-import { objectIn } from "../../src/profile/replay.js";
-import { asText } from "../../src/results/json-text.js";
-import { objectAt } from "../envelope.js";
-import { mediaPart, originOf, otherPart, partAt, placeMedia, readBlocks, SIGNED } from "../history-parts.js";
-import { SIGNATURE_STAND_IN } from "./dialects.js";
-import type { GeminiGenerateContent } from "./generate-content.js";
+import { asString, isObject, type JsonObject } from "../../../src/base/json.js";
+import type { HistoryFormat, WriteContext } from "../../../src/history/format.js";
+import type { ContentPart, Entry, Message, Part, ResultPart } from "../../../src/history/message.js";
+import { objectIn } from "../../../src/profile/replay.js";
+import { asText } from "../../../src/results/json-text.js";
+import { objectAt } from "../../envelope.js";
+import { mediaPart, originOf, otherPart, partAt, placeMedia, readBlocks, SIGNED } from "../../history-parts.js";
+import { SIGNATURE_STAND_IN } from "../dialects.js";
+import type { GeminiGenerateContent } from "./definitions.js";
 
 type Reply = GeminiGenerateContent["reply"];
 type GeminiPart =

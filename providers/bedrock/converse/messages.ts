@@ -1,11 +1,11 @@
-import { asString, getOwn, isBlank, isObject, type JsonObject } from "../../src/base/json.js";
-import { quote } from "../../src/base/text.js";
-import type { HistoryFormat, WriteContext } from "../../src/history/format.js";
-import type { ContentPart, MediaPart, Message, Part, ResultPart } from "../../src/history/message.js";
-import { objectIn } from "../../src/profile/replay.js";
-import { toBytes } from "../../src/results/content.js";
-import { asText } from "../../src/results/json-text.js";
-import { objectAt, objectsIn, textIn } from "../envelope.js";
+import { asString, getOwn, isBlank, isObject, type JsonObject } from "../../../src/base/json.js";
+import { quote } from "../../../src/base/text.js";
+import type { HistoryFormat, WriteContext } from "../../../src/history/format.js";
+import type { ContentPart, MediaPart, Message, Part, ResultPart } from "../../../src/history/message.js";
+import { objectIn } from "../../../src/profile/replay.js";
+import { toBytes } from "../../../src/results/content.js";
+import { asText } from "../../../src/results/json-text.js";
+import { objectAt, objectsIn, textIn } from "../../envelope.js";
 import {
   IMAGES_AND_PDF,
   isRefusedResult,
@@ -14,9 +14,9 @@ import {
   otherPart,
   readBlocks,
   readFailure,
-} from "../history-parts.js";
+} from "../../history-parts.js";
 import { restoreBytes, toBase64 } from "./bytes.js";
-import type { BedrockConverse } from "./converse.js";
+import type { BedrockConverse } from "./definitions.js";
 
 type Reply = BedrockConverse["reply"];
 type Json = null | boolean | number | string | Json[] | { [key: string]: Json };

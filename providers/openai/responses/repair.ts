@@ -1,10 +1,10 @@
 // The Responses API ties items together by their `id`, and reasoning to the items that it led to.
 
-import { getOwn } from "../../src/base/json.js";
-import type { Message } from "../../src/history/message.js";
-import type { OnHistoryNote } from "../../src/history/notes.js";
-import type { Provider } from "../../src/profile/profile.js";
-import { without } from "../envelope.js";
+import { getOwn } from "../../../src/base/json.js";
+import type { Message } from "../../../src/history/message.js";
+import type { OnHistoryNote } from "../../../src/history/notes.js";
+import type { Provider } from "../../../src/profile/profile.js";
+import { without } from "../../envelope.js";
 
 /** "Expected an ID that begins with 'fc'" */
 const ID_PREFIXES = { message: "msg", function_call: "fc", reasoning: "rs" };

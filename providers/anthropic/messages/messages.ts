@@ -1,8 +1,8 @@
-import { asString, isBlank, type JsonObject } from "../../src/base/json.js";
-import type { HistoryFormat, WriteContext } from "../../src/history/format.js";
-import { type ContentPart, type Part, partsOf, type ResultPart } from "../../src/history/message.js";
-import { objectIn } from "../../src/profile/replay.js";
-import { objectAt, objectsIn, textIn } from "../envelope.js";
+import { asString, isBlank, type JsonObject } from "../../../src/base/json.js";
+import type { HistoryFormat, WriteContext } from "../../../src/history/format.js";
+import { type ContentPart, type Part, partsOf, type ResultPart } from "../../../src/history/message.js";
+import { objectIn } from "../../../src/profile/replay.js";
+import { objectAt, objectsIn, textIn } from "../../envelope.js";
 import {
   IMAGES_AND_PDF,
   isRefusedResult,
@@ -11,8 +11,8 @@ import {
   otherPart,
   partAt,
   readContent,
-} from "../history-parts.js";
-import type { AnthropicMessages } from "./messages.js";
+} from "../../history-parts.js";
+import type { AnthropicMessages } from "./definitions.js";
 
 type Reply = AnthropicMessages["reply"];
 type Block =

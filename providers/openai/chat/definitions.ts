@@ -1,13 +1,13 @@
-import type { JsonObject } from "../../src/base/json.js";
-import { type Answer, type Envelope, type Profile, toProfile } from "../../src/profile/profile.js";
-import { NO_ANSWER } from "../../src/profile/replay.js";
-import { dataUrl, mediaOf, textOf } from "../../src/results/content.js";
-import { contentOf } from "../content.js";
-import type { Field } from "../envelope.js";
-import { OPENAI_MEDIA } from "../media.js";
-import { readCompletion } from "./chat-turn.js";
-import { GPT_STRICT, OPENAI_CHAT } from "./dialects.js";
-import { type OpenAIOptions, rulesFor } from "./options.js";
+import type { JsonObject } from "../../../src/base/json.js";
+import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
+import { NO_ANSWER } from "../../../src/profile/replay.js";
+import { dataUrl, mediaOf, textOf } from "../../../src/results/content.js";
+import { contentOf } from "../../content.js";
+import type { Field } from "../../envelope.js";
+import { OPENAI_MEDIA } from "../../media.js";
+import { GPT_STRICT, OPENAI_CHAT } from "../dialects.js";
+import { type OpenAIOptions, rulesFor } from "../options.js";
+import { readCompletion } from "./response.js";
 
 interface FunctionTool {
   type: "function";
