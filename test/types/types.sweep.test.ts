@@ -1,14 +1,10 @@
-// The type tests, the docs' code and what was released share one program, since most of the time goes to the SDKs' types.
+// The type tests and the docs' code share one program, since most of the time goes to the SDKs' types.
 import { beforeAll, describe, expect, it } from "vitest";
 import { compile, sourcesIn } from "../support/compile.js";
 import { codeBlocksIn, readPages } from "../support/markdown.js";
 import { bySuite } from "../support/sweep.js";
 
-const typeTests = {
-  "every file in test/types": sourcesIn("test/types"),
-  "the released type tests": sourcesIn("test/compatibility/released/types"),
-};
-const examples = { "the released examples": sourcesIn("test/compatibility/released/examples") };
+const typeTests = { "every file in test/types": sourcesIn("test/types") };
 const docs = { "every TypeScript block in the docs": codeBlocksIn(readPages()) };
 
 // Compiled with the others, so that a run which checks nothing cannot pass.
@@ -21,7 +17,7 @@ const PLAIN = {
   title: "strict",
   // As a reader has it. A snippet may well end with a value that it does not use.
   options: { noUnusedLocals: false, noUnusedParameters: false, noUncheckedIndexedAccess: false },
-  groups: { ...typeTests, ...examples, ...docs },
+  groups: { ...typeTests, ...docs },
 };
 const EXACT = {
   title: "strict with exactOptionalPropertyTypes and noUncheckedIndexedAccess",

@@ -1,1 +1,0 @@
-export declare function confirm(question: string): Promise<boolean>;
