@@ -7,8 +7,10 @@ export interface Limits {
   schemaNodes: number;
   argumentBytes: number;
   argumentDepth: number;
-  /** Past it, a result's text keeps its start and its end, and says how much is missing. There is no default. */
+  /** Past it, a result's text is cut, and says what is missing. The default is none, or 50,000 with `readResult`. */
   resultCharacters?: number | undefined;
+  /** The same for all the results of one turn together. The longest are cut first. The default is 400,000. */
+  turnCharacters?: number | undefined;
 }
 
 /** Far above any real tool or call, and low enough to answer hostile ones quickly. */
@@ -19,6 +21,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
   argumentBytes: 16 * 1024 * 1024,
   argumentDepth: 128,
   resultCharacters: Infinity,
+  turnCharacters: 400_000,
 };
 
 /** Schemas and arguments are walked by recursion, and every runtime's stack holds this much. */

@@ -63,7 +63,11 @@ describe("limits.resultCharacters", () => {
 
   it("counts structuredContent, and has no default", () => {
     const result = { content: [words("100 rows")], structuredContent: { rows } };
-    expect(shown(result, cap(200)).join("\n")).toMatch(/^100 rows\n{"rows".{50,}\n\[….*\n.{50,}"Row 99"}]}$/);
+    expect(shown(result, cap(200))).toEqual([
+      "100 rows",
+      JSON.stringify({ rows: rows.slice(0, 3) }),
+      '[… cut from 2699 characters: "/rows" has the first 3 of 100 items …]',
+    ]);
     expect(shown(result, cap(200)).join("\n").length).toBeLessThanOrEqual(200);
     expect(shown(result)).toEqual(["100 rows", JSON.stringify({ rows })]);
   });
