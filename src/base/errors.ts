@@ -1,11 +1,5 @@
-/** `code-generation-banned` no longer occurs: where that is banned, an interpreter validates calls. */
 export type ToolwireErrorCode =
-  | "invalid-option"
-  | "invalid-response"
-  | "invalid-history"
-  | "too-many-tools"
-  | "unknown-tool"
-  | "code-generation-banned";
+  "invalid-option" | "invalid-response" | "invalid-history" | "too-many-tools" | "unknown-tool";
 
 const MARK = Symbol.for("toolwire.error");
 

@@ -1,6 +1,5 @@
 import { clip } from "./text.js";
 
-/** `unchecked` no longer occurs: what Ajv cannot compile is validated by an interpreter. */
 export type NoteCode =
   | "tool-unreadable"
   | "tool-too-large"
@@ -20,7 +19,6 @@ export type NoteCode =
   | "not-widened"
   | "not-strict"
   | "null-allowed"
-  | "unchecked"
   | "option-unmatched"
   | "not-confined"
   | "fixed-refused"

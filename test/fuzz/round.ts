@@ -55,7 +55,7 @@ function checkDamagedTools(original, { profile, target, family }, random, counts
   assert.ok(toolset.decode({ name: healthyTool.name, arguments: { city: "Oslo" } }).ok);
   toolset.decode({ name: "update_0", arguments: sampleArguments(original.inputSchema, random).value });
   toolset.search("update");
-  assert.ok(toolset.notes.every(({ code, message }) => code !== "unchecked" && message));
+  assert.ok(toolset.notes.every(({ message }) => message));
   counts.tools += damaged.length;
 }
 
