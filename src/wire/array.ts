@@ -36,5 +36,6 @@ export function lowerArray(shape: Schema, draft: Draft, place: Place, walk: Walk
     encode: (value) => (Array.isArray(value) ? value.map((element, at) => codecAt(at).encode(element)) : value),
     locate: ([key, ...deeper], given) =>
       below(key, locate(codecAt(Number(key)), deeper, Array.isArray(given) ? given[Number(key)] : undefined)),
+    follow: () => (key) => ({ key, codec: codecAt(Number(key)) }),
   };
 }

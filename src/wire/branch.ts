@@ -2,11 +2,11 @@
 //   { a?: string } | { b?: string }:  { b: null }  →  {}, by the second
 
 import { getOwn, isContainer, isObject, type JsonObject, setOwn } from "../base/json.js";
-import { declares } from "../schema/children.js";
+import { declares, elementSchema, propertySchema } from "../schema/children.js";
 import { closest } from "../schema/closest.js";
-import type { Schema } from "../schema/schema.js";
+import { allowsType, isNothing, membersOf, type Schema, typeOf } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
-import { type Codec, type Lowered, locate, switching, UNCHANGED } from "./codec.js";
+import { type Codec, follow, type Lowered, locate, switching, UNCHANGED } from "./codec.js";
 import { allowsOthers } from "./rest.js";
 import type { Walk } from "./walk.js";
 
@@ -39,7 +39,30 @@ export function pickingBranch(branches: Branch[], { policy, optional }: Walk): C
     const reader = isContainer(wire) ? forWire(wire) : writer;
     return reader === writer ? wire : encodeAs(reader, value);
   };
-  return { ...switching((wire) => codecOf(forWire(wire))), encode: oncePerValue(encode) };
+  return {
+    ...switching((wire) => codecOf(forWire(wire))),
+    encode: oncePerValue(encode),
+    follow(start) {
+      const codecs = new Set(branches.filter(({ schema }) => mayStart(schema, start)).map(({ codec }) => codec));
+      return codecs.size === 1 ? follow([...codecs][0], start) : undefined;
+    },
+  };
+}
+
+/** Whether a value of `schema` can start like this. */
+function mayStart(schema: Schema, start: unknown): boolean {
+  return shapesOf(schema).some((shape) => {
+    if (!allowsType(shape, typeOf(start))) return false;
+    if (Array.isArray(start)) return mayHold(elementSchema(shape, 0), start[0]);
+    return !isObject(start) || Object.keys(start).every((key) => mayHold(propertySchema(shape, key), start[key]));
+  });
+}
+
+/** By its type and its members alone. `undefined` is a value that has yet to come. */
+function mayHold(schema: Schema, value: unknown): boolean {
+  if (value === undefined) return !isNothing(schema);
+  const isMember = (shape: Schema): boolean => isContainer(value) || (membersOf(shape)?.includes(value) ?? true);
+  return shapesOf(schema).some((shape) => allowsType(shape, typeOf(value)) && isMember(shape));
 }
 
 /** Within one outermost call. Otherwise each level of a recursive union could encode all below it twice. */

@@ -12,6 +12,20 @@ export interface Codec {
   encode(value: unknown): unknown;
   /** Finds a place below this one. It is given one key or more, and what the model wrote here. */
   locate?(keys: [string, ...string[]], wire: unknown): WireLocation;
+  /**
+   * How to read a string, object or array that is still being written, given its start. Without an answer, the value
+   * waits until there is one, or until it is whole.
+   */
+  follow?(start: unknown): Reading | undefined;
+}
+
+/** A string that holds the JSON text of a value for the codec `text`, or a value whose parts can be read one by one. */
+export type Reading = { text: Codec } | ((wireKey: string) => Part | undefined);
+
+/** What a part is to the server. With no `key`, its own properties belong to the object that holds it. */
+export interface Part {
+  key?: string;
+  codec?: Codec | undefined;
 }
 
 /** A schema as the provider gets it. With no codec, values travel as themselves. */
@@ -25,7 +39,24 @@ export interface Lowered {
 }
 
 /** For values that travel as themselves. */
-export const UNCHANGED: Codec = { decode: (wire) => wire, encode: (value) => value };
+export const UNCHANGED: Codec = { decode: (wire) => wire, encode: (value) => value, follow: () => asWritten };
+
+const asWritten = (key: string): Part => ({ key });
+
+/** `codec.follow`, where there may be no codec. */
+export function follow(codec: Codec | undefined, start: unknown): Reading | undefined {
+  return (codec ?? UNCHANGED).follow?.(start);
+}
+
+/** The same, with `change` between each key and the part that `codec` makes of it. */
+export function followParts(
+  codec: Codec,
+  start: unknown,
+  change: (wireKey: string, partAt: (key: string) => Part | undefined) => Part | undefined,
+): Reading | undefined {
+  const reading = follow(codec, start);
+  return typeof reading === "function" ? (key) => change(key, reading) : reading;
+}
 
 /** Where the server's `keys` lead on the wire, given what the model wrote. */
 export function locate(codec: Codec | undefined, keys: string[], wire: unknown): WireLocation {
@@ -50,5 +81,6 @@ export function switching(pick: (value: unknown) => Codec | undefined): Codec {
     decode: (wire, path, diagnostics) => (pick(wire) ?? UNCHANGED).decode(wire, path, diagnostics),
     encode: (value) => (pick(value) ?? UNCHANGED).encode(value),
     locate: (keys, wire) => locate(pick(wire), keys, wire),
+    follow: (start) => follow(pick(start), start),
   };
 }

@@ -9,7 +9,7 @@ import { clip, joinText, messageOf, quote } from "../base/text.js";
 import { pickKeywords } from "../schema/keywords.js";
 import { admitsNull } from "../schema/null.js";
 import type { Schema } from "../schema/schema.js";
-import type { Codec, Lowered } from "./codec.js";
+import { type Codec, follow, type Lowered, UNCHANGED } from "./codec.js";
 import { note, type Place, pointerOf, type Walk } from "./walk.js";
 
 /** What a dialect cannot say travels as JSON text where it must have a type, and otherwise as an untyped value. */
@@ -51,7 +51,7 @@ export function announceText(reason: string, place: Place, walk: Walk): void {
   note(walk, "json-text", place, `Travels as JSON text: ${reason}.`);
 }
 
-function jsonText(isNullable: boolean, takesPlainText: boolean): Codec {
+export function jsonText(isNullable: boolean, takesPlainText: boolean): Codec {
   const isPlain = (text: string): boolean =>
     takesPlainText && !/^\s*["[{]/.test(text) && parseOrUndefined(text) === undefined;
   return {
@@ -59,6 +59,12 @@ function jsonText(isNullable: boolean, takesPlainText: boolean): Codec {
     decode: (wire, path, diagnostics) =>
       typeof wire !== "string" || isBlank(wire) || isPlain(wire) ? wire : parseText(wire, path, diagnostics),
     encode: (value) => (value === null && isNullable ? null : JSON.stringify(value)),
+    follow(start) {
+      if (typeof start !== "string") return follow(UNCHANGED, start);
+      if (/^\s*["[{]/.test(start)) return { text: UNCHANGED };
+      const mayBecomeJson = /^\s*(?:[\d.eE+-]*|[a-z]{1,5})\s*$/.test(start);
+      return takesPlainText && !mayBecomeJson ? follow(UNCHANGED, start) : undefined;
+    },
   };
 }
 

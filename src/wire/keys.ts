@@ -3,7 +3,7 @@
 
 import { childPointer, isObject, type JsonObject, setOwn } from "../base/json.js";
 import { freeName, quote } from "../base/text.js";
-import { type Codec, locate } from "./codec.js";
+import { type Codec, followParts, locate } from "./codec.js";
 import { plainKey, refusesKey } from "./violations.js";
 import { childPlace, note, type Place, type Walk } from "./walk.js";
 
@@ -57,6 +57,7 @@ export function withRenamedKeys(names: ReadonlyMap<string, string>, inner: Codec
       const spot = locate(inner, keys, isObject(wire) ? mapKeys(wire, fromWire) : wire);
       return { ...spot, keys: spot.keys.map((key, at) => (at === 0 ? (names.get(key) ?? key) : key)) };
     },
+    follow: (start) => followParts(inner, start, (key, partAt) => partAt(fromWire(key))),
   };
 }
 

@@ -7,7 +7,7 @@ import { SchemaError } from "../base/notes.js";
 import { declares, isRequired, namedKeys, propertySchema } from "../schema/children.js";
 import { isAnnotation, pickKeywords } from "../schema/keywords.js";
 import { isNothing, membersOf, type Schema } from "../schema/schema.js";
-import { type Codec, locate, UNCHANGED } from "./codec.js";
+import { type Codec, followParts, locate, UNCHANGED } from "./codec.js";
 import { mapKeys, withoutTildes } from "./keys.js";
 import { allowsOthers } from "./rest.js";
 import { note, type Place, type Walk } from "./walk.js";
@@ -107,5 +107,6 @@ export function withStrayValues(
       return inner.encode(mapKeys(value, (key) => (isEscaped(key) || isStray(key) ? `${key}~` : key)));
     },
     locate: (keys, wire) => locate(inner, keys, wire),
+    follow: (start) => followParts(inner, start, (key, partAt) => (isEscaped(key) ? undefined : partAt(key))),
   };
 }

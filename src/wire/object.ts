@@ -146,5 +146,6 @@ function fields(codecs: ReadonlyMap<string, Codec>, forOthers: FindCodec): Codec
         : value,
     locate: ([key, ...rest], wire) =>
       below(key, locate(codecFor(key), rest, isObject(wire) ? getOwn(wire, key) : undefined)),
+    follow: () => (key) => ({ key, codec: codecFor(key) }),
   };
 }

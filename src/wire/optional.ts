@@ -8,7 +8,7 @@ import { declares, propertySchema } from "../schema/children.js";
 import { addNull, admitsNull, withBranch } from "../schema/null.js";
 import type { Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
-import { type Codec, type Lowered, locate, UNCHANGED } from "./codec.js";
+import { type Codec, follow, type Lowered, locate, UNCHANGED } from "./codec.js";
 import { addSentence } from "./describe.js";
 import type { Walk } from "./walk.js";
 
@@ -57,6 +57,10 @@ function nullIsUnset(inner: Codec, marker?: string): Codec {
       return value === null || value === undefined ? null : inner.encode(value);
     },
     locate: (keys, wire) => locate(inner, keys, wire),
+    follow(start) {
+      const mayBeMarker = marker && isObject(start) && Object.keys(start).every((key) => key === marker);
+      return mayBeMarker ? undefined : follow(inner, start);
+    },
   };
 }
 

@@ -7,10 +7,12 @@ import { freeName, quote } from "../base/text.js";
 import { conditionalProperties } from "../schema/children.js";
 import { pickKeywords } from "../schema/keywords.js";
 import type { Schema } from "../schema/schema.js";
-import { type Codec, locate, UNCHANGED } from "./codec.js";
+import { type Codec, followParts, locate, UNCHANGED } from "./codec.js";
 import { addDescribed, type Draft } from "./describe.js";
-import { announceText, parseText } from "./json-text.js";
+import { announceText, jsonText, parseText } from "./json-text.js";
 import type { Place, Walk } from "./walk.js";
+
+const OTHERS = jsonText(true, false);
 
 /** Whether an object says that it takes keys which it does not declare. Silence does not count. */
 export function allowsOthers(shape: Schema): boolean {
@@ -83,5 +85,6 @@ export function addRest(shape: Schema, keys: string[], draft: Draft, inner: Code
         !declared.has(path[0]) && path[0] !== name && !(isObject(given) && Object.hasOwn(given, path[0]));
       return isInText ? { keys: [name, ...path], spell: UNCHANGED.encode } : locate(inner, path, given);
     },
+    follow: (start) => followParts(inner, start, (key, partAt) => (key === name ? { codec: OTHERS } : partAt(key))),
   };
 }
