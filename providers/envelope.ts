@@ -1,12 +1,6 @@
-import { requireKnownKeys, requireOneOf, ToolwireError } from "../src/base/errors.js";
+import { ToolwireError } from "../src/base/errors.js";
 import { asString, isBlank, isObject, type JsonObject } from "../src/base/json.js";
 import type { ReplayedCall, WireCall } from "../src/profile/turn.js";
-
-/** Throws `invalid-option` for an unknown option of a profile, or a `strict` that is no boolean. */
-export function requireOptions(options: object & { strict?: unknown }, known: string[], profile: string): void {
-  requireKnownKeys(options, known, `${profile}'s options`);
-  requireOneOf(options.strict, [true, false], "strict");
-}
 
 /** Throws `invalid-response` unless `condition` holds. */
 export function requireResponse(condition: unknown, expected: string): asserts condition {

@@ -1,4 +1,5 @@
-export { type AnthropicMessages, type AnthropicOptions, anthropic } from "./anthropic/messages/definitions.js";
+export { type AnthropicMessages, anthropic } from "./anthropic/messages/definitions.js";
+export type { AnthropicOptions } from "./anthropic/options.js";
 export { type BedrockConverse, type BedrockOptions, bedrockConverse } from "./bedrock/converse/definitions.js";
 export type { BedrockFamily } from "./bedrock/families.js";
 export type { Family } from "./families.js";

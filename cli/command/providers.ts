@@ -47,7 +47,7 @@ interface Api {
 const APIS = {
   "openai-responses": { create: openaiResponses, options: ["strict", "model", "family", "host"] },
   "openai-chat": { create: openaiChat, options: ["strict", "model", "family", "host"] },
-  anthropic: { create: anthropic, options: ["strict"] },
+  anthropic: { create: anthropic, options: ["strict", "model", "family"] },
   gemini: { create: gemini, options: ["dialect"] },
   "bedrock-converse": { create: bedrockConverse, options: ["strict", "model", "family"] },
   "gemini-interactions": { create: geminiInteractions, options: [] },

@@ -92,6 +92,7 @@ const BREACHES: Breaches = {
       dialect,
     ),
   refusedKeywords: withKeywords,
+  standardKeywords: (_, dialect) => [asValue(dialect, "a keyword of one's own", { ...TEXT, "x-unit": "metres" })],
   formats: (taken, dialect) =>
     FORMATS.filter((format) => !taken.includes(format)).map((format) =>
       asValue(dialect, `format ${format}`, using("format", format), "format"),
@@ -153,7 +154,8 @@ const BREACHES: Breaches = {
 
   perSchema: (limits, dialect) =>
     pastLimits(limits).map(([breach, properties]) => asRoot(breach, object(dialect, properties))),
-  perRequest: pastBudget,
+  perTool: pastBudget,
+  perRequest: (cost, dialect) => [asCount(dialect, cost.tools + 1), ...pastBudget(cost, dialect)],
   maxTools: (most, dialect) => [asCount(dialect, most + 1)],
   safeTools: (most, dialect) => [asCount(dialect, most + 1)],
   toolNames: (rules, dialect) =>
@@ -187,9 +189,8 @@ function pastLimits({
   return past;
 }
 
-function pastBudget({ tools, optionals, unions }: Cost, dialect: Dialect): Breach[] {
+function pastBudget({ optionals, unions }: Cost, dialect: Dialect): Breach[] {
   return [
-    asCount(dialect, tools + 1),
     asRoot(`${optionals + 1} optional properties`, object(dialect, many(optionals + 1, TEXT), { required: [] })),
     asRoot(`${unions + 1} unions`, object(dialect, many(unions + 1, { type: ["string", "number"] }))),
   ];

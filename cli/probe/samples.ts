@@ -81,7 +81,7 @@ export const PATTERNS = String.raw`
 export const KEYS = ["a-b", "a.b", "a b", "$a", "-a", "1a", 'a"b', "__proto__", "a".repeat(65)];
 
 /** Members of an enum. */
-export const MEMBERS = ["", 'a"b', "a\nb"];
+export const MEMBERS = ["", 'a"b', "a\nb", "a/b"];
 
 /** Names of tools. */
 export const NAMES = ["a.b", "a/b", "1a", "a".repeat(65), "a".repeat(129)];

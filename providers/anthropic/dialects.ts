@@ -28,5 +28,7 @@ export const ANTHROPIC_STRICT: Dialect = /* @__PURE__ */ combineDialects(ANTHROP
   recursion: "none",
   // The budget is small, and JSON text would spend it on a part that the grammar does not check.
   avoidsCarriers: true,
+  // "Schema is too complex for compilation", where one tool takes the whole budget of either kind.
+  perTool: { tools: 1, optionals: 23, unions: 15 },
   perRequest: { tools: 20, optionals: 24, unions: 16 },
 });

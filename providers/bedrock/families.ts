@@ -2,9 +2,10 @@
 // from the probes behind `providers/bedrock.py` in pydantic/pydantic-ai.
 
 import { combineDialects, type Dialect } from "../../src/wire/dialect.js";
+import { claudeRules, takesSchemas } from "../anthropic/claude.js";
 import { ANTHROPIC, ANTHROPIC_STRICT } from "../anthropic/dialects.js";
 import { MISTRAL } from "../mistral/rules.js";
-import type { Rules } from "../rules.js";
+import { modelId, type Rules, refusingForced } from "../rules.js";
 
 /** A family of models on Bedrock. */
 export type BedrockFamily = "claude" | "nova" | "llama" | "mistral";
@@ -15,9 +16,12 @@ export interface ConverseRules extends Rules {
   mediaTypes: readonly string[];
   /** It takes `status` on a result. Others answer "This model doesn't support the status field." */
   hasStatus?: boolean;
+  /** It takes `outputConfig.textFormat`. */
+  hasOutput?: boolean;
 }
 
-const IMAGES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+/** The types of image that Converse has. */
+export const IMAGES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 const PDF = "application/pdf";
 
 /** For every model, from the API's reference. */
@@ -35,30 +39,37 @@ function safeRules(): ConverseRules {
   return { dialect: combineDialects(ANTHROPIC, NOVA), mediaTypes: [], noUserAfterResult: true };
 }
 
-/** Opus 4.7, 4.8 and the 5 line refuse the field itself (`amazon-bedrock` in vercel/ai). */
-const LACKS_STRICT = /opus-4-[78]|claude-[a-z]+-[5-9]/;
+function claude(id: string): ConverseRules {
+  // Bedrock has its own limits on media.
+  const { mediaLimits, outputDialect, ...rules } = claudeRules(id);
+  const hasOutput = takesSchemas(id, true);
+  const strictDialect = hasOutput ? ANTHROPIC_STRICT : "Sent without strict, which Bedrock refuses for this model.";
+  return { ...rules, strictDialect, hasOutput, mediaTypes: [...IMAGES, PDF], hasStatus: true };
+}
 
-/** The rules of each family, given the model's id in lower case. */
+const NO_NAMED_CHOICE =
+  'Mistral on Bedrock refuses the choice of one tool. Choose "required", on a fork that allows only that tool.';
+
+/** The rules of each family, given the model's id. */
 const FAMILIES: Record<BedrockFamily, { ids: RegExp; rules(id: string): ConverseRules }> = {
-  claude: {
-    ids: /\bclaude/,
-    rules: (id) => ({
-      dialect: ANTHROPIC,
-      strictDialect: LACKS_STRICT.test(id)
-        ? "Sent without strict, which Bedrock refuses for this model."
-        : ANTHROPIC_STRICT,
-      mediaTypes: [...IMAGES, PDF],
-      hasStatus: true,
-    }),
-  },
+  claude: { ids: /\bclaude/, rules: claude },
   nova: { ids: /\bnova/, rules: () => ({ ...safeRules(), dialect: NOVA, mediaTypes: IMAGES, hasStatus: true }) },
   llama: {
     ids: /\bllama/,
-    rules: (id) => ({ ...safeRules(), mediaTypes: /llama-?4/.test(id) ? [...IMAGES, PDF] : [] }),
+    rules: (id) => ({
+      ...safeRules(),
+      mediaTypes: /llama-?4/.test(id) ? [...IMAGES, PDF] : [],
+      refusesChoice: refusingForced("Llama on Bedrock"),
+    }),
   },
   mistral: {
     ids: /\bmistral/,
-    rules: () => ({ ...MISTRAL, dialect: combineDialects(safeRules().dialect, MISTRAL.dialect), mediaTypes: [PDF] }),
+    rules: () => ({
+      ...MISTRAL,
+      dialect: combineDialects(safeRules().dialect, MISTRAL.dialect),
+      mediaTypes: [PDF],
+      refusesChoice: (choice) => (typeof choice === "object" ? NO_NAMED_CHOICE : undefined),
+    }),
   },
 };
 
@@ -69,10 +80,13 @@ export function bedrockFamilies(): BedrockFamily[] {
 
 /** The family that a model's id or ARN names. */
 export function bedrockFamilyOf(model: string): BedrockFamily | undefined {
-  return bedrockFamilies().find((family) => FAMILIES[family].ids.test(model.toLowerCase()));
+  return bedrockFamilies().find((family) => FAMILIES[family].ids.test(modelId(model)));
 }
 
 /** The rules for a model of this family, or the safe ones for a model of none. */
 export function converseRules(family: BedrockFamily | undefined, model: string): ConverseRules {
-  return family ? FAMILIES[family].rules(model.toLowerCase()) : safeRules();
+  if (family) return FAMILIES[family].rules(modelId(model));
+  // An id names its vendor, but an ARN may hide Claude.
+  const mayBeClaude = model === "" || model.startsWith("arn:");
+  return { ...safeRules(), ...(mayBeClaude && { thinksFirst: true, bindsReasoning: true, searchMode: "pair" }) };
 }

@@ -1,20 +1,15 @@
-import { requireOneOf, requireType } from "../../src/base/errors.js";
+import { requireOneOf } from "../../src/base/errors.js";
 import { schemaNote } from "../../src/base/notes.js";
 import { quote } from "../../src/base/text.js";
 import { combineDialects, type Dialect } from "../../src/wire/dialect.js";
-import { requireOptions } from "../envelope.js";
-import { FAMILIES, type Family, familyOf } from "../families.js";
+import { FAMILIES, familyIn, familyRules, type ModelOptions } from "../families.js";
 import { HOSTS, type Host } from "../hosts.js";
-import { combineStrict, type ProfileOptions, type Rules, withUnsupported } from "../rules.js";
+import { combineStrict, modelId, type ProfileOptions, type Rules, requireOptions, withOptions } from "../rules.js";
 
 /** The options of `openaiResponses` and `openaiChat`. */
-export interface OpenAIOptions extends ProfileOptions {
+export interface OpenAIOptions extends ProfileOptions, ModelOptions {
   /** Constrains the model to valid calls. Only GPT models have it. */
   strict?: boolean | undefined;
-  /** Behind a gateway: the model's id, such as `"anthropic/claude-sonnet-4.5"`. Schemas follow its family's rules. */
-  model?: string | undefined;
-  /** The family, where the id does not tell it. It beats `model`. */
-  family?: Family | undefined;
   /** Who serves the model, where that is one of these. Its rules apply as well as the family's. */
   host?: Host | undefined;
 }
@@ -22,15 +17,23 @@ export interface OpenAIOptions extends ProfileOptions {
 const NO_STRICT =
   "Sent without strict: in OpenAI's format it needs null for every unset property, which only GPT is offered.";
 
-/** The rules behind one of OpenAI's APIs, whose own dialect is `api`. `profile` names the caller in messages. */
-export function rulesFor(api: Dialect, options: OpenAIOptions, profile: string): Rules {
-  requireOptions(options, ["strict", "model", "family", "host", "unsupported"], profile);
-  const { strict, model } = options;
-  requireType(model, "string", "model");
-  requireOneOf(options.family, Object.keys(FAMILIES), "family");
+/** What one of OpenAI's APIs brings to the rules. */
+interface OpenAIApi {
+  /** Names the caller in messages. */
+  profile: string;
+  dialect: Dialect;
+  /** What a GPT model has there. `isFirstParty`: OpenAI or Azure serves it, with no gateway in between. */
+  gptRules(id: string, isFirstParty: boolean): Partial<Rules>;
+}
+
+/** The rules behind one of OpenAI's APIs. */
+export function rulesFor(options: OpenAIOptions, { profile, dialect: api, gptRules }: OpenAIApi): Rules {
+  requireOptions(options, ["strict", "model", "family", "host"], profile);
   requireOneOf(options.host, Object.keys(HOSTS), "host");
-  const name = options.family ?? (model === undefined ? "gpt" : familyOf(model));
-  const family = name ? FAMILIES[name] : unknownFamily(model ?? "");
+  const { strict, model = "" } = options;
+  const id = modelId(model);
+  const name = familyIn(options, "gpt");
+  const family = name ? familyRules(name, id) : unknownFamily(model);
   const host: Rules = options.host ? HOSTS[options.host] : { dialect: {} };
 
   const knownDialect = combineDialects(api, family.dialect, host.dialect);
@@ -40,8 +43,13 @@ export function rulesFor(api: Dialect, options: OpenAIOptions, profile: string):
   const dialect = combineDialects(knownDialect, precautions);
   const strictDialect = combineStrict(dialect, family.strictDialect ?? NO_STRICT, host.strictDialect ?? {});
   const isThirdParty = name !== "gpt" || (options.host ?? "azure") !== "azure";
+  // Gateways put a vendor's name before the id, and OpenAI does not serve its open models.
+  const gpt = name === "gpt" && gptRules(id, !isThirdParty && !/\/|^[a-z.]*openai[.-]|gpt-?oss/.test(id));
   // The host gets the request first, so it has the last word on what a request may hold.
-  return withUnsupported({ ...family, ...host, dialect, knownDialect, strictDialect, strict, isThirdParty }, options);
+  return withOptions(
+    { ...family, ...gpt, ...host, dialect, knownDialect, strictDialect, strict, isThirdParty },
+    options,
+  );
 }
 
 function unknownFamily(model: string): Rules {

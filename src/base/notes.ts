@@ -24,6 +24,7 @@ export type NoteCode =
   | "fixed-refused"
   | "tool-limit"
   | "model-unknown"
+  | "model-limit"
   | "embed-failed"
   | "list-failed"
   | "cursor-loop";

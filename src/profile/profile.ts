@@ -106,6 +106,21 @@ export interface Provider<Types extends Api = Api> {
   knownDialect?: Dialect;
   /** All the tools of a request have one value for `strict`, so none can go without it alone. */
   uniformStrict?: boolean;
+  /**
+   * How a search gives the tools that it found, by default: as references to deferred tools, in an item of additional
+   * tools, through a fixed pair of tools, or appended to `tools`. Left out, they are appended.
+   */
+  searchMode?: "deferred" | "additional" | "pair" | "append";
+  /** The provider's own sandbox can call tools from code. */
+  hasProgrammaticCalls?: boolean;
+  /** A change to `tools` or to an earlier message makes later reasoning invalid, or may where no model is named. */
+  bindsReasoning?: boolean;
+  /** A request whose tools, deferred ones included, take more bytes as JSON is refused. */
+  maxToolBytes?: number;
+  /** The model cannot see, so a result's media are only named. */
+  textOnly?: boolean;
+  /** For a choice that the API has and the model refuses: a whole message, with the remedy. */
+  refusesChoice?(choice: Choice): string | undefined;
   /** The search tool's name, where the provider reserves the usual one. */
   searchToolName?: string;
   /** A user's message may not come straight after a tool's result. */

@@ -35,7 +35,7 @@ export function convertTool(tool: ParsedTool, provider: Provider): ConvertedTool
     return withoutStrict(tool, provider, strict.note.code === "not-strict" ? strict.note : TOO_LARGE);
   }
   const { cost } = strict.conversion;
-  const budget = strictDialect.perRequest;
+  const budget = strictDialect.perTool;
   return cost && budget && !spend(budget, cost) ? withoutStrict(tool, provider, OVER_BUDGET) : strict;
 }
 

@@ -81,10 +81,7 @@ function wrap({ $schema, ...schema }: JsonObject): JsonObject {
   };
 }
 
-function fits(
-  { conversion: { schema, cost } }: ConvertedTool,
-  { perRequest, objectsNeedProperties }: Dialect,
-): boolean {
+function fits({ conversion: { schema, cost } }: ConvertedTool, { perTool, objectsNeedProperties }: Dialect): boolean {
   if (objectsNeedProperties && isEmpty(schema.properties ?? {})) return false;
-  return !perRequest || !cost || spend(perRequest, cost) !== undefined;
+  return !perTool || !cost || spend(perTool, cost) !== undefined;
 }

@@ -2,6 +2,7 @@
 //   { maxDepth: 30 } and { maxDepth: 9, lacksConst: true }  →  { maxDepth: 9, lacksConst: true }
 
 import { mapValues } from "../base/json.js";
+import { KEYWORDS } from "../schema/keywords.js";
 
 /**
  * What a provider's tools may contain. Each field is one rule, independent of the others, and a field that is left
@@ -18,6 +19,8 @@ export interface Dialect {
   keywords?: readonly string[];
   /** Keywords that it does not take, whatever `keywords` and `formats` say. */
   refusedKeywords?: readonly string[];
+  /** It takes no keyword that JSON Schema does not define. */
+  standardKeywords?: boolean;
   /** The only formats that it takes. */
   formats?: readonly string[];
   /** The highest value that it takes for a keyword. */
@@ -85,6 +88,8 @@ export interface Dialect {
   openApiSpelling?: boolean;
 
   perSchema?: SchemaLimits;
+  /** What one strict tool may use. */
+  perTool?: Cost;
   /** What all the strict tools of a request may use together. */
   perRequest?: Cost;
   /** A request with more tools is refused. */
@@ -138,6 +143,7 @@ const STRICTER: { [Field in keyof Rules]: (first: Rules[Field], second: Rules[Fi
   optional: (first, second) => (first === "required" ? first : second),
   keywords: inBoth,
   refusedKeywords: allOfBoth,
+  standardKeywords: eitherRule,
   formats: inBoth,
   highest: lowerOfEach,
   maxItemsInAll: Math.min,
@@ -172,6 +178,7 @@ const STRICTER: { [Field in keyof Rules]: (first: Rules[Field], second: Rules[Fi
   avoidsCarriers: eitherRule,
   openApiSpelling: eitherRule,
   perSchema: lowerOfEach,
+  perTool: lowerOfEach,
   perRequest: lowerOfEach,
   maxTools: Math.min,
   safeTools: Math.min,
@@ -204,7 +211,8 @@ function strictest(dialects: Dialect[]): Partial<Rules> {
 }
 
 /** Whether it takes a keyword at all. */
-export function takesKeyword({ keywords, refusedKeywords }: Dialect, keyword: string): boolean {
+export function takesKeyword({ keywords, refusedKeywords, standardKeywords }: Dialect, keyword: string): boolean {
+  if (standardKeywords && (!KEYWORDS.has(keyword) || keyword.startsWith("x-"))) return false;
   return (keywords?.includes(keyword) ?? true) && !refusedKeywords?.includes(keyword);
 }
 

@@ -17,6 +17,9 @@ const MEMBER_RULES = [
   ...["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
 ];
 
+/** For each character that some dialect refuses in a member. */
+const STAND_INS: Record<string, string> = { '"': "'", "\n": "\\n", "\r": "\\r", "/": "|" };
+
 /** Whether the dialect refuses a member as it is. */
 export function needsSpelling(member: unknown, dialect: Dialect): boolean {
   return refusesMember(dialect, member) || (typeof member === "number" && dialect.stringEnums === true);
@@ -25,9 +28,9 @@ export function needsSpelling(member: unknown, dialect: Dialect): boolean {
 /** The spelling that a member gets unless another member already has it. */
 export function preferredSpelling(member: unknown, dialect: Dialect): unknown {
   if (!needsSpelling(member, dialect)) return member;
-  return member === ""
-    ? "(empty)"
-    : String(member).replaceAll('"', "'").replaceAll("\n", "\\n").replaceAll("\r", "\\r");
+  if (member === "") return "(empty)";
+  const spell = (character: string): string => (refusesMember(dialect, character) && STAND_INS[character]) || character;
+  return String(member).replace(/["\n\r/]/g, spell);
 }
 
 /** Whether the wire can list these members at all. A boolean is never respelled: it travels as itself. */

@@ -132,7 +132,7 @@ describe("bedrockConverse follows the model", () => {
   it.each([
     ["anthropic.claude-sonnet-4-5-20250929-v1:0", true, []],
     ["us.anthropic.claude-opus-4-7", undefined, ["not-strict"]],
-    ["us.anthropic.claude-sonnet-5", undefined, ["not-strict"]],
+    ["us.anthropic.claude-sonnet-5", true, []],
     ["us.amazon.nova-pro-v1:0", undefined, ["not-strict"]],
     ["writer.palmyra-x5-v1:0", undefined, ["not-strict", "model-unknown"]],
   ])("in strict: %s", (model, strict, codes) => {

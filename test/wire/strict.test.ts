@@ -196,7 +196,7 @@ describe("Anthropic strict", () => {
     expect(strictNames(optionals)).toEqual(["a", "c"]);
     expect(strictNames(Object.keys(many(25, 0)).map((name) => named(name, {})))).toHaveLength(20);
     const unions = (name, count) => named(name, many(count, { type: ["string", "null"] }), Object.keys(many(count, 0)));
-    expect(strictNames([unions("a", 17), unions("b", 16), unions("c", 1)])).toEqual(["b"]);
+    expect(strictNames([unions("a", 16), unions("b", 15), unions("c", 2)])).toEqual(["b"]);
   });
 
   it("serves overrides first", () => expect(strictNames(optionals, { b: { strict: true } })).toEqual(["b", "c"]));

@@ -1,9 +1,9 @@
 import { type Answer, type Envelope, type Profile, toProfile, type WireTool } from "../../../src/profile/profile.js";
 import { type Content, keepMedia } from "../../../src/results/content.js";
-import { type Field, requireOptions } from "../../envelope.js";
+import type { Field } from "../../envelope.js";
 import { ANTHROPIC_MEDIA } from "../../media.js";
-import { type ProfileOptions, withUnsupported } from "../../rules.js";
-import { ANTHROPIC, ANTHROPIC_STRICT } from "../dialects.js";
+import { ANTHROPIC_STRICT } from "../dialects.js";
+import { type AnthropicOptions, rulesFor } from "../options.js";
 import { readMessage } from "./response.js";
 
 interface Tool {
@@ -84,18 +84,12 @@ function toBlock(piece: Content): Block {
   return { type: "image", source: { type: "base64", media_type: mimeType as ImageType, data } };
 }
 
-/** The options of `anthropic`. */
-export type AnthropicOptions = NonNullable<Parameters<typeof anthropic>[0]>;
-
 /**
  * Anthropic's Messages API. With `strict`, tools are strict in the order given, for as long as the request's budget lasts.
  *
  * @example
- * createToolset(tools, anthropic());
+ * createToolset(tools, anthropic({ model: "claude-sonnet-4-6" }));
  */
-export function anthropic(options: ProfileOptions & { strict?: boolean | undefined } = {}): Profile<AnthropicMessages> {
-  requireOptions(options, ["strict", "unsupported"], "anthropic");
-  // "a final `assistant` message must start with a thinking block"
-  const rules = { dialect: ANTHROPIC, strictDialect: ANTHROPIC_STRICT, strict: options.strict, thinksFirst: true };
-  return toProfile({ name: "Anthropic", envelope, ...withUnsupported(rules, options) });
+export function anthropic(options: AnthropicOptions = {}): Profile<AnthropicMessages> {
+  return toProfile({ name: "Anthropic", envelope, ...rulesFor(options) });
 }

@@ -1,4 +1,4 @@
-import { requireOneOf, requireType } from "../../../src/base/errors.js";
+import { requireOneOf } from "../../../src/base/errors.js";
 import { schemaNote } from "../../../src/base/notes.js";
 import { quote } from "../../../src/base/text.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
@@ -7,9 +7,9 @@ import { type Content, toBytes } from "../../../src/results/content.js";
 import { combineDialects } from "../../../src/wire/dialect.js";
 import { ANTHROPIC_STRICT } from "../../anthropic/dialects.js";
 import { contentOf } from "../../content.js";
-import { type Field, requireOptions } from "../../envelope.js";
+import type { Field } from "../../envelope.js";
 import { BEDROCK_MEDIA } from "../../media.js";
-import { type ProfileOptions, withUnsupported } from "../../rules.js";
+import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import {
   type BedrockFamily,
   bedrockFamilies,
@@ -17,6 +17,7 @@ import {
   CONVERSE,
   type ConverseRules,
   converseRules,
+  IMAGES,
 } from "../families.js";
 import { readConverse } from "./response.js";
 
@@ -123,9 +124,8 @@ export interface BedrockOptions extends ProfileOptions {
  * createToolset(tools, bedrockConverse({ model: "us.amazon.nova-pro-v1:0" }));
  */
 export function bedrockConverse(options: BedrockOptions = {}): Profile<BedrockConverse> {
-  requireOptions(options, ["model", "family", "strict", "unsupported"], "bedrockConverse");
+  requireOptions(options, ["model", "family", "strict"], "bedrockConverse");
   const { model = "", strict } = options;
-  requireType(model, "string", "model");
   requireOneOf(options.family, bedrockFamilies(), "family");
   const family = options.family ?? bedrockFamilyOf(model);
   const own = converseRules(family, model);
@@ -135,10 +135,9 @@ export function bedrockConverse(options: BedrockOptions = {}): Profile<BedrockCo
     ...own,
     dialect: combineDialects(CONVERSE, own.dialect),
     strict,
-    // An ARN that names no family may well be Claude's.
-    thinksFirst: !family || family === "claude",
     notes: family ? [] : [schemaNote("model-unknown", unknown)],
   };
-  const envelope = { ...envelopeFor(own), ...(family === "claude" && { output: CLAUDE_OUTPUT }) };
-  return toProfile({ name: "Bedrock Converse", envelope, ...withUnsupported(rules, options) });
+  const mediaTypes = options.images ? [...new Set([...IMAGES, ...own.mediaTypes])] : own.mediaTypes;
+  const envelope = { ...envelopeFor({ ...own, mediaTypes }), ...(own.hasOutput && { output: CLAUDE_OUTPUT }) };
+  return toProfile({ name: "Bedrock Converse", envelope, ...withOptions(rules, options) });
 }

@@ -1,9 +1,9 @@
 import { requireOneOf } from "../../../src/base/errors.js";
 import type { JsonObject } from "../../../src/base/json.js";
 import { type Envelope, type Profile, toProfile, type WireTool } from "../../../src/profile/profile.js";
-import { type Field, requireOptions } from "../../envelope.js";
+import type { Field } from "../../envelope.js";
 import { GEMINI_MEDIA } from "../../media.js";
-import { type ProfileOptions, withUnsupported } from "../../rules.js";
+import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { GEMINI, GEMINI_OPENAPI, GEMINI_OUTPUT } from "../dialects.js";
 import { type Declaration, defineOpenApi, type FunctionResponse, listDeclarations, toResponse } from "../functions.js";
 import { readCandidate } from "./response.js";
@@ -75,13 +75,13 @@ export type GeminiOptions = NonNullable<Parameters<typeof gemini>[0]>;
 export function gemini(
   options: ProfileOptions & { dialect?: "json-schema" | "openapi" | undefined } = {},
 ): Profile<GeminiGenerateContent> {
-  requireOptions(options, ["dialect", "unsupported"], "gemini");
+  requireOptions(options, ["dialect"], "gemini");
   const { dialect = "json-schema" } = options;
   requireOneOf(dialect, ["json-schema", "openapi"], "dialect");
   const [rules, define] = dialect === "openapi" ? [GEMINI_OPENAPI, defineOpenApi] : [GEMINI, defineJsonSchema];
   return toProfile({
     name: "Gemini",
     envelope: { ...envelope, define, output: dialect === "openapi" ? OPENAPI_OUTPUT : JSON_SCHEMA_OUTPUT },
-    ...withUnsupported({ dialect: rules }, options),
+    ...withOptions({ dialect: rules }, options),
   });
 }

@@ -11,13 +11,12 @@ import {
   hasBlankText,
   isRaw,
   objectsIn,
-  requireOptions,
   requireResponse,
   textIn,
   withCalls,
 } from "../../envelope.js";
 import { GEMINI_MEDIA } from "../../media.js";
-import { type ProfileOptions, withUnsupported } from "../../rules.js";
+import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { GEMINI, GEMINI_OUTPUT } from "../dialects.js";
 
 interface FunctionTool {
@@ -132,6 +131,6 @@ function toItem(piece: Content): Item {
  * createToolset(tools, geminiInteractions());
  */
 export function geminiInteractions(options: ProfileOptions = {}): Profile<GeminiInteractions> {
-  requireOptions(options, ["unsupported"], "geminiInteractions");
-  return toProfile({ name: "Gemini Interactions", envelope, ...withUnsupported({ dialect: GEMINI }, options) });
+  requireOptions(options, [], "geminiInteractions");
+  return toProfile({ name: "Gemini Interactions", envelope, ...withOptions({ dialect: GEMINI }, options) });
 }

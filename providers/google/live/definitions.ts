@@ -2,8 +2,8 @@ import { asString } from "../../../src/base/json.js";
 import { type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
 import type { Turn } from "../../../src/profile/turn.js";
 import { endingOf } from "../../ending.js";
-import { callsIn, isRaw, objectAt, objectsIn, requireOptions, requireResponse } from "../../envelope.js";
-import { type ProfileOptions, withUnsupported } from "../../rules.js";
+import { callsIn, isRaw, objectAt, objectsIn, requireResponse } from "../../envelope.js";
+import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { GEMINI_OPENAPI } from "../dialects.js";
 import { type Declaration, defineOpenApi, type FunctionResponse, listDeclarations, toResponse } from "../functions.js";
 import { FUNCTION_CALL } from "../generate-content/response.js";
@@ -71,6 +71,6 @@ const envelope: Envelope<GeminiLive> = {
  * if (functionResponses.length > 0) session.sendToolResponse({ functionResponses });
  */
 export function geminiLive(options: ProfileOptions = {}): Profile<GeminiLive> {
-  requireOptions(options, ["unsupported"], "geminiLive");
-  return toProfile({ name: "Gemini Live", envelope, ...withUnsupported({ dialect: GEMINI_OPENAPI }, options) });
+  requireOptions(options, [], "geminiLive");
+  return toProfile({ name: "Gemini Live", envelope, ...withOptions({ dialect: GEMINI_OPENAPI }, options) });
 }

@@ -1,4 +1,3 @@
-import { requireOneOf } from "../../../src/base/errors.js";
 import { asString, isBlank, isObject } from "../../../src/base/json.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
 import { objectIn } from "../../../src/profile/replay.js";
@@ -13,12 +12,11 @@ import {
   isRaw,
   objectAt,
   objectsIn,
-  requireOptions,
   requireResponse,
   withCalls,
 } from "../../envelope.js";
 import { TOOL_CALL } from "../../openai/chat/response.js";
-import { type ProfileOptions, withUnsupported } from "../../rules.js";
+import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { OLLAMA } from "../dialects.js";
 
 interface Tool {
@@ -112,11 +110,8 @@ function envelopeFor(mediaTypes: readonly string[]): Envelope<OllamaChat> {
   };
 }
 
-/** The options of `ollamaChat`. */
-export interface OllamaOptions extends ProfileOptions {
-  /** The model can see, so a result's images are sent. Otherwise they are only named, since another model may refuse them. */
-  images?: boolean | undefined;
-}
+/** The options of `ollamaChat`. Without `images`, a result's images are only named, since many of its models refuse them. */
+export type OllamaOptions = ProfileOptions;
 
 /**
  * Ollama's own chat API, as the `ollama` package speaks it.
@@ -125,8 +120,7 @@ export interface OllamaOptions extends ProfileOptions {
  * const response = await ollama.chat({ model, messages, tools: createToolset(tools, ollamaChat()).tools });
  */
 export function ollamaChat(options: OllamaOptions = {}): Profile<OllamaChat> {
-  requireOptions(options, ["images", "unsupported"], "ollamaChat");
-  requireOneOf(options.images, [true, false], "images");
+  requireOptions(options, [], "ollamaChat");
   const envelope = envelopeFor(options.images ? ["image/png", "image/jpeg", "image/webp"] : []);
-  return toProfile({ name: "Ollama", envelope, ...withUnsupported({ dialect: OLLAMA }, options) });
+  return toProfile({ name: "Ollama", envelope, ...withOptions({ dialect: OLLAMA, textOnly: true }, options) });
 }

@@ -6,6 +6,7 @@ import { contentOf } from "../../content.js";
 import type { Field } from "../../envelope.js";
 import { OPENAI_MEDIA } from "../../media.js";
 import { GPT_STRICT, OPENAI_CHAT } from "../dialects.js";
+import { chatRules } from "../gpt.js";
 import { type OpenAIOptions, rulesFor } from "../options.js";
 import { readCompletion } from "./response.js";
 
@@ -87,7 +88,7 @@ function toMessages(answers: Answer[], imageTypes: readonly string[]): OpenAICha
  * createToolset(tools, openaiChat({ model: "anthropic/claude-sonnet-4.5" }));
  */
 export function openaiChat(options: OpenAIOptions = {}): Profile<OpenAIChat> {
-  const rules = rulesFor(OPENAI_CHAT, options, "openaiChat");
+  const rules = rulesFor(options, { profile: "openaiChat", dialect: OPENAI_CHAT, gptRules: chatRules });
   // Where no user message may follow a result, there is no place for its images, so they are only named.
   const imageTypes = rules.noUserAfterResult ? [] : IMAGE_TYPES;
   return toProfile<OpenAIChat>({

@@ -3,8 +3,8 @@ import { type Envelope, type Profile, toProfile } from "../../../src/profile/pro
 import { textOf } from "../../../src/results/content.js";
 import { combineDialects } from "../../../src/wire/dialect.js";
 import { contentOf } from "../../content.js";
-import { isRaw, requireOptions, requireResponse } from "../../envelope.js";
-import { type ProfileOptions, withUnsupported } from "../../rules.js";
+import { isRaw, requireResponse } from "../../envelope.js";
+import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { GPT, OPENAI } from "../dialects.js";
 import { readOutput } from "../responses/response.js";
 
@@ -71,7 +71,7 @@ const envelope: Envelope<OpenAIRealtime> = {
  * if (status === "continue") socket.send({ type: "response.create" });
  */
 export function openaiRealtime(options: ProfileOptions = {}): Profile<OpenAIRealtime> {
-  requireOptions(options, ["unsupported"], "openaiRealtime");
+  requireOptions(options, [], "openaiRealtime");
   const rules = { dialect: combineDialects(OPENAI, GPT) };
-  return toProfile({ name: "OpenAI Realtime", envelope, ...withUnsupported(rules, options) });
+  return toProfile({ name: "OpenAI Realtime", envelope, ...withOptions(rules, options) });
 }

@@ -7,6 +7,7 @@ import { contentOf } from "../../content.js";
 import type { Field } from "../../envelope.js";
 import { OPENAI_MEDIA } from "../../media.js";
 import { GPT_STRICT, OPENAI } from "../dialects.js";
+import { responsesRules } from "../gpt.js";
 import { type OpenAIOptions, rulesFor } from "../options.js";
 import { type NarrowerAsInput, readResponse } from "./response.js";
 
@@ -120,5 +121,6 @@ function withinLimit(text: string): string {
  * createToolset(tools, openaiResponses({ strict: true }));
  */
 export function openaiResponses(options: OpenAIOptions = {}): Profile<OpenAIResponses> {
-  return toProfile({ name: "OpenAI Responses", envelope, ...rulesFor(OPENAI, options, "openaiResponses") });
+  const rules = rulesFor(options, { profile: "openaiResponses", dialect: OPENAI, gptRules: responsesRules });
+  return toProfile({ name: "OpenAI Responses", envelope, ...rules });
 }

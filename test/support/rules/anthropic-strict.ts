@@ -13,17 +13,22 @@ const KEYWORDS = [
 ];
 const FORMATS = words("date-time time date duration email hostname uri ipv4 ipv6 uuid");
 
+const optionalsIn = (node: JsonObject) => optionalKeys(node).length;
+const unionsIn = (node: JsonObject) => Number("anyOf" in node || Array.isArray(node.type));
+
 export function* anthropicStrictRules(root: JsonObject): Iterable<string> {
   yield* booleanSchemas(root);
   if (hasLoop(root)) yield "recursion is not allowed when strict";
   yield* atEveryNode(root, nodeRules);
+  // Recorded on Sonnet 4.6: what a request may hold in all is too complex for one tool.
+  yield* atMost(23, "optional parameters in one tool", totalPerUse(root, optionalsIn));
+  yield* atMost(15, "union parameters in one tool", totalPerUse(root, unionsIn));
 }
 
 /** The limits on one request. How a shared definition counts is unknown, so each use of it counts. */
 export function* anthropicBudgetRules(strictSchemas: JsonObject[]): Iterable<string> {
   const total = (count: (node: JsonObject) => number) => sum(strictSchemas.map((root) => totalPerUse(root, count)));
-  const optional = total((node) => optionalKeys(node).length);
-  const unions = total((node) => Number("anyOf" in node || Array.isArray(node.type)));
+  const [optional, unions] = [total(optionalsIn), total(unionsIn)];
   yield* atMost(20, "strict tools", strictSchemas.length);
   yield* atMost(24, "optional parameters", optional);
   yield* atMost(16, "union parameters", unions);

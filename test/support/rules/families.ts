@@ -2,7 +2,7 @@
 import { atMost, booleanSchemas, notAtRoot, onlyKeys, undeclaredRequired } from "./common.js";
 import { matchesWholeStrings, refusedFeatures } from "./patterns.js";
 import { deepest, hasLoop } from "./references.js";
-import { atEveryNode, type JsonObject, keysOf, placesIn, typesOf, within, words } from "./walk.js";
+import { atEveryNode, type JsonObject, keysOf, listOf, placesIn, typesOf, within, words } from "./walk.js";
 
 const present = (node: JsonObject, keywords: string): string[] =>
   words(keywords).flatMap((keyword) => (keyword in node ? [`${keyword} is refused`] : []));
@@ -43,6 +43,7 @@ export function* grokRules(root: JsonObject): Iterable<string> {
   if (hasLoop(root)) yield "a $ref must not loop";
   yield* atEveryNode(root, function* (node) {
     yield* present(node, "minContains maxContains");
+    if (listOf(node.enum).some((member) => typeof member === "string" && member.includes("/"))) yield "an enum holds /";
     yield* refusedFeatures(node.pattern, ["lookaround", "a backreference", "a word boundary"]);
     if (typeof node.pattern === "string" && !matchesWholeStrings(node.pattern)) yield "a pattern gets anchors";
     const isMap = node !== root && typesOf(node).includes("object") && keysOf(node.properties).length === 0;
@@ -66,4 +67,17 @@ export function minimaxRules(root: JsonObject): string[] {
 
 export function glmRules(root: JsonObject): string[] {
   return atEveryNode(root, (node) => present(node, "oneOf const"));
+}
+
+/** The vocabularies of JSON Schema 2020-12. */
+const STANDARD =
+  words(`$schema $id $ref $anchor $dynamicRef $dynamicAnchor $vocabulary $comment $defs allOf anyOf oneOf not if
+  then else dependentSchemas prefixItems items contains properties patternProperties additionalProperties propertyNames
+  unevaluatedItems unevaluatedProperties type enum const multipleOf maximum exclusiveMaximum minimum exclusiveMinimum
+  maxLength minLength pattern maxItems minItems uniqueItems maxContains minContains maxProperties minProperties required
+  dependentRequired format contentEncoding contentMediaType contentSchema title description default deprecated readOnly
+  writeOnly examples`);
+
+export function sonnet56Rules(root: JsonObject): string[] {
+  return atEveryNode(root, (node) => onlyKeys(node, STANDARD, "on Sonnet 5.6"));
 }

@@ -17,6 +17,7 @@ import {
   minimaxRules,
   mistralRules,
   qwenRules,
+  sonnet56Rules,
   untypedValues,
 } from "./families.js";
 import { geminiGatewayRules, geminiRules } from "./gemini.js";
@@ -46,6 +47,7 @@ const FAMILY_RULES = {
   // An OpenAI envelope is held to GPT's rules already.
   gpt: [],
   claude: [anthropicSchemaRules],
+  "sonnet-5.6": [anthropicSchemaRules, sonnet56Rules],
   gemini: [geminiGatewayRules],
   all: [anthropicSchemaRules, geminiGatewayRules],
   nova: [novaRules],
