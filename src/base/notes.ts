@@ -19,6 +19,7 @@ export type NoteCode =
   | "not-widened"
   | "not-strict"
   | "null-allowed"
+  | "pattern-unchecked"
   | "option-unmatched"
   | "not-confined"
   | "fixed-refused"

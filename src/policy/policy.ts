@@ -1,6 +1,8 @@
 import { childPointer } from "../base/json.js";
 import type { Limits } from "../base/limits.js";
 import { type OnNote, SchemaError, type SchemaNote, schemaNote } from "../base/notes.js";
+import { quote } from "../base/text.js";
+import { compilePattern } from "../schema/pattern.js";
 import { someOptionalProperty } from "../schema/properties.js";
 import { type ParsedSchema, readSchema } from "../schema/read.js";
 import { allowsType, type Schema } from "../schema/schema.js";
@@ -34,7 +36,7 @@ export class Policy implements ToolRules {
   #kind?: ToolKind;
   #validators?: ValidatorFactory;
   #text?: string;
-  #nullNotes?: SchemaNote[];
+  #notes?: SchemaNote[];
 
   /** Throws `SchemaError` where the tool cannot be used. */
   constructor(tool: PolicySource, override: Override, limits: Limits, report: OnNote) {
@@ -92,11 +94,19 @@ export class Policy implements ToolRules {
     return someOptionalProperty(this.document.root, (property) => nullMeaning(property, this) === "clear");
   }
 
-  /** On the clearing nulls that the schema itself refuses. */
-  get nullNotes(): readonly SchemaNote[] {
-    this.#nullNotes ??= this.hasClearingNull ? findExcusedNulls(this.document.root, this) : [];
-    return this.#nullNotes;
+  /** Where a call may pass though the server's schema refuses it. */
+  get notes(): readonly SchemaNote[] {
+    this.#notes ??= [
+      ...(this.hasClearingNull ? findExcusedNulls(this.document.root, this) : []),
+      ...this.document.patterns.filter(({ source }) => !compilePattern(source).alwaysDecides).map(uncheckedPattern),
+    ];
+    return this.#notes;
   }
+}
+
+function uncheckedPattern({ source, path }: ParsedSchema["patterns"][number]): SchemaNote {
+  const message = `The pattern ${quote(source)} is left to the server, where checking it here could take too long.`;
+  return schemaNote("pattern-unchecked", message, path);
 }
 
 function allowsObjects(shape: Schema): boolean {

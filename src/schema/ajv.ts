@@ -19,10 +19,14 @@ const MISJUDGED_KEYWORDS = ["$ref", "unevaluatedProperties", "unevaluatedItems",
  */
 const REPLACED_KEYWORDS = ["enum", "const", "multipleOf", "uniqueItems"];
 
-/** Ajv tells its compiled patterns apart by `toString`, and wants `code` for standalone output, which is not used. */
-const linearRegExp = Object.assign((source: string) => ({ ...compilePattern(source), toString: () => source }), {
-  code: "linearRegExp",
-});
+/** Ajv knows only yes and no, so it cannot take a pattern that may be undecided. It tells them apart by `toString`. */
+function linearRegExp(source: string): { test(text: string): boolean; toString(): string } {
+  const { test, alwaysDecides } = compilePattern(source);
+  if (!alwaysDecides) throw new RangeError("This pattern is not for Ajv.");
+  return { test: (text) => test(text) === true, toString: () => source };
+}
+/** Ajv wants this for standalone output, which is not used. */
+linearRegExp.code = "linearRegExp";
 
 /** Gives `undefined` for a schema that Ajv would misjudge or cannot compile, and where code generation is banned. */
 export function compileWithAjv(schema: Schema, excusesNull: ExcusesNull): ((value: unknown) => boolean) | undefined {

@@ -2,7 +2,7 @@ import { cached } from "../base/cache.js";
 import { getOwn } from "../base/json.js";
 import { inPlaceSubschemas } from "./keywords.js";
 import { compilePattern } from "./pattern.js";
-import { asSchema, COMPOSITION, NOTHING, type Schema } from "./schema.js";
+import { ANYTHING, asSchema, COMPOSITION, NOTHING, type Schema } from "./schema.js";
 
 const requiredSet = cached((required: string[]) => new Set(required));
 
@@ -27,6 +27,12 @@ export function patternsMatching({ patternProperties }: Schema, key: string): st
   return matchersOf(patternProperties).flatMap(({ pattern, matcher }) => (matcher.test(key) ? [pattern] : []));
 }
 
+/** Whether a pattern of `patternProperties` cannot tell if it applies to `key`. */
+export function isUndecidedKey({ patternProperties }: Schema, key: string): boolean {
+  if (!patternProperties) return false;
+  return matchersOf(patternProperties).some(({ matcher }) => !matcher.alwaysDecides && matcher.test(key) === undefined);
+}
+
 /** All that `shape` asks of the value under `key`, declared or not. */
 export function propertySchema(shape: Schema, key: string): Schema {
   let schema = getOwn(shape.properties, key);
@@ -36,7 +42,7 @@ export function propertySchema(shape: Schema, key: string): Schema {
       schema = schema ? both(schema, matched) : matched;
     }
   }
-  return schema ?? asSchema(shape.additionalProperties);
+  return schema ?? (isUndecidedKey(shape, key) ? ANYTHING : asSchema(shape.additionalProperties));
 }
 
 /** What `shape` asks of an array's element, in a tuple or not. */

@@ -1,6 +1,6 @@
 import { cached } from "../base/cache.js";
 import { fingerprint, getOwn, isContainer, isObject, type JsonObject } from "../base/json.js";
-import { declares, elementSchema, isRequired, patternsMatching, propertySchema } from "./children.js";
+import { declares, elementSchema, isRequired, isUndecidedKey, patternsMatching, propertySchema } from "./children.js";
 import { compilePattern } from "./pattern.js";
 import { ANYTHING, allowsType, asSchema, type Schema, TARGET, typeOf } from "./schema.js";
 import type { ExcusesNull, Validator } from "./validator.js";
@@ -9,7 +9,9 @@ import type { ExcusesNull, Validator } from "./validator.js";
 export class Interpreter implements Validator {
   readonly #excusesNull: ExcusesNull;
   /** Without these, each level of a recursive union would judge all below it once for every branch. */
-  #verdicts?: Map<Schema, WeakMap<object, boolean>>;
+  #verdicts?: Map<Schema, WeakMap<object, boolean | undefined>>;
+  /** How often a pattern was undecided. The value passes then, so such a pass must not become a reason to refuse. */
+  #doubts = 0;
 
   constructor(excusesNull: ExcusesNull) {
     this.#excusesNull = excusesNull;
@@ -20,6 +22,7 @@ export class Interpreter implements Validator {
     if (schema === ANYTHING) return true;
     return (
       fitsValue(schema, value) &&
+      (typeof value !== "string" || schema.pattern === undefined || this.#unlessFalse(matcherOf(schema).test(value))) &&
       (!isContainer(value) || (isObject(value) ? this.#object(schema, value) : this.#array(schema, value))) &&
       this.#inPlace(schema, value) &&
       this.#unevaluated(schema, value)
@@ -31,20 +34,37 @@ export class Interpreter implements Validator {
     if (target && !this.#reference(target.schema, value)) return false;
     if (allOf?.some((part) => !this.accepts(part, value))) return false;
     if (anyOf && !anyOf.some((branch) => this.accepts(branch, value))) return false;
-    if (oneOf && oneOf.filter((branch) => this.accepts(branch, value)).length !== 1) return false;
-    if (not && this.accepts(not, value)) return false;
-    const consequence = schema.if && (this.accepts(schema.if, value) ? schema.then : schema.else);
-    return !consequence || this.accepts(consequence, value);
+    const verdicts = oneOf?.map((branch) => this.#verdict(branch, value));
+    if (verdicts && !holdsBetween(verdicts, 1, 1)) return false;
+    if (not && this.#verdict(not, value)) return false;
+    if (!schema.if) return true;
+    const holds = this.#verdict(schema.if, value);
+    return (
+      (holds !== false && this.accepts(asSchema(schema.then), value)) ||
+      (holds !== true && this.accepts(asSchema(schema.else), value))
+    );
+  }
+
+  /** `undefined` where the value passes only for an undecided pattern. */
+  #verdict(schema: Schema, value: unknown): boolean | undefined {
+    const doubts = this.#doubts;
+    if (this.accepts(schema, value)) return this.#doubts === doubts || undefined;
+    this.#doubts = doubts;
+    return false;
+  }
+
+  #unlessFalse(verdict: boolean | undefined): boolean {
+    if (verdict === undefined) this.#doubts++;
+    return verdict !== false;
   }
 
   #reference(target: Schema, value: unknown): boolean {
     if (!isContainer(value)) return this.accepts(target, value);
     this.#verdicts ??= new Map();
-    const verdicts = this.#verdicts.get(target) ?? new WeakMap<object, boolean>();
+    const verdicts = this.#verdicts.get(target) ?? new WeakMap<object, boolean | undefined>();
     this.#verdicts.set(target, verdicts);
-    const verdict = verdicts.get(value) ?? this.accepts(target, value);
-    verdicts.set(value, verdict);
-    return verdict;
+    if (!verdicts.has(value)) verdicts.set(value, this.#verdict(target, value));
+    return this.#unlessFalse(verdicts.get(value));
   }
 
   #object(schema: Schema, object: JsonObject): boolean {
@@ -63,6 +83,7 @@ export class Interpreter implements Validator {
   }
 
   #property(schema: Schema, key: string, value: unknown): boolean {
+    if (isUndecidedKey(schema, key)) this.#doubts++;
     const declared = getOwn(schema.properties, key);
     if (value !== null || !declared || isRequired(schema, key) || !this.#excusesNull(declared)) {
       return this.accepts(propertySchema(schema, key), value);
@@ -80,7 +101,11 @@ export class Interpreter implements Validator {
         elements.every((element, index) => this.accepts(elementSchema(schema, index), element))) &&
       (!schema.uniqueItems || new Set(elements.map(fingerprint)).size === elements.length) &&
       (!contains ||
-        isWithin(elements.filter((element) => this.accepts(contains, element)).length, minContains, maxContains))
+        holdsBetween(
+          elements.map((element) => this.#verdict(contains, element)),
+          minContains,
+          maxContains,
+        ))
     );
   }
 
@@ -94,7 +119,10 @@ export class Interpreter implements Validator {
         ? Boolean(
             part.items || part.prefixItems?.[Number(key)] || (part.contains && this.accepts(part.contains, child)),
           )
-        : declares(part, key) || part.additionalProperties !== undefined || patternsMatching(part, key).length > 0;
+        : declares(part, key) ||
+          part.additionalProperties !== undefined ||
+          patternsMatching(part, key).length > 0 ||
+          isUndecidedKey(part, key);
     return Object.entries(value as object).every(
       ([key, child]) => parts.some((part) => evaluates(part, key, child)) || this.accepts(asSchema(rest), child),
     );
@@ -103,9 +131,11 @@ export class Interpreter implements Validator {
   /** `schema`, and each subschema that judges the same value and passes it. */
   #appliedParts(schema: Schema, value: unknown): Schema[] {
     const { [TARGET]: target, allOf = [], anyOf = [], oneOf = [], dependentSchemas = {} } = schema;
+    const holds = !schema.if || this.#verdict(schema.if, value);
     const parts = [
       ...[target?.schema, ...allOf, ...[...anyOf, ...oneOf].filter((branch) => this.accepts(branch, value))],
-      ...(schema.if ? (this.accepts(schema.if, value) ? [schema.if, schema.then] : [schema.else]) : []),
+      ...(schema.if && holds !== false ? [schema.if, schema.then] : []),
+      ...(holds === true ? [] : [schema.else]),
       ...(isObject(value) ? Object.keys(value).map((key) => getOwn(dependentSchemas, key)) : []),
     ];
     return [schema, ...parts.flatMap((part) => (part ? this.#appliedParts(part, value) : []))];
@@ -117,21 +147,17 @@ function restFor(schema: Schema, value: unknown): Schema | boolean | undefined {
   return Array.isArray(value) ? schema.unevaluatedItems : schema.unevaluatedProperties;
 }
 
-/** The keywords that need no subschema. */
+/** The keywords that need no subschema, but for `pattern`. */
 function fitsValue(schema: Schema, value: unknown): boolean {
   if (!allowsType(schema, typeOf(value))) return false;
   if (schema.enum && !memberTest(schema.enum)(value)) return false;
   if (schema.const !== undefined && !areEqual(schema.const, value)) return false;
-  if (typeof value === "string") return fitsString(schema, value);
+  if (typeof value === "string") return fitsLength(schema, value);
   return typeof value !== "number" || fitsNumber(schema, value);
 }
 
-function fitsString(schema: Schema, text: string): boolean {
-  const { minLength, maxLength, pattern } = schema;
-  if ((minLength !== undefined || maxLength !== undefined) && !isWithin(codePoints(text), minLength, maxLength)) {
-    return false;
-  }
-  return pattern === undefined || matcherOf(schema).test(text);
+function fitsLength({ minLength, maxLength }: Schema, text: string): boolean {
+  return (minLength === undefined && maxLength === undefined) || isWithin(codePoints(text), minLength, maxLength);
 }
 
 function fitsNumber(schema: Schema, value: number): boolean {
@@ -148,6 +174,12 @@ function fitsNumber(schema: Schema, value: number): boolean {
 
 function isWithin(count: number, least = -Infinity, most = Infinity): boolean {
   return count >= least && count <= most;
+}
+
+/** Whether the count of those that pass may be in the range, whichever way the undecided ones fall. */
+function holdsBetween(verdicts: (boolean | undefined)[], least: number, most = Infinity): boolean {
+  const possible = verdicts.filter((verdict) => verdict !== false);
+  return Math.max(least, possible.filter(Boolean).length) <= Math.min(most, possible.length);
 }
 
 function isMultiple(value: number, step: number): boolean {

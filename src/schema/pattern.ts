@@ -1,14 +1,22 @@
 import { RE2JS } from "re2js";
 
-/** A compiled pattern. `isLinear` says that it cannot backtrack. */
+/** A compiled pattern. `test` gives `undefined` where no answer can be had within a bound. */
 export interface Matcher {
-  test(text: string): boolean;
-  isLinear: boolean;
+  test(text: string): boolean | undefined;
+  alwaysDecides: boolean;
 }
 
-/** One escape, one whole character class, or a dot. */
-const TOKEN = /\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u\{\w+\}|\\u\w{4}|\\c[a-zA-Z]|\\.|\[(?:\\.|[^\]\\])*\]|\./gs;
-const CLASS_TOKEN = /\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u\{\w+\}|\\u\w{4}|\\c[a-zA-Z]|\\.|\[/gs;
+const ESCAPE = String.raw`\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\[upP]\{[\w=]+\}|\\u\w{4}|\\x\w\w|\\c[a-zA-Z]|\\.`;
+/** One escape, whole character class, count or opening of a lookahead, or else one character. */
+const TOKEN = new RegExp(String.raw`${ESCAPE}|\[(?:\\.|[^\]\\])*\]|\{\d+,?\d*\}|\(\?[=!]|.`, "gsu");
+const CLASS_TOKEN = new RegExp(String.raw`${ESCAPE}|\[`, "gs");
+
+// A pattern's size is its length with every count written out. Matching takes at most that many steps a character.
+const SMALL_SIZE = 300;
+const MAX_SIZE = 20_000;
+const MAX_STEPS = 5_000_000;
+/** The highest count that RE2 takes. */
+const MAX_COUNT = 1_000;
 
 /** Of Python, Go, Java and PCRE. Outside Unicode mode it would be read as plain letters, and refuse valid text. */
 const FOREIGN_SYNTAX = /\\(?![bBcdDfknrsStuvwWx])[a-zA-Z]|\\[ux]\{|\[:[a-z]+:\]|\{,\d+\}/;
@@ -21,6 +29,10 @@ const NON_SPACES = [
 ].join("");
 const DOT = String.raw`[^\n\r\x{2028}\x{2029}]`;
 const EVERYTHING = String.raw`\x00-\x{10ffff}`;
+/** RE2 knows Unicode's categories by their short names alone. */
+const CATEGORIES = new Map(
+  Object.entries({ Letter: "L", Uppercase_Letter: "Lu", Lowercase_Letter: "Ll", Number: "N", digit: "Nd" }),
+);
 
 function compiles(source: string, flags: string): boolean {
   try {
@@ -54,24 +66,77 @@ function dropNeedlessEscape(token: string, alsoNeeded = ""): string {
   return escaped === undefined || escaped === alsoNeeded ? token : escaped;
 }
 
-/** Matches in linear time wherever RE2 can run the pattern. Otherwise the native engine does, and may backtrack. */
+/** Runs on RE2, in linear time. The native engine backtracks, so one pattern could freeze the process there. */
 export function compilePattern(source: string): Matcher {
+  const tokens = source.match(TOKEN) ?? [];
+  const size = sizeOf(tokens);
+  let run = size <= SMALL_SIZE ? compileTokens(tokens) : undefined;
+  if (run) return { test: run, alwaysDecides: run !== undecided };
+  const test = (text: string): boolean | undefined => {
+    if (size > MAX_SIZE || size * text.length > MAX_STEPS) return undefined;
+    run ??= compileTokens(tokens);
+    return run(text);
+  };
+  return { test, alwaysDecides: false };
+}
+
+function undecided(): undefined {}
+
+/** RE2 has no lookaround. But `^(?=a)(?!b)c`, its usual use, is three patterns that each start where the text does. */
+function compileTokens(tokens: string[]): Matcher["test"] {
+  const pieces = topLevel(tokens);
+  const isLookahead = ([first]: string[] = []): boolean => first === "(?=" || first === "(?!";
+  const lookaheads: string[][] = [];
+  if (tokens[0] === "^" && !pieces.some(([first]) => first === "|")) {
+    while (isLookahead(pieces[1])) lookaheads.push(...pieces.splice(1, 1));
+  }
   try {
-    const linear = RE2JS.compile(source.replace(TOKEN, toRe2));
-    return { test: (text) => linear.test(text), isLinear: true };
+    const parts = [pieces.flat(), ...lookaheads.map((group) => ["^", "(", ...group.slice(1)])];
+    const programs = parts.map((part) => RE2JS.compile(withLowCounts(part.map(toRe2)).join("")));
+    return (text) => programs.every((program, at) => program.test(text) !== (lookaheads[at - 1]?.[0] === "(?!"));
   } catch {
-    const native = new RegExp(source, isUnicodePattern(source) ? "u" : "");
-    return { test: (text) => matchesNatively(native, text), isLinear: false };
+    return undecided;
   }
 }
 
-/** The engine throws on a huge pattern, or when it runs out of room to backtrack. The text is then not known to match. */
-function matchesNatively(pattern: RegExp, text: string): boolean {
-  try {
-    return pattern.test(text);
-  } catch {
-    return false;
+/** Each outermost group's tokens together, and every other token by itself. */
+function topLevel(tokens: string[]): string[][] {
+  const pieces: string[][] = [];
+  let depth = 0;
+  for (const token of tokens) {
+    if (depth === 0) pieces.push([]);
+    pieces.at(-1)?.push(token);
+    depth += Number(token.startsWith("(")) - Number(token === ")");
   }
+  return pieces;
+}
+
+function sizeOf(tokens: string[]): number {
+  const groupStarts: number[] = [];
+  let [size, lastStart] = [0, 0];
+  for (const token of tokens) {
+    if (token.startsWith("(")) groupStarts.push(size);
+    const repeats = Number(/^\{(?:\d+,)?(\d+),?\}$/.exec(token)?.[1] ?? 0);
+    if (repeats > 0) size = Math.min(lastStart + (size - lastStart) * repeats, MAX_SIZE + 1);
+    else lastStart = token === ")" ? (groupStarts.pop() ?? 0) : size++;
+  }
+  return size;
+}
+
+/** `a{1,1500}` becomes `a{1,1000}|a{1000}a{1,500}`. A group with so high a count is left for RE2 to refuse. */
+function withLowCounts(tokens: string[]): string[] {
+  const repeat = (atom: string, least: number, most: number): string =>
+    most <= MAX_COUNT
+      ? `${atom}{${least},${most}}`
+      : `(?:${repeat(atom, least, MAX_COUNT)}|${atom}{${MAX_COUNT}}${repeat(atom, 1, most - MAX_COUNT)})`;
+  const spelled: string[] = [];
+  for (const token of tokens) {
+    const [, least, most] = /^\{(\d{1,3}),(\d{4,})\}$/.exec(token) ?? [];
+    if (most === undefined || spelled.at(-1) === ")") spelled.push(token);
+    // With a count of its own, a `?` after it still means "lazy".
+    else spelled.push(`(?:${repeat(spelled.pop() ?? "", Number(least), Number(most))}){1}`);
+  }
+  return spelled;
 }
 
 function toRe2(token: string): string {
@@ -91,6 +156,8 @@ function toRe2InClass(token: string): string {
 
 function toRe2Escape(token: string): string {
   if (/^\\[1-9]/.test(token)) throw new SyntaxError("RE2 would read this backreference as an octal escape.");
+  const [, opening, name] = /^(\\[pP]\{)(?:Script=|sc=|General_Category=|gc=)?(\w+)\}$/.exec(token) ?? [];
+  if (name) return `${opening}${CATEGORIES.get(name) ?? name}}`;
   if (token.startsWith("\\u{")) return `\\x${token.slice(2)}`;
   if (token.startsWith("\\u")) return `\\x{${JSON.parse(`"${token}"`).codePointAt(0).toString(16)}}`;
   return token.startsWith("\\c") ? `\\x{${(token.charCodeAt(2) % 32).toString(16)}}` : token;

@@ -23,6 +23,8 @@ export interface ParsedSchema {
   hasSynonyms: boolean;
   /** If not, no part admits null or has the word in its description. */
   mentionsNull: boolean;
+  /** Each `pattern` and each key of a `patternProperties`, with the pointer of its value. */
+  patterns: { source: string; path: string }[];
 }
 
 const KEEPS_BOOLEAN = new Set(["additionalProperties", "unevaluatedProperties", "unevaluatedItems"]);
@@ -45,6 +47,7 @@ class Reader {
   readonly #report: OnNote;
   readonly #size: SizeMeter;
   readonly #path: string[] = [];
+  readonly #patterns: ParsedSchema["patterns"] = [];
   readonly #shares: boolean;
   #resolve?: Resolve;
   #hasSynonyms = false;
@@ -67,6 +70,7 @@ class Reader {
       definitions: this.targets?.definitions ?? [],
       hasSynonyms: this.#hasSynonyms,
       mentionsNull: this.#mentionsNull,
+      patterns: this.#patterns,
     };
   }
 
@@ -175,6 +179,7 @@ class Reader {
     this.#size.addText(source);
     const pattern = readPattern(source);
     if (pattern === undefined) this.#ignore(`The pattern ${quote(source)} is ignored: it is not valid ECMAScript.`);
+    else this.#patterns.push({ source: pattern, path: toPointer(this.#path) });
     return pattern;
   }
 

@@ -76,7 +76,7 @@ export function notesOn({ server, name, wireName, readingNotes, policy, conversi
     wireName === (policy.override.wireName ?? joinNames(server, name))
       ? []
       : [schemaNote("tool-renamed", `The model calls it "${wireName}".`)];
-  const all = [...renamed, ...readingNotes, ...policy.nullNotes, ...conversion.notes];
+  const all = [...renamed, ...readingNotes, ...policy.notes, ...conversion.notes];
   const distinct = new Map(all.map((found) => [`${found.path} ${found.message}`, found]));
   return [...distinct.values()].map((found) => toNote(server, name, found));
 }

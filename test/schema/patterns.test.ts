@@ -1,5 +1,8 @@
+import { normalizeArguments } from "toolwire";
+import { anthropic } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
 import { compilePattern, readPattern } from "../../src/schema/pattern.js";
+import { adapt, integer, toolOf } from "../support/tools.js";
 
 const TEXTS = [
   "",
@@ -30,10 +33,13 @@ describe("the linear engine", () => {
       " ",
     ),
     ...String.raw`^[[:a]+\]?$ [\b] \0 \cA ^\p{L}+$ ^(?<first>a)b \/ ^[\w-.]+$ a\b`.split(" "),
+    ...String.raw`^(?!b)a ^(?=.*b)(?!a\s).+$ ^(?=a|1)(?!(a|b)a) ^\p{Letter} ^\P{Script=Latin}$ ^[\p{gc=Ll}]+$ \x61{2}`.split(
+      " ",
+    ),
   ])("runs %s as ECMAScript does", (source) => {
     const matcher = compilePattern(source);
     const native = new RegExp(source, source.includes("-.") ? "" : "u");
-    expect(matcher.isLinear).toBe(true);
+    expect(matcher.alwaysDecides).toBe(true);
     expect(TEXTS.filter((text) => matcher.test(text))).toEqual(TEXTS.filter((text) => native.test(text)));
   });
 
@@ -43,13 +49,23 @@ describe("the linear engine", () => {
     expect(characters.filter((character) => matcher.test(character) !== native.test(character))).toEqual([]);
   });
 
-  it.each(["^(?!b)a", String.raw`^(a)\1$`, "^a{1,2000}$", String.raw`^\p{Letter}`])(
-    "leaves %s to the native one",
+  it("takes a count above a thousand", () => {
+    const { test } = compilePattern("^[ab]{2,2100}$");
+    expect([1, 2, 2100, 2101].map((length) => test("a".repeat(length)))).toEqual([false, true, true, false]);
+  });
+
+  it.each([String.raw`^(a)\1$`, "(?<!b)a", "a(?=a)", "^(?!b)c|a", "^(?=(?!b)a)", "a".repeat(30_000)])(
+    "leaves pattern %# undecided",
     (source) => {
-      const { test, isLinear } = compilePattern(source);
-      expect([isLinear, test("aa"), test("1")]).toEqual([false, true, false]);
+      const { test, alwaysDecides } = compilePattern(source);
+      expect([alwaysDecides, test("aa")]).toEqual([false, undefined]);
     },
   );
+
+  it("runs a large pattern on short text alone", () => {
+    const { test, alwaysDecides } = compilePattern("a[ab]{900}c");
+    expect([alwaysDecides, test("ab"), test("ab".repeat(50_000))]).toEqual([false, false, undefined]);
+  });
 });
 
 it.each([
@@ -69,7 +85,40 @@ it.each([
   ["([", undefined],
 ])("reads %s as %s", (source, expected) => expect(readPattern(source)).toBe(expected));
 
-it("refuses, and does not throw, where the native engine gives up", () => {
-  expect(compilePattern("^(?!x)(a|b)*$").test("a".repeat(12e6))).toBe(false);
-  expect(compilePattern(`(?!x)${"a".repeat(300_000)}`).test("a")).toBe(false);
+describe("a pattern that would backtrack for hours", () => {
+  const almost = `${"a".repeat(60)}!`;
+  const slow = { pattern: String.raw`^(\w+\s?)+(?<!\s)$` };
+  const passes = (schema, value) => normalizeArguments(toolOf("read", { value: schema }), { value }).ok;
+
+  it("is decided where its lookaheads come first", () => {
+    const schema = { type: "string", pattern: String.raw`^(?!\s)(\w+\s?)+$` };
+    expect([almost, " a", "a b"].map((value) => passes(schema, value))).toEqual([false, false, true]);
+  });
+
+  it("is otherwise left to the server with a note, and still goes to the model", () => {
+    const { notes, schema } = adapt(toolOf("read", { value: slow }), anthropic());
+    expect(notes).toMatchObject([{ code: "pattern-unchecked", path: "/value" }]);
+    expect(schema.properties.value).toEqual(slow);
+  });
+
+  const closed = { patternProperties: { [slow.pattern]: integer }, additionalProperties: false };
+  it.each([
+    [slow, almost],
+    [{ not: slow }, almost],
+    [{ not: { not: slow } }, almost],
+    [{ oneOf: [slow, { pattern: "!" }] }, almost],
+    [{ if: slow, then: false }, almost],
+    [{ if: slow, else: false }, almost],
+    [{ contains: slow, maxContains: 1 }, [almost, almost]],
+    [{ propertyNames: slow }, { [almost]: 1 }],
+    [closed, { [almost]: "x" }],
+    [{ not: closed }, { [almost]: 1 }],
+    [{ patternProperties: closed.patternProperties, unevaluatedProperties: false }, { [almost]: 1 }],
+  ])("is no reason to refuse under %j", (schema, value) => expect(passes(schema, value)).toBe(true));
+
+  it.each([
+    [{ ...slow, maxLength: 5 }],
+    [{ if: slow, then: false, else: false }],
+    [{ oneOf: [slow, { pattern: "!" }, { pattern: "a" }] }],
+  ])("excuses no other rule of %j", (schema) => expect(passes(schema, almost)).toBe(false));
 });
