@@ -1,64 +1,104 @@
 import { realpath } from "node:fs/promises";
 import { delimiter } from "node:path";
-import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
-import { isObject } from "../../src/base/json.js";
+import { isObject, type JsonObject } from "../../src/base/json.js";
 import { messageOf, quote } from "../../src/base/text.js";
 import { reading, readText } from "../input/files.js";
-import { ENTRY_KEYS, type Entry, readEntry } from "./entry.js";
-import { lineAt, parseJsonTree } from "./jsonc.js";
+import { Document } from "./document.js";
+import { type Entry, flatten, HEADER_KEYS, LAUNCH_KEYS, readTarget, URL_KEYS } from "./entry.js";
+import { type Host, toHostFile, type WrittenServer } from "./hosts.js";
+import { lineAt } from "./jsonc.js";
 import type { Secrets } from "./secrets.js";
+import { projectIn, readSwitches, requireSwitchedOn, SWITCH_KEYS, toolFilter } from "./switches.js";
+import { NeedsRoot, type Scope } from "./variables.js";
 
-/** Where the servers stand: for Claude and Cursor, in VS Code's mcp.json, and in its settings.json. */
-const SECTIONS = [["mcpServers"], ["servers"], ["mcp", "servers"]];
+/** One server of a config file: how to start it, or why it is skipped. */
+export type ConfiguredServer = {
+  /** The prefix of its tools. */
+  name: string;
+  /** Its name in the file. */
+  key: string;
+  /** The file and the line. */
+  where: string;
+  /** For the log. */
+  remarks: string[];
+} & ({ entry: Entry } | { skipped: string; needsRoot?: true });
 
 /** Tells a server's processes which files are being served above them. It stops a loop that a script hides. */
 const SERVING = "TOOLWIRE_SERVING";
-const STARTS_GATEWAY = /(?:^|[\s/\\"'])toolwire(?:@\S+|\.cmd|[/\\]dist[/\\]cli\.js)?["']? serve(?:\s|$)/;
+const KNOWN_KEYS = [
+  "type",
+  "tool_timeout_sec",
+  "startup_timeout_sec",
+  URL_KEYS,
+  HEADER_KEYS,
+  LAUNCH_KEYS,
+  SWITCH_KEYS,
+].flat();
 
-/** The servers to start, by name. A fault in the file throws. One in an entry costs that entry, and goes to `warn`. */
-export function readConfig(path: string, secrets: Secrets, warn: (line: string) => void): Promise<Map<string, Entry>> {
+/**
+ * The servers in any host's file. A fault of the file throws, and one of an entry costs only that entry.
+ * `root` is the host's first root, which stands for the workspace where the file is in no project.
+ */
+export function readConfig(path: string, secrets: Secrets, root?: string): Promise<ConfiguredServer[]> {
   return reading(path, async () => {
-    const text = await readText(path);
+    const document = new Document(await readText(path), path);
     const [above, own] = [process.env[SERVING]?.split(delimiter) ?? [], await realpath(path)];
     if (above.includes(own)) throw new Error("the gateway that started this one serves it already.");
-    const serving = { [SERVING]: [...above, own].join(delimiter) };
+    const serving = [...above, own].join(delimiter);
 
-    const entries = new Map<string, Entry>();
-    const servers = serversIn(parseJsonTree(text));
-    for (const { key, node } of servers) {
-      const name = nameFor(
-        key,
-        servers.map((server) => server.key),
-      );
-      const say = (message: string): void => warn(`${key} (${path}, line ${lineAt(text, node.offset)}): ${message}`);
-      if (entries.delete(name)) say("it replaces an earlier entry of that name.");
-      const written: unknown = getNodeValue(node);
+    const file = toHostFile(path, document);
+    const scope: Scope = { file, secrets, workspace: file.project ?? root };
+    const folder = file.project ?? process.cwd();
+    const switches = await readSwitches(file, folder);
+    const project = projectIn(document.value, folder);
+    const isForeign = ({ path: [top, owner] }: WrittenServer): boolean => top === "projects" && owner !== project;
+    // Of two with one name the later wins, as a project's own does over the user's.
+    const inOrder = [...file.servers.filter(isForeign), ...file.servers.filter((server) => !isForeign(server))];
+    const servers = new Map(inOrder.map((server) => [server.key, server]));
+
+    async function read(server: WrittenServer): Promise<ConfiguredServer> {
+      const { key, written } = server;
+      const span = document.spanAt(server.path) ?? document.spanAt([...server.path, "command"]);
+      const where = span ? `${path}, line ${lineAt(document.text, span.key)}` : path;
+      const name = nameFor(key, [...servers.keys()]);
+      const remarks = span?.isRepeated ? ["it replaces an earlier entry of that name."] : [];
       try {
+        if (isForeign(server)) throw new Error("it belongs to another project.");
         if (!isObject(written)) throw new Error("it must be an object.");
-        if (typeof (written.disabled ?? false) !== "boolean") throw new Error('"disabled" must be true or false.');
-        if (written.disabled) continue;
-        const entry = await readEntry(written, path, secrets);
-        if ("command" in entry && startsGateway(entry.command)) throw new Error("it would start the gateway itself.");
-        entries.set(name, "command" in entry ? { ...entry, env: { ...entry.env, ...serving } } : entry);
-        if (name !== key) say(`it is served as ${quote(name)}.`);
-        // A host's own keys may narrow what a server can do, and the user should know that they do not here.
-        const ignored = Object.keys(written).filter((field) => !ENTRY_KEYS.includes(field));
-        if (ignored.length > 0) say(`ignored ${ignored.map((field) => quote(field)).join(", ")}.`);
+        const entry = await readEntry(key, flatten(written), scope, switches);
+        if ("command" in entry) entry.env = { ...entry.env, [SERVING]: serving };
+        if (name !== key) remarks.push(`it is served as ${quote(name)}.`);
+        const isRead = (field: string): boolean =>
+          KNOWN_KEYS.includes(field) || (field === "timeout" && !!entry.timeout);
+        const ignored = Object.keys(flatten(written)).filter((field) => !isRead(field));
+        if (ignored.length > 0) remarks.push(`ignored ${ignored.map((field) => quote(field)).join(", ")}.`);
+        return { name, key, where, remarks, entry };
       } catch (error) {
-        say(`skipped: ${messageOf(error)}`);
+        const skipped = secrets.hideLong(messageOf(error));
+        return { name, key, where, remarks, skipped, ...(error instanceof NeedsRoot && { needsRoot: true }) };
       }
     }
-    if (entries.size === 0) throw new Error("it has no server that can be started.");
-    return entries;
+    return Promise.all([...servers.values()].map(read));
   });
 }
 
-function serversIn(root: Node): { key: string; node: Node }[] {
-  const sections = SECTIONS.map((keys) => findNodeAtLocation(root, keys)).filter((node) => node?.type === "object");
-  if (sections.length === 0) throw new Error('expected "mcpServers" or "servers", with an entry for each server.');
-  return sections
-    .flatMap((section) => section?.children ?? [])
-    .map(({ children: [key, node] = [] }) => ({ key: key?.value, node: node as Node }));
+async function readEntry(key: string, written: JsonObject, scope: Scope, switches: JsonObject[]): Promise<Entry> {
+  requireSwitchedOn(key, written, switches);
+  const allows = toolFilter(key, written, switches);
+  const target = await readTarget(written, scope);
+  if ("command" in target && runsToolwire(target.command, "serve"))
+    throw new Error("it would start the gateway itself.");
+  return { ...target, allows, ...timeoutsOf(written, scope.file.host) };
+}
+
+function timeoutsOf(written: JsonObject, { timeoutUnit = 0 }: Host): Pick<Entry, "timeout" | "startTimeout"> {
+  // A timer that is set for longer goes off at once.
+  const inMilliseconds = (amount: unknown, unit: number): number | undefined =>
+    typeof amount === "number" && amount * unit > 0 ? Math.min(amount * unit, 2 ** 31 - 1) : undefined;
+  return {
+    timeout: inMilliseconds(written.tool_timeout_sec, 1_000) ?? inMilliseconds(written.timeout, timeoutUnit),
+    startTimeout: inMilliseconds(written.startup_timeout_sec, 1_000),
+  };
 }
 
 /** Editors write names such as `acme/docs` and `My Notes`, which would put a hash in the name of each of their tools. */
@@ -68,7 +108,9 @@ function nameFor(key: string, keys: readonly string[]): string {
   return keys.some((other) => other !== key && plain(other) === name) ? key : name;
 }
 
-function startsGateway(command: readonly string[]): boolean {
-  const line = command.join(" ");
-  return STARTS_GATEWAY.test(line) || line.includes(`${process.argv[1]} serve`);
+/** Whether a command line runs this command of toolwire's, however toolwire was installed. */
+export function runsToolwire(words: readonly unknown[], command: "serve" | "proxy"): boolean {
+  const line = `${words.join(" ")} `;
+  const pattern = String.raw`(?:^|[\s/\\"'])toolwire(?:@\S+|\.cmd|[/\\]dist[/\\]cli\.js)?["']? ${command}\s`;
+  return new RegExp(pattern).test(line) || line.includes(`${process.argv[1]} ${command} `);
 }

@@ -20,6 +20,14 @@ export function httpServerOf(url: string, lines: string[]): HttpServer {
   return new HttpServer(url, headers);
 }
 
+/** How to reach a remote server. */
+export interface Remote {
+  url: string;
+  headers: Header[];
+  /** Tries the older SSE transport first, and Streamable HTTP second. */
+  prefersSse?: boolean;
+}
+
 /** A name and its value. */
 export type Header = [string, string];
 

@@ -61,8 +61,13 @@ export const serve: Command = {
     };
 
     const log = new GatewayLog(terminal);
-    const entries = await readConfig(values.config, log.secrets, log.say);
-    const upstreams = [...entries].map(([name, entry]) => new Upstream(name, entry, log, terminal.streams.stdout));
+    const upstreams = (await readConfig(values.config, log.secrets)).flatMap((server) => {
+      for (const remark of server.remarks) log.say(`${server.key} (${server.where}): ${remark}`);
+      if ("entry" in server) return new Upstream(server.name, server.entry, log, terminal.streams.stdout);
+      log.say(`${server.key} (${server.where}): skipped: ${server.skipped}`);
+      return [];
+    });
+    if (upstreams.length === 0) throw new Error(`${values.config} has no server that can be started.`);
     try {
       await serveHost(await Gateway.start(upstreams, options, log), terminal.streams, log);
       return 0;

@@ -49,7 +49,7 @@ export class Upstream implements McpClient {
   }
 
   async request(): Promise<unknown> {
-    return { tools: this.#tools ?? [] };
+    return { tools: (this.#tools ?? []).filter((tool) => this.#entry.allows(String((tool as JsonObject)?.name))) };
   }
 
   async callTool(params: { name: string; arguments: JsonObject }, options: CallToolRequestOptions): Promise<McpResult> {

@@ -9,7 +9,7 @@ import { readStreamLines, within } from "./streams.js";
 export interface Launch {
   /** The program, and then its arguments. */
   command: readonly string[];
-  /** Set on top of this process's own, since servers take their tokens from there. */
+  /** Its whole environment. By default this process's own, where a lone server finds its tokens. */
   env?: Record<string, string | undefined>;
   cwd?: string | undefined;
 }
@@ -42,7 +42,7 @@ export class Child {
 
   /** Rejects if the program cannot be run. */
   static async start({ command: [program = "", ...args], env, cwd }: Launch, log: Log): Promise<Child> {
-    const options = { env: { ...process.env, ...env }, cwd, detached: HAS_GROUPS, windowsHide: true };
+    const options = { env, cwd, detached: HAS_GROUPS, windowsHide: true };
     const started = spawn(program, args, options) as ChildProcessWithoutNullStreams;
     await once(started, "spawn");
     return new Child(started, log);

@@ -10,8 +10,12 @@ const GOOD = { command: "node" };
 const variable = (name: string) => `\${${name}}`;
 
 async function read(path: string) {
-  const [warnings, secrets] = [[], new Secrets()];
-  const entries = Object.fromEntries(await readConfig(path, secrets, (line) => warnings.push(line)));
+  const secrets = new Secrets();
+  const servers = await readConfig(path, secrets);
+  const entries = Object.fromEntries(servers.filter(({ entry }) => entry).map(({ name, entry }) => [name, entry]));
+  const warnings = servers.flatMap(({ key, where, remarks, skipped }) =>
+    [...remarks, ...(skipped ? [`skipped: ${skipped}`] : [])].map((line) => `${key} (${where}): ${line}`),
+  );
   return { entries, warnings, secrets };
 }
 
@@ -32,7 +36,7 @@ describe("the gateway's config file", () => {
     ["VS Code's settings.json", `{ "editor.tabSize": 2, "mcp": ${text.replace("mcpServers", "servers")} }`],
   ])("is read as %s", async (_form, content) => {
     const { entries, warnings } = await read(scratchFile(content));
-    expect([Object.keys(entries), warnings]).toEqual([["café"], []]);
+    expect([Object.keys(entries), warnings]).toEqual([["café"], [expect.stringMatching(/^off .*it is disabled/)]]);
     expect(entries.café).toMatchObject({ command: ["npx", "-y", "8080"], env: { DEBUG: "true" } });
   });
 
@@ -74,10 +78,10 @@ describe("the gateway's config file", () => {
     [{ url: "http://127.0.0.1/", headers: { A: variable("input:key") } }, `fill in ${variable("input:key")}`],
     [{ url: "http://127.0.0.1/", headers: { A: "hunter2\n" } }, "no line break"],
     [{ url: "http://me:hunter2@127.0.0.1/" }, "no credentials"],
-    [{ url: "http://127.0.0.1/sse", type: "sse" }, "Streamable HTTP"],
-    [{ serverUrl: "http://127.0.0.1/" }, 'either "command" or "url"'],
+    [{ uri: "http://127.0.0.1/" }, 'either "command" or "url"'],
+    [{ command: "x", disabledTools: "drop" }, "an array of names"],
     [{ command: "x", args: "-y" }, '"args" must be an array'],
-    [{ command: ["x"] }, '"command" must be a string'],
+    [{ command: [["x"]] }, '"command" must be a string'],
     [{ command: "x", env: ["A=hunter2"] }, '"env" must be an object'],
     [{ command: "x", cwd: "nowhere" }, "does not exist"],
     [{ command: "x", envFile: "none.env" }, "none.env"],
@@ -114,12 +118,9 @@ describe("the gateway's config file", () => {
   });
 
   it("starts a proxy, and names the keys that it ignores", async () => {
-    const guarded = { command: "npx", args: ["toolwire", "proxy", "--", "claude", "mcp", "serve"], disabledTools: [] };
+    const guarded = { command: "npx", args: ["toolwire", "proxy", "--", "claude", "mcp", "serve"], autoApprove: [] };
     const { entries, warnings } = await read(scratchFile({ mcpServers: { guarded } }));
-    expect([Object.keys(entries), warnings]).toEqual([
-      ["guarded"],
-      [expect.stringContaining('ignored "disabledTools"')],
-    ]);
+    expect([Object.keys(entries), warnings]).toEqual([["guarded"], [expect.stringContaining('ignored "autoApprove"')]]);
   });
 
   it("is refused by a gateway that one of its own servers started", async () => {
