@@ -11,7 +11,7 @@ export const OPENAI_MEDIA: MediaLimits = {
   totalBytes: 37_500_000, // 50 MB of base64
 };
 
-/** From Anthropic's guide "Vision". */
+/** From Anthropic's guides "Vision" and "PDF support". */
 export const ANTHROPIC_MEDIA: MediaLimits = {
   // "image exceeds 5 MB maximum", counted in base64. Anthropic's own platform takes twice that.
   imageBytes: 3.75 * 1024 * 1024,
@@ -19,13 +19,15 @@ export const ANTHROPIC_MEDIA: MediaLimits = {
   side: 8000,
   manyImages: { above: 20, side: 2000 },
   images: 100,
+  totalPages: 100, // 600 with a context of a million tokens
   totalBytes: 24_000_000, // a request of 32 MB
 };
 
-/** From Google's guides to image understanding, for the Gemini API and Vertex. */
+/** From Google's guides to image and document understanding, for the Gemini API and Vertex. */
 export const GEMINI_MEDIA: MediaLimits = {
   imageBytes: 7_000_000,
   images: 3600,
+  pages: 1000,
   totalBytes: 15_000_000, // a request of 20 MB
 };
 
@@ -37,3 +39,6 @@ export const BEDROCK_MEDIA: MediaLimits = {
   fileBytes: 4_500_000,
   files: 5,
 };
+
+/** Claude keeps its own limit on pages there. */
+export const BEDROCK_CLAUDE_MEDIA: MediaLimits = { ...BEDROCK_MEDIA, totalPages: 100 };

@@ -7,6 +7,8 @@ export interface Media {
   label: string;
   /** Of an image, as its own bytes give it. */
   image?: { width: number; height: number; animated: boolean };
+  /** Of a PDF, where they can be counted. */
+  pages?: number | undefined;
 }
 
 /** A piece of a tool's result, in no provider's shape yet. */

@@ -4,6 +4,7 @@ import type { Content } from "./content.js";
 import { cutJson } from "./cut-json.js";
 import { commonCap, shareOut } from "./shares.js";
 
+/** A cap that is not given does not apply. */
 export type TextLimits = Pick<Limits, "resultCharacters" | "turnCharacters">;
 
 /** One turn's results, within the cap on each and the cap on all. Media stay where they are. */

@@ -2,6 +2,7 @@ import { type Content, leftOut, type Media } from "./content.js";
 
 /** What a provider takes of media. A refused result stays in the history, so every later request would fail too. */
 export interface MediaLimits {
+  textOnly?: boolean;
   /** Of one image. Bytes are counted before base64. */
   imageBytes?: number;
   /** The pixels along an image's longer side. */
@@ -11,33 +12,58 @@ export interface MediaLimits {
   stillGifsOnly?: boolean;
   /** Of one piece that is no image. */
   fileBytes?: number;
+  /** Of one PDF. */
+  pages?: number;
   /** How many of each kind one request may hold. */
   images?: number;
   files?: number;
   /** A lower `side`, for every image of a request that has more than `above`. */
   manyImages?: { above: number; side: number };
+  totalPages?: number;
   totalBytes?: number;
+}
+
+/** The limits of a provider's model, or else those of its API. */
+export function mediaLimitsOf(provider: {
+  textOnly?: boolean | undefined;
+  mediaLimits?: MediaLimits | undefined;
+  envelope: { mediaLimits?: MediaLimits | undefined };
+}): MediaLimits {
+  return provider.textOnly ? { textOnly: true } : (provider.mediaLimits ?? provider.envelope.mediaLimits ?? {});
 }
 
 /**
  * Gives a function that passes media within the limits, and turns the rest into a line that says why. It counts what it
- * has passed, so one serves one reply.
+ * has passed, so one serves one request. Given a history's media from the newest back, it leaves out the oldest.
  */
 export function mediaFilter(limits: MediaLimits = {}): (piece: Content) => Content {
-  const passed: Media[] = [];
+  let passed: Totals = { images: 0, files: 0, pages: 0, bytes: 0, side: 0 };
   return (piece) => {
     if (typeof piece === "string") return piece;
-    const reason = faultAlone(piece, limits) ?? faultTogether(piece, [...passed, piece], limits);
+    const kind = isImage(piece) ? "images" : "files";
+    const totals = {
+      ...passed,
+      [kind]: passed[kind] + 1,
+      pages: passed.pages + (piece.pages ?? 0),
+      bytes: passed.bytes + bytesOf(piece),
+      side: Math.max(passed.side, sideOf(piece)),
+    };
+    const reason = faultAlone(piece, limits) ?? faultTogether(kind, totals, limits);
     if (reason) return leftOut(piece.label, reason);
-    passed.push(piece);
+    passed = totals;
     return piece;
   };
 }
 
+type Totals = Record<"images" | "files" | "pages" | "bytes" | "side", number>;
+
 function faultAlone(media: Media, limits: MediaLimits): string | undefined {
-  const { image } = media;
+  if (limits.textOnly) return "this model takes only text";
+  const { image, pages = 0 } = media;
+  const maxPages = limits.pages ?? limits.totalPages ?? Infinity;
+  if (pages > maxPages) return `it is too long, at ${pages} pages where the limit is ${maxPages}`;
   const { side = Infinity, patches, stillGifsOnly } = limits;
-  const maxBytes = (image ? limits.imageBytes : limits.fileBytes) ?? Infinity;
+  const maxBytes = (isImage(media) ? limits.imageBytes : limits.fileBytes) ?? Infinity;
   if (bytesOf(media) > maxBytes) return `it is too large, at ${bytesOf(media)} bytes where the limit is ${maxBytes}`;
   if (!image) return undefined;
   const { width, height, animated } = image;
@@ -51,15 +77,17 @@ function faultAlone(media: Media, limits: MediaLimits): string | undefined {
     : undefined;
 }
 
-function faultTogether({ image }: Media, all: Media[], limits: MediaLimits): string | undefined {
-  const { manyImages, totalBytes = Infinity } = limits;
-  const kind = image ? "images" : "files";
-  const alike = all.filter((other) => !other.image === !image);
-  const isCrowded = manyImages && alike.some((other) => sideOf(other) > manyImages.side);
+function faultTogether(kind: "images" | "files", totals: Totals, limits: MediaLimits): string | undefined {
+  const { manyImages, totalPages = Infinity, totalBytes = Infinity } = limits;
+  const isCrowded = kind === "images" && manyImages && totals.side > manyImages.side;
   const maxCount = (isCrowded ? manyImages.above : limits[kind]) ?? Infinity;
-  if (alike.length > maxCount) return `no more than ${maxCount} such ${kind} can be shown at once`;
-  const bytes = all.reduce((sum, other) => sum + bytesOf(other), 0);
-  return bytes > totalBytes ? `no more than ${totalBytes} bytes of media can be shown at once` : undefined;
+  if (totals[kind] > maxCount) return `no more than ${maxCount} such ${kind} can be shown at once`;
+  if (totals.pages > totalPages) return `no more than ${totalPages} pages can be shown at once`;
+  return totals.bytes > totalBytes ? `no more than ${totalBytes} bytes of media can be shown at once` : undefined;
+}
+
+function isImage({ mimeType }: Media): boolean {
+  return mimeType.startsWith("image/");
 }
 
 function bytesOf({ data }: Media): number {

@@ -48,7 +48,7 @@ function readBlock(block: unknown, writer: TextWriter): Content {
   if (!isObject(block)) return asText(block);
   const { type, resource } = block;
   if (type === "text") return asText(block.text ?? "");
-  if (type === "image" || type === "audio") return readMedia(type, block.mimeType, block.data);
+  if (type === "image" || type === "audio") return readMedia(type, block.mimeType, block.data, { mustBeWhole: true });
   if (type === "resource_link") {
     const { uri, name, title, description, mimeType } = block;
     return `[resource link] ${writer.write({ uri, name, title, description, mimeType })}`;
@@ -59,6 +59,6 @@ function readBlock(block: unknown, writer: TextWriter): Content {
   const name = `resource ${quote(writer.write(resource.uri), 500)}`;
   // Some servers write both fields, with the unused one empty or null.
   return resource.text === undefined || (!resource.text && resource.blob)
-    ? readMedia(name, resource.mimeType, resource.blob)
+    ? readMedia(name, resource.mimeType, resource.blob, { mustBeWhole: true })
     : `[${name}]\n${asText(resource.text)}`;
 }

@@ -15,6 +15,7 @@ export interface ResultStore {
 /** The default of `limits.resultCharacters` where the rest can be read. */
 export const PAGE_CHARACTERS = 50_000;
 
+/** The tool with which a model reads what a cut left out. */
 export const READ_RESULT: McpTool = {
   name: "read_result",
   description:

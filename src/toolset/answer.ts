@@ -3,7 +3,7 @@ import type { McpResult } from "../base/mcp.js";
 import type { Answer } from "../profile/profile.js";
 import { capContent } from "../results/cap.js";
 import { type Content, textResult } from "../results/content.js";
-import { mediaFilter } from "../results/media-limits.js";
+import { mediaFilter, mediaLimitsOf } from "../results/media-limits.js";
 import { readResult } from "../results/read.js";
 import type { Outcome } from "./call.js";
 import type { Session } from "./session.js";
@@ -19,7 +19,7 @@ export function resultOf({ call, result }: Outcome): McpResult {
 /** What the model is shown of each outcome of one turn, within the cap on text and the provider's limits on media. */
 export function toAnswers(session: Session, outcomes: readonly Outcome[]): Answer[] {
   const { provider, limits } = session.shared;
-  const withinLimits = mediaFilter(provider.mediaLimits ?? provider.envelope.mediaLimits);
+  const withinLimits = mediaFilter(mediaLimitsOf(provider));
   return outcomes.map((outcome) => {
     const { id, wireName, native, echo } = outcome.call;
     const { content, isError } = contentOf(outcome, limits.resultCharacters);

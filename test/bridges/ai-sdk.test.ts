@@ -4,6 +4,7 @@ import { connectToolset } from "toolwire/mcp";
 import { anthropic, openaiChat } from "toolwire/providers";
 import { describe, expect, it, vi } from "vitest";
 import { converse, resultsIn } from "../support/ai-sdk.js";
+import { PDF } from "../support/images.js";
 import { profileNamed } from "../support/profiles.js";
 import { violations } from "../support/rules/index.js";
 import { errorsIn, mcpTool, namesIn, say, TOOLS, turn, weather } from "./support.js";
@@ -45,12 +46,12 @@ describe("toAiSdkTools", () => {
   });
 
   it("sends a PDF as a file", async () => {
-    const resource = { uri: "file:///a.pdf", mimeType: "application/pdf", blob: "JVBERi0=" };
+    const resource = { uri: "file:///a.pdf", mimeType: "application/pdf", blob: PDF };
     const toolset = createToolset(TOOLS, profileNamed("openaiResponses").profile);
     const tools = toAiSdkTools(toolset, () => ({ content: [{ type: "resource", resource }] }));
     const { requests } = await converse("openai-responses", [turn("get_me")], { tools });
     expect(resultsIn(requests[1])[0].output).toEqual([
-      { type: "input_file", filename: "result.pdf", file_data: "data:application/pdf;base64,JVBERi0=" },
+      { type: "input_file", filename: "result.pdf", file_data: `data:application/pdf;base64,${PDF}` },
     ]);
   });
 

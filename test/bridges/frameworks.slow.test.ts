@@ -4,7 +4,7 @@ import { describe, expect, it, vi } from "vitest";
 import { z } from "zod";
 import { resultsIn } from "../support/ai-sdk.js";
 import { awkwardTools } from "../support/awkward-tools.js";
-import { PNG } from "../support/images.js";
+import { PDF, PNG } from "../support/images.js";
 import { fieldsOf, profileNamed } from "../support/profiles.js";
 import { FRAMEWORKS, talk } from "./frameworks.js";
 import { mcpTool, namesIn, say, TOOLS, turn } from "./support.js";
@@ -56,7 +56,7 @@ describe.each(pairs)("%s on %s", (name, label, framework) => {
   });
 
   it("sends an image and a PDF where the API takes them, and never as text", async () => {
-    const resource = { uri: "file:///a.pdf", mimeType: "application/pdf", blob: "JVBERi0=" };
+    const resource = { uri: "file:///a.pdf", mimeType: "application/pdf", blob: PDF };
     const content = [
       { type: "image", mimeType: "image/jpeg", data: PNG },
       { type: "resource", resource },
@@ -65,11 +65,11 @@ describe.each(pairs)("%s on %s", (name, label, framework) => {
     const expected = {
       "openai-responses": [
         { type: "input_image", image_url: `data:image/png;base64,${PNG}` },
-        { type: "input_file", file_data: "data:application/pdf;base64,JVBERi0=" },
+        { type: "input_file", file_data: `data:application/pdf;base64,${PDF}` },
       ],
       anthropic: [
         { type: "image", source: { media_type: "image/png", data: PNG } },
-        { type: "document", source: { data: "JVBERi0=" } },
+        { type: "document", source: { data: PDF } },
       ],
     }[target];
     if (expected) expect(JSON.parse(results[0])).toMatchObject(expected);

@@ -1,6 +1,6 @@
 import { createToolset } from "toolwire";
 import { describe, expect, it } from "vitest";
-import { PNG } from "../support/images.js";
+import { PDF, PNG } from "../support/images.js";
 import { eightProfiles, profileNamed, responseWith } from "../support/profiles.js";
 
 const tool = { name: "get_page", inputSchema: { type: "object" } };
@@ -152,10 +152,8 @@ describe("replies", () => {
   });
 
   it.each(["openaiResponses", "anthropic", "gemini"])("carry a PDF on %s", async (label) => {
-    const content = [
-      { type: "resource", resource: { uri: "file:///a.pdf", mimeType: "application/pdf", blob: "UERG" } },
-    ];
-    expect(JSON.stringify(await replyOn(label, { content }))).toContain("UERG");
+    const content = [{ type: "resource", resource: { uri: "file:///a.pdf", mimeType: "application/pdf", blob: PDF } }];
+    expect(JSON.stringify(await replyOn(label, { content }))).toContain(PDF);
   });
 
   const words = (value) => ({ type: "text", text: value });

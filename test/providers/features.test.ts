@@ -1,7 +1,7 @@
 import { createToolset } from "toolwire";
 import { anthropic, bedrockConverse, ollamaChat, openaiChat, openaiResponses } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
-import { PNG } from "../support/images.js";
+import { PDF, PNG } from "../support/images.js";
 import { definitionsIn, fieldsOf, responseWith } from "../support/profiles.js";
 import { apis, readItems } from "./apis.js";
 import { page, tools } from "./step-support.js";
@@ -22,7 +22,7 @@ const CHOICES = {
 const image = { type: "image", mimeType: "image/png", data: PNG };
 const pdf = {
   type: "resource",
-  resource: { uri: "file:///a.pdf", mimeType: "application/pdf", blob: btoa("%PDF-1.7") },
+  resource: { uri: "file:///a.pdf", mimeType: "application/pdf", blob: PDF },
 };
 const failure = { isError: true, content: [{ type: "text", text: "No such page." }] };
 const offered = (toolset) => definitionsIn(toolset.tools).map((definition) => fieldsOf(definition).name);

@@ -1,6 +1,7 @@
 import { anthropic, gemini, openaiChat, openaiResponses } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
-import { gif, JPEG, PNG, png } from "../support/images.js";
+import { measureMedia } from "../../src/results/media.js";
+import { gif, JPEG, PDF, PNG, pdf, png, WEBP } from "../support/images.js";
 import { blob, image, replyTo, shown, words } from "./support.js";
 
 const source = (media_type, data) => ({ type: "base64", media_type, data });
@@ -53,6 +54,94 @@ describe("an image", () => {
     expect(content.filter((result) => result.content[0].type === "image")).toHaveLength(count);
     expect(content.at(-1).content[0].text).toContain(`no more than ${count} such images`);
   });
+});
+
+describe("a file that is cut short", () => {
+  const bytes = (data) => Buffer.from(data, "base64");
+  const photo = bytes(
+    "/9j/4AAQSkZJRgABAQAAAQABAAD/2wBDAP//////////////////////////////////////////////////////////////////////////////////////wAALCAACAAIBAREA/8QAFAABAAAAAAAAAAAAAAAAAAAAAf/EABQQAQAAAAAAAAAAAAAAAAAAAAD/2gAIAQEAAD8AH//Z",
+  );
+  // A comment that holds a whole JPEG, as the segment with a camera's thumbnail does.
+  const thumbnail = Buffer.from([0xff, 0xfe, 0, bytes(JPEG).length + 2, ...bytes(JPEG)]);
+  const files = [
+    ["image/png", bytes(png(9, 9, 20))],
+    ["image/jpeg", photo],
+    ["image/jpeg", Buffer.concat([photo.subarray(0, 20), thumbnail, photo.subarray(20)])],
+    ["image/gif", bytes(gif()).subarray(0, -1)],
+    ["image/webp", bytes(WEBP)],
+    ["application/pdf", bytes(PDF).subarray(0, -1)],
+  ];
+
+  it.each(files)("of %s is named, wherever it ends", (type, file) => {
+    const content = Array.from({ length: file.length - 1 }, (_, end) => blob(type, file.subarray(0, end + 1)));
+    expect(shown({ content })).toEqual(content.map(() => expect.stringMatching(/left out: its data is (cut|not)/)));
+  });
+
+  it.each(files)("is not a %s with bytes after its end", (type, file) => {
+    const padded = Buffer.concat([file, Buffer.alloc(2000, "\0more")]);
+    expect(shown({ content: [blob(type, file), blob(type, padded)] })).toEqual([
+      source(type, file.toString("base64")),
+      source(type, padded.toString("base64")),
+    ]);
+  });
+
+  it("may be a PDF with an earlier end mark", () => {
+    const content = [blob("application/pdf", `${atob(PDF)}9 0 obj\n<</Length 900>>\nstream\nabc`)];
+    expect(shown({ content })).toEqual([expect.stringContaining("cut short")]);
+  });
+
+  it("is still measured in a history", () => {
+    const cut = (mimeType, data) => ({ mimeType, data: data.slice(0, 64), label: "image" });
+    expect(measureMedia(cut("image/png", png(2560, 1440))).image).toMatchObject({ width: 2560, height: 1440 });
+    const unreadable = cut("image/jpeg", photo.toString("base64"));
+    expect(measureMedia(unreadable)).toEqual(unreadable);
+  });
+});
+
+describe("a PDF", () => {
+  const file = (data, more = "") => blob("application/pdf", atob(data) + more);
+
+  it.each([
+    ["Anthropic", anthropic(), 100],
+    ["Gemini", gemini(), 1000],
+  ])("with more pages than %s takes is named", (_, profile, pages) => {
+    const replyWith = (count) => JSON.stringify(replyTo([{ content: [file(pdf(count))] }], profile));
+    expect(replyWith(pages)).not.toContain("left out");
+    expect(replyWith(pages + 1)).toContain(`at ${pages + 1} pages where the limit is ${pages}`);
+  });
+
+  it("counts together with the others of its turn", () => {
+    expect(shown({ content: [file(pdf(60)), file(pdf(41)), file(pdf(40))] })).toEqual([
+      source("application/pdf", pdf(60)),
+      expect.stringContaining("no more than 100 pages"),
+      source("application/pdf", pdf(40)),
+    ]);
+  });
+
+  it("has the pages of its latest update, and not the count of its bookmarks", () => {
+    const update =
+      "2 0 obj\n<</Count 1/Kids[3 0 R]/Type /Pages>>\nendobj\n900 0 obj\n<</Type/Outlines/Count 500>>\nendobj\n%%EOF";
+    expect(shown({ content: [file(pdf(700), update)] })[0].media_type).toBe("application/pdf");
+  });
+
+  it("that is an error page is named", () => {
+    expect(shown({ content: [file(btoa("<html>403</html>"))] })).toEqual([expect.stringContaining("not a PDF")]);
+  });
+});
+
+describe("a model that takes only text", () => {
+  const content = [words("Camera 2"), image(PNG), blob("application/pdf", atob(PDF))];
+
+  it.each([openaiChat, openaiResponses, anthropic])(
+    "is told of media on %o, unless `images` says that it sees",
+    (profile) => {
+      const reply = (options) =>
+        JSON.stringify(replyTo([{ content }], profile({ model: "deepseek-chat", ...options })));
+      expect(reply().match(/Camera 2|left out: this model takes only text/g)).toHaveLength(3);
+      expect(reply()).not.toContain(PNG);
+      expect(reply({ images: true })).toContain(PNG);
+    },
+  );
 });
 
 describe("a blob", () => {

@@ -34,3 +34,20 @@ export const JPEG = Buffer.from(
   "ffd8ffe000104a46494600010100000100010000ffc0000b080001000101011100ffd9",
   "hex",
 ).toString("base64");
+
+/** A lossless WebP of two by two pixels, in base64. */
+export const WEBP = "UklGRhwAAABXRUJQVlA4TA8AAAAvAUAAAAcQ/Y/+ByKi/wEA";
+
+/** A PDF of empty pages, in base64. It has no table of offsets, which readers make anew. */
+export function pdf(pages = 1) {
+  const kids = Array.from({ length: pages }, (_, index) => `${index + 3} 0 R`);
+  const objects = [
+    "<</Type/Catalog/Pages 2 0 R>>",
+    `<</Type/Pages/Kids[${kids.join(" ")}]/Count ${pages}>>`,
+    ...kids.map(() => "<</Type/Page/Parent 2 0 R/MediaBox[0 0 9 9]>>"),
+  ];
+  const body = objects.map((object, index) => `${index + 1} 0 obj\n${object}\nendobj\n`).join("");
+  return btoa(`%PDF-1.4\n${body}trailer\n<</Root 1 0 R>>\n%%EOF\n`);
+}
+
+export const PDF = pdf();
