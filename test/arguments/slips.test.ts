@@ -61,7 +61,9 @@ it.each([
   { tray: 'a</tray><parameter name="tags">["b"]' },
   { tray: "a<function=update_thing>" },
   { tray: "a</tray>\n</invoke>" },
-])("%j is refused", (sent) => expect(normalized(tool, sent)).toBe("refused"));
+])("%j is refused", (sent) => {
+  expect(normalized(tool, sent)).toBe(typeof sent === "string" ? "invalid-json" : "refused");
+});
 
 it.each([
   { dry_run: false, dryRun: true },
@@ -116,7 +118,7 @@ describe("a tool's name", () => {
   ])("%j is trimmed", (name) => {
     const changes = [{ path: "", code: "name-trimmed", from: name }];
     expect(decode(name)).toMatchObject({ ok: true, wireName: "s__update_thing", changes });
-    expect(decode(name, { "*": { repair: false } }).ok).toBe(false);
+    expect(decode(name, { "*": { repair: false } }).error.code).toBe("unknown-tool");
   });
 
   it.each(["update_thing", "s.update-thing", "s__update_things", "s__update_thing<arg_key>tray</arg_key>a"])(

@@ -32,7 +32,7 @@ describe("toolwire audit", () => {
     const { out } = await audit("--suggest");
     expect(linesOf(out)).toContain('      "/assignee": { "null": "refused", "blank": "refused" },');
     expect(await audit("--suggest", "--fail-on-risk", ...overriding(out))).toMatchObject({ code: 0, out: "{}\n" });
-    expect((await audit("--suggest", "--json")).code).toBe(2);
+    expect(await audit("--suggest", "--json")).toMatchObject({ code: 2, err: expect.stringContaining("neither") });
   });
 
   it("fails on a risk when asked to", async () => {

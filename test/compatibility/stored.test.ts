@@ -60,7 +60,10 @@ it("the stored override file means the same to the command", async () => {
   const flags = ["--tools", scratchFile(servers["floor plans"]), "--overrides", file, "--dry-run", "assign_desk"];
   const { out } = await toolwire(["call", ...flags, "--desk", "D4", "--tag", ""]);
   expect(JSON.parse(out).arguments).toEqual({ desk: "D4" });
-  expect((await toolwire(["call", ...flags, "--desk", " "])).code).toBe(1);
+  expect(await toolwire(["call", ...flags, "--desk", " "])).toMatchObject({
+    code: 1,
+    err: expect.stringContaining("must not be blank"),
+  });
 });
 
 it.each(["qwen3-max", "kimi-k2"])(
@@ -70,6 +73,6 @@ it.each(["qwen3-max", "kimi-k2"])(
     const decode = (value) =>
       createToolset(tools, openaiChat({ model })).decode({ name: "set_value", arguments: { value } });
     for (const value of ["two words", { a: "1" }, 7]) expect(decode(value).arguments).toEqual({ value });
-    expect(decode('{"a":').ok).toBe(false);
+    expect(decode('{"a":').error.issues).toEqual([{ path: "/value", message: expect.stringContaining("JSON") }]);
   },
 );

@@ -1,19 +1,12 @@
 // Seeded conversations, as steps for `spell`. Every text in one is unique, so that a test can follow it through a move.
 import { createRandom } from "../support/random.js";
-
-const CALLS = [
-  ["list_issues", {}],
-  ["list_issues", { release: "2.0", "filter[state]": "open", level: 2 }],
-  ["save_issue", { id: 7, assignee: null }],
-  ["save_issue", { id: 8, fields: { tags: ["a", null], "é 🙂": { deep: true } } }],
-  ["get_weather", { city: 'São "Paulo"\n' }],
-];
+import { CALLS, spelledOn } from "./spellings.js";
 
 /**
  * Rounds of steps, each from a user's message to the model's last word or the end of a loop. Unless it `isSound`, it
  * has open calls, orphans, results out of place, bad ids, broken calls and blank text.
  */
-export function generate(seed, { api, toolset, ids, refusesExtras }, isSound = false) {
+export function generate(seed, { api, label, ids, refusesExtras }, isSound = false) {
   const { below, chance, pick } = createRandom(seed);
   const slips = (odds) => !isSound && chance(odds);
   let count = 0;
@@ -32,7 +25,7 @@ export function generate(seed, { api, toolset, ids, refusesExtras }, isSound = f
     const id = idFor(name);
     if (slips(0.1)) return { id, name: pick(["no such.tool", "own_tool"]), args: { said: words("argument") } };
     if (slips(0.1)) return { id, name, args: '{"release": "2.' };
-    return { id, name, args: toolset.encode({ name, arguments: meant }).arguments, meant };
+    return { id, name, args: spelledOn(label, meant), meant };
   }
 
   function answer(made) {

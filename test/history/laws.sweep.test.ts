@@ -4,6 +4,7 @@ import { bySuite } from "../support/sweep.js";
 import { generate } from "./generate.js";
 import { faultsIn, transcriptOf } from "./judge.js";
 import { spell, spellSteps } from "./spell.js";
+import { spelledOn } from "./spellings.js";
 import { PLAIN, SIDES } from "./support.js";
 
 const [FIRST, COUNT] = bySuite({ quick: [0, 1], slow: [1, 10] });
@@ -63,7 +64,7 @@ describe("a move, between every two profiles,", () => {
           .flatMap(({ calls = [] }) => calls)
           .map(({ name, meant, result }) => ({
             name,
-            args: to.toolset.encode({ name, arguments: meant }).arguments,
+            args: spelledOn(to.label, meant),
             result: expect.stringContaining(result.text),
             isError: result.isError,
           })),

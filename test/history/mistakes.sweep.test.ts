@@ -38,8 +38,13 @@ it.each([geminiInteractions, geminiLive, openaiRealtime])(
 
 it("anything but two toolsets throws", () => {
   const from = toolsetOf("Chat");
-  for (const toolsets of [undefined, { from }, { from, to: PLAIN[0].profile }, { from, to: from, model: "a" }]) {
-    expect(() => moveHistory([], toolsets)).toThrow(failure("invalid-option", /./));
+  for (const [toolsets, cause] of [
+    [undefined, /object|from/],
+    [{ from }, /toolset/],
+    [{ from, to: PLAIN[0].profile }, /toolset/],
+    [{ from, to: from, model: "a" }, /no field "model"/],
+  ]) {
+    expect(() => moveHistory([], toolsets)).toThrow(failure("invalid-option", cause));
   }
 });
 

@@ -4,7 +4,7 @@ import { anthropic, gemini, openaiResponses } from "toolwire/providers";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { eightProfiles } from "../support/profiles.js";
 import { violations } from "../support/rules/index.js";
-import { normalized, object, text, toolOf } from "../support/tools.js";
+import { blamed, normalized, object, text, toolOf } from "../support/tools.js";
 
 describe("a root union with very many branches and keys", () => {
   const toolWith = (count, rest) => ({
@@ -46,7 +46,7 @@ describe.each(eightProfiles)("bad input on $label", ({ profile, target }) => {
     const call = send('{"__proto__":{"polluted":1},"constructor":"2","toString":""}');
     expect(JSON.stringify(call.arguments)).toBe('{"__proto__":{"polluted":1},"constructor":2}');
     expect(Object.getPrototypeOf(call.arguments)).toBe(Object.prototype);
-    expect(send('{"__proto__":{"polluted":"yes"}}').ok).toBe(false);
+    expect(blamed(send('{"__proto__":{"polluted":"yes"}}'))).toEqual([expect.stringMatching(/proto_*\/polluted$/)]);
     expect(toolset.decode({ name: "constructor", arguments: {} }).error.code).toBe("unknown-tool");
     expect({}.polluted).toBeUndefined();
   });

@@ -109,8 +109,8 @@ it("keeps the references of a wrapped schema pointing at that schema", () => {
     $defs: { leaf: integer },
   };
   expect(onChat(nested, { value: [1, [2, []]] }).value).toEqual([1, [2, []]]);
-  expect(onChat(nested, { value: [{ value: [] }] }).ok).toBe(false);
-  expect(onChat(nested, { value: [["x"]] }).ok).toBe(false);
+  expect(onChat(nested, { value: [{ value: [] }] }).error.issues).toMatchObject([{ path: "/value/0" }]);
+  expect(onChat(nested, { value: [["x"]] }).error.issues).toMatchObject([{ path: "/value/0/0" }]);
   expect(onChat({ $ref: "#/$defs/verdict", $defs: { verdict } }, { title: "a" }).value).toEqual({ title: "a" });
 });
 

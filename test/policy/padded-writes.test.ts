@@ -3,7 +3,7 @@ import { anthropic, openaiChat } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
 import { responseWith } from "../support/profiles.js";
 import { hasData, realServers } from "../support/shared-data.js";
-import { adapt, integer, normalized, object, text, toolOf } from "../support/tools.js";
+import { adapt, blamed, integer, normalized, object, text, toolOf } from "../support/tools.js";
 
 const clearable = { type: ["string", "null"] };
 const labels = { type: "array", items: text };
@@ -33,7 +33,7 @@ describe("on a write tool", () => {
   it('a null that toolwire offered is no stray, and the text "null" always is', () => {
     const { decode } = adapt(toolOf("write", { body: text, labels, points: integer }), openaiChat());
     expect(decode({ points: null, body: "", labels: [] }).arguments).toEqual({ body: "", labels: [] });
-    expect(decode({ points: "null", body: "", labels: [] }).ok).toBe(false);
+    expect(blamed(decode({ points: "null", body: "", labels: [] }))).toEqual(["/body", "/labels"]);
   });
 
   it("set_null vouches for its null", () => {

@@ -13,9 +13,15 @@ export const toolOf = (kind: "read" | "create" | "write", properties, rest = {})
   inputSchema: object(properties, rest),
 });
 
-/** What the server gets, or `"refused"`. */
-export const received = (result) => (result.ok ? result.arguments : "refused");
+/** What the server gets, or `"refused"` for arguments that the model is told to mend. Any other error gives its code. */
+export function received({ ok, arguments: args, error }) {
+  if (ok) return args;
+  return error.code === "invalid-arguments" && error.issues.length > 0 ? "refused" : error.code;
+}
 export const normalized = (tool, args, override?) => received(normalizeArguments(tool, args, override));
+
+/** Where a refusal finds fault. */
+export const blamed = ({ error }) => error?.issues.map(({ path }) => path);
 
 /** An adapted tool, with its wire schema as plain JSON Schema. */
 export function adapt(tool, profile, override?) {

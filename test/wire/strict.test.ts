@@ -3,7 +3,7 @@ import { anthropic, gemini, openaiChat, openaiResponses } from "toolwire/provide
 import { describe, expect, it } from "vitest";
 import { validatorFor } from "../support/oracle.js";
 import { violations } from "../support/rules/index.js";
-import { adapt, integer, object, received, text, toolOf } from "../support/tools.js";
+import { adapt, blamed, integer, object, received, text, toolOf } from "../support/tools.js";
 
 const strict = openaiResponses({ strict: true });
 const openApi = gemini({ dialect: "openapi" });
@@ -60,7 +60,7 @@ describe("OpenAI strict", () => {
       description: "(uniqueItems: true)",
       items: { ...text, description: '(format: uri; default: "x")' },
     });
-    expect(decode({ tags: ["a", "a"] }).ok).toBe(false);
+    expect(blamed(decode({ tags: ["a", "a"] }))).toEqual(["/tags"]);
   });
 
   it("moves the longest enums into descriptions to stay strict", () => {
@@ -74,7 +74,7 @@ describe("OpenAI strict", () => {
       undefined,
       20,
     ]);
-    expect(decode({ long: "other", short: "p0" }).ok).toBe(false);
+    expect(blamed(decode({ long: "other", short: "p0" }))).toEqual(["/long"]);
   });
 
   it("goes without strict, with a note, past the limit on properties", () => {

@@ -2,7 +2,7 @@ import { adaptTool } from "toolwire";
 import { anthropic, gemini, openaiChat, openaiResponses } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
 import { validatorFor } from "../support/oracle.js";
-import { adapt, integer, object, received, text, toolOf } from "../support/tools.js";
+import { adapt, blamed, integer, object, received, text, toolOf } from "../support/tools.js";
 
 const sentAs = (schema, profile, rest = {}) =>
   adapt(toolOf("read", { field: schema }, { required: ["field"], ...rest }), profile).schema.properties.field;
@@ -163,7 +163,9 @@ describe("what a dialect cannot say", () => {
     (pattern) => {
       expect(sentAs({ ...text, pattern }, openaiChat())).toEqual({ ...text, description: `(pattern: ${pattern})` });
       expect(sentAs({ ...text, pattern }, anthropic())).toEqual({ ...text, pattern });
-      expect(adapt(toolOf("write", { id: { ...text, pattern } }), openaiChat()).decode({ id: "-" }).ok).toBe(false);
+      expect(blamed(adapt(toolOf("write", { id: { ...text, pattern } }), openaiChat()).decode({ id: "-" }))).toEqual([
+        "/id",
+      ]);
     },
   );
 
@@ -234,5 +236,5 @@ it("validates against the tool as it was given, whatever happens later to the to
   const { definition, decode } = adaptTool(tool, anthropic());
   tool.inputSchema.properties.state.enum.push("other");
   definition.input_schema.properties.state.enum.push("other");
-  expect(decode({ state: "other" }).ok).toBe(false);
+  expect(blamed(decode({ state: "other" }))).toEqual(["/state"]);
 });
