@@ -15,8 +15,6 @@ const LAYERS = [
 
 /** The packages that the library may import, and where. A bridge may import its framework. */
 const PACKAGES = {
-  "ajv/dist/2020.js": "src/schema/",
-  "json-schema-traverse": "src/schema/",
   re2js: "src/schema/",
   "image-meta": "src/results/",
   stemmer: "src/search/",
@@ -91,7 +89,7 @@ it.each([
   ["src/toolset/toolset.ts", "../../providers/index.js"],
   ["src/mcp/connect.ts", "../toolset/session.js"],
   ["src/mcp/connect.ts", "../testing/audit.js"],
-  ["src/policy/kind.ts", "ajv/dist/2020.js"],
+  ["src/policy/kind.ts", "re2js"],
   ["providers/anthropic/messages/definitions.ts", "@anthropic-ai/sdk"],
   ["src/bridges/ai-sdk/index.ts", "node:util"],
 ])("%s may not import %s", (file, specifier) => expect(isAllowed(file, specifier)).toBe(false));

@@ -7,8 +7,8 @@ import { someOptionalProperty } from "../schema/properties.js";
 import { type ParsedSchema, readSchema } from "../schema/read.js";
 import { allowsType, type Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
-import type { Validator } from "../schema/validator.js";
-import { type ValidatorFactory, validatorFactory } from "../schema/validator-factory.js";
+import { type Validator, type ValidatorFactory, validatorFactory } from "../schema/validator.js";
+
 import { type ToolKind, toolKind } from "./kind.js";
 import { excusesNull, nullMeaning } from "./null.js";
 import { EVERY_PROPERTY, type Override } from "./overrides.js";
@@ -68,7 +68,6 @@ export class Policy implements ToolRules {
     return this.document.mentionsNull || this.override.properties !== undefined;
   }
 
-  /** The first use compiles the schema. */
   get validators(): ValidatorFactory {
     this.#validators ??= validatorFactory(this.document.root, (property) => excusesNull(property, this));
     return this.#validators;
@@ -79,7 +78,7 @@ export class Policy implements ToolRules {
     return this.validators.create();
   }
 
-  /** `earlier` if it says the same. Reading a schema again costs a hundredth of compiling its validator again. */
+  /** `earlier` if it says the same, since it has its checks and patterns compiled. */
   orEarlier(earlier: Policy | undefined): Policy {
     return earlier && earlier.#snapshot() === this.#snapshot() ? earlier : this;
   }

@@ -43,7 +43,7 @@ function addEntries(schema: JsonObject, keyword: string, entries: [string, unkno
   return { ...schema, [keyword]: { ...Object.fromEntries(entries), ...(isObject(present) ? present : {}) } };
 }
 
-/** Of two ways to say one thing, leaves the one that every provider and Ajv take. `schema` is still being read. */
+/** Of two ways to say one thing, leaves the one that every provider takes. `schema` is still being read. */
 export function simplify(schema: Schema, nullable: boolean): Schema {
   if (Array.isArray(schema.type)) {
     const types = withoutRepeats(schema.type);

@@ -1,7 +1,7 @@
 import { isAnnotation, pickKeywords } from "./keywords.js";
 import { allowsType, namesType, type Schema, TARGET } from "./schema.js";
 
-/** Whether null is valid. Conversion asks this of every optional property, and must not wait for Ajv to compile. */
+/** Whether null is valid. Conversion asks this of every optional property, so it needs no validator. */
 export function admitsNull(schema: Schema): boolean {
   if (!allowsType(schema, "null")) return false;
   if (schema.const !== undefined && schema.const !== null) return false;

@@ -7,9 +7,9 @@ import { orSchemaError, type SchemaError } from "../base/notes.js";
 import { quote } from "../base/text.js";
 import type { Provider } from "../profile/profile.js";
 import { knownKeys, propertySchema } from "../schema/children.js";
-import { Interpreter } from "../schema/interpreter.js";
 import { rootKeysOf } from "../schema/properties.js";
 import { shapesOf } from "../schema/shapes.js";
+import { validatorFactory } from "../schema/validator.js";
 import { type ConvertedTool, convertTool } from "../tool/convert.js";
 import { hideKeys } from "../tool/hide.js";
 
@@ -48,7 +48,7 @@ export const toolsByKey = cached((tools: readonly ConvertedTool[]): ReadonlyMap<
 
 /** Whether some branch of the tool's schema takes the value. Compiling each tool's validator would take far longer. */
 export function admitsFixed({ policy }: ConvertedTool, key: string, value: unknown): boolean {
-  const validator = new Interpreter(() => false);
+  const validator = validatorFactory({}, () => false).create();
   return shapesOf(policy.document.root).some(
     (shape) => knownKeys(shape).includes(key) && validator.accepts(propertySchema(shape, key), value),
   );

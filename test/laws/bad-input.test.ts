@@ -1,7 +1,6 @@
-import { Ajv2020 } from "ajv/dist/2020.js";
 import { createToolset, normalizeArguments } from "toolwire";
 import { anthropic, gemini, openaiResponses } from "toolwire/providers";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { eightProfiles } from "../support/profiles.js";
 import { violations } from "../support/rules/index.js";
 import { blamed, normalized, object, text, toolOf } from "../support/tools.js";
@@ -125,15 +124,4 @@ it.each([1n, () => 1, Symbol("x"), new Date(0)])("refuses a value that JSON cann
   expect(normalizeArguments(toolOf("write", {}), { list: [value] }).error.issues).toEqual([
     { path: "/list/0", message: "is not JSON" },
   ]);
-});
-
-it("still checks calls where Ajv cannot compile its schema", () => {
-  const compile = vi.spyOn(Ajv2020.prototype, "compile").mockImplementation(() => {
-    throw new RangeError("Maximum call stack size exceeded");
-  });
-  onTestFinished(() => compile.mockRestore());
-  const toolset = createToolset([toolOf("write", { a: { ...text, minLength: 2 } })], anthropic());
-  expect(toolset.decode({ name: "update_thing", arguments: { a: "x" } }).error.code).toBe("invalid-arguments");
-  expect(toolset.decode({ name: "update_thing", arguments: { a: "xy" } }).arguments).toEqual({ a: "xy" });
-  expect([compile.mock.calls.length, toolset.notes]).toEqual([1, []]);
 });

@@ -1,29 +1,18 @@
-import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
-import { normalizeArguments } from "toolwire";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { DEFAULT_LIMITS } from "../../src/base/limits.js";
-import { compileWithAjv } from "../../src/schema/ajv.js";
-import { Interpreter } from "../../src/schema/interpreter.js";
 import { readSchema } from "../../src/schema/read.js";
+import { validatorFactory } from "../../src/schema/validator.js";
 import { arbitraryTool } from "../support/arbitraries.js";
-import { clone, createRandom } from "../support/random.js";
+import { validatorFor } from "../support/oracle.js";
+import { createRandom } from "../support/random.js";
 import { sampleArguments, spoil } from "../support/sample.js";
 import { hasData, jsonFilesIn, readJson } from "../support/shared-data.js";
 
 const read = (schema) => readSchema(schema, DEFAULT_LIMITS, () => {}).root;
-const noExcuses = () => false;
+const compile = (schema, excusesNull = () => false) => validatorFactory(read(schema), excusesNull).acceptsRoot;
 
-/** Each gives `undefined` for a schema that it leaves to the other. */
-const VALIDATORS = {
-  Ajv: (schema, excusesNull = noExcuses) => compileWithAjv(read(schema), excusesNull),
-  "the interpreter": (schema, excusesNull = noExcuses) => {
-    const root = read(schema);
-    return (value) => new Interpreter(excusesNull).accepts(root, value);
-  },
-};
-
-describe.each(Object.entries(VALIDATORS))("%s", (name, compile) => {
+describe("the validator", () => {
   it.each([
     [{ type: "integer", minimum: 1, exclusiveMaximum: 3 }, [1, 2], [0, 3, 1.5, "1", Infinity]],
     [{ multipleOf: 0.01 }, [19.99, 0, "x"], [0.001]],
@@ -77,32 +66,29 @@ describe.each(Object.entries(VALIDATORS))("%s", (name, compile) => {
           // Nothing is fetched, and a dynamic reference is followed as a static one.
           if (/localhost:1234|"\$ref":"https?:..json-schema|\$dynamicRef/.test(JSON.stringify(schema))) continue;
           const accepts = compile(typeof schema === "boolean" || schema.type === "null" ? { allOf: [schema] } : schema);
-          if (!accepts) continue;
           judged++;
           if (tests.some(({ data, valid }) => accepts(data) !== valid)) wrong.push(`${draft}: ${description}`);
         }
       }
     }
-    expect(judged).toBeGreaterThan(name === "Ajv" ? 380 : 550);
+    expect(judged).toBeGreaterThan(550);
     // Keywords beside `$ref` apply in every draft, since `$schema` is often wrong.
     expect(wrong).toEqual(["draft7: ref overrides any sibling keywords"]);
   });
 });
 
-it("where code generation is banned, calls get the same answers in the same words", () => {
-  const answers = (tools) =>
-    tools.flatMap((tool, seed) => {
-      const random = createRandom(seed);
-      return [0, 1, 2].map(() => normalizeArguments(tool, spoil(sampleArguments(tool.inputSchema, random), random)));
-    });
-  const tools = fc.sample(arbitraryTool, { seed: 3, numRuns: 40 });
-  const compile = vi.spyOn(Ajv2020.prototype, "compile");
-  onTestFinished(() => compile.mockRestore());
-  const compiled = answers(clone(tools));
-  expect(compile.mock.calls.length).toBeGreaterThan(10);
-  compile.mockImplementation(() => {
-    throw new EvalError("Code generation from strings disallowed for this context");
-  });
-  expect(answers(clone(tools))).toEqual(compiled);
-  expect(new Set(compiled.map(({ ok }) => ok)).size).toBe(2);
+it("agrees with an independent validator on random schemas, for good values and spoilt ones", async () => {
+  const verdicts = new Set();
+  for (const [seed, { inputSchema }] of fc.sample(arbitraryTool, { seed: 3, numRuns: 40 }).entries()) {
+    const random = createRandom(seed);
+    const [accepts, judge] = [compile(inputSchema), await validatorFor(inputSchema)];
+    for (let round = 0; round < 5; round++) {
+      const sample = sampleArguments(inputSchema, random);
+      for (const value of [sample.value, spoil(sample, random)]) {
+        expect(accepts(value), JSON.stringify({ inputSchema, value })).toBe(judge(value));
+        verdicts.add(judge(value));
+      }
+    }
+  }
+  expect(verdicts.size).toBe(2);
 });
