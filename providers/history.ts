@@ -1,10 +1,10 @@
 // The entry point `toolwire/history`. No profile imports a reader or a writer, so only a program that moves histories has them.
 
 import { requireKnownKeys, requireOption } from "../src/base/errors.js";
-import type { Side } from "../src/history/context.js";
+import { sideOf } from "../src/history/context.js";
 import type { HistoryFormat } from "../src/history/format.js";
 import { type MovedHistory, moveBetween } from "../src/history/move.js";
-import { internalsOf } from "../src/toolset/internal.js";
+import type { Provider } from "../src/profile/profile.js";
 import type { AnthropicMessages } from "./anthropic/messages/definitions.js";
 import { ANTHROPIC_HISTORY, type AnthropicEntry } from "./anthropic/messages/messages.js";
 import type { BedrockConverse } from "./bedrock/converse/definitions.js";
@@ -61,13 +61,11 @@ export function moveHistory<Entry, From extends AnyToolset, To extends AnyToolse
 ): MovedHistory<HistoryEntry<To> | IfSame<ResponseOf<From>, ResponseOf<To>, Entry>>;
 export function moveHistory(history: unknown, toolsets: { from: object; to: object }): MovedHistory {
   requireKnownKeys(toolsets, ["from", "to"], "moveHistory's second argument");
-  return moveBetween(history, sideOf(toolsets.from), sideOf(toolsets.to), [...FORMATS.values()]);
+  return moveBetween(history, sideOf(toolsets.from, formatOf), sideOf(toolsets.to, formatOf), [...FORMATS.values()]);
 }
 
-function sideOf(toolset: object): Side {
-  const internals = internalsOf(toolset);
-  const { name } = internals.provider;
+function formatOf({ name }: Provider): HistoryFormat {
   const format = FORMATS.get(name);
   requireOption(format, `A history of ${name} cannot be moved. These can: ${[...FORMATS.keys()].join(", ")}.`);
-  return { ...internals, toolset: toolset as Side["toolset"], format };
+  return format;
 }

@@ -6,6 +6,7 @@ export type { JsonObject } from "./base/json.js";
 export type { Limits } from "./base/limits.js";
 export type { McpAnnotations, McpResult, McpTool, RunContext } from "./base/mcp.js";
 export type { Note, NoteCode } from "./base/notes.js";
+export type { ToolInfo } from "./catalog/tool-info.js";
 export type { Issue } from "./policy/issues.js";
 export type { ToolKind } from "./policy/kind.js";
 export type { Override, Overrides, PropertyOverride } from "./policy/overrides.js";
@@ -25,11 +26,10 @@ export type {
   RefusedCall,
   RunOptions,
   SearchCall,
+  Step,
+  StepStatus,
   ToolCall,
 } from "./toolset/call.js";
 export { createToolset } from "./toolset/create.js";
-export type { ForkOptions, SearchOptions, ToolsetOptions } from "./toolset/options.js";
-export type { FindOptions } from "./toolset/search.js";
-export type { Step, StepStatus } from "./toolset/step.js";
-export type { ToolInfo } from "./toolset/tool-info.js";
-export type { LocalToolset, Toolset } from "./toolset/toolset.js";
+export type { FindOptions, ForkOptions, SearchOptions, ToolsetOptions } from "./toolset/options.js";
+export type { LocalToolset, Toolset } from "./toolset/types.js";

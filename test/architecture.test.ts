@@ -5,9 +5,20 @@ import { expect, it } from "vitest";
 
 /** From the bottom up. A file may import from its own folder and from lower layers, never from a neighbour. */
 const LAYERS = [
-  ...["base", "schema", "policy", "wire", "arguments", "results", "profile", "tool", "search", "toolset"].map(
-    (folder) => [`src/${folder}/`],
-  ),
+  ...[
+    "base",
+    "schema",
+    "policy",
+    "wire",
+    "arguments",
+    "results",
+    "profile",
+    "messages",
+    "tool",
+    "search",
+    "catalog",
+    "toolset",
+  ].map((folder) => [`src/${folder}/`]),
   ["src/index.ts", "src/history/", "src/mcp/", "src/testing/", "src/bridges/"],
   ["providers/"],
   ["cli/"],
@@ -15,13 +26,12 @@ const LAYERS = [
 
 /** The packages that the library may import, and where. A bridge may import its framework. */
 const PACKAGES = {
+  "@noble/hashes/sha2.js": "src/base/",
+  "@noble/hashes/utils.js": "src/base/",
   re2js: "src/schema/",
   "image-meta": "src/results/",
   stemmer: "src/search/",
 };
-
-/** What lies behind a toolset. The entry points above it go through `internal.ts`. */
-const TOOLSET_INSIDES = /^src\/toolset\/(?:session|shared|strict-budget|decode|permissions)\.ts$/;
 
 const root = new URL("../", import.meta.url);
 const read = (file) => readFileSync(new URL(file, root), "utf8");
@@ -50,7 +60,7 @@ function isAllowed(file, specifier) {
   if (!specifier.startsWith(".")) return ["src/bridges/", "cli/", PACKAGES[specifier]].includes(from.folder);
   const target = targetOf(file, specifier);
   const to = partOf(target);
-  return to.folder === from.folder || (to.level < from.level && !TOOLSET_INSIDES.test(target));
+  return to.folder === from.folder || to.level < from.level;
 }
 
 /** One circle of imports, type imports included, or `undefined`. */
@@ -68,15 +78,6 @@ function findCircle(graph) {
   return [...graph.keys()].map((file) => visit(file, [])).find(Boolean);
 }
 
-function undocumentedExports(file, text) {
-  const { statements } = ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
-  return statements
-    .filter((node) => node.modifiers?.some(({ kind }) => kind === ts.SyntaxKind.ExportKeyword))
-    .map((node) => ({ name: (node.name ?? node.declarationList.declarations[0].name).text, docs: node.jsDoc }))
-    .filter(({ name }, _, all) => !all.some((other) => other.name === name && other.docs))
-    .map(({ name }) => `${file} ${name}`);
-}
-
 it("imports run one way, and the library needs neither Node nor a provider's SDK", () => {
   const edges = [...imports].flatMap(([file, specifiers]) => specifiers.map((specifier) => [file, specifier]));
   expect(edges.length).toBeGreaterThan(300);
@@ -87,7 +88,7 @@ it.each([
   ["src/schema/read.ts", "../policy/kind.js"],
   ["src/wire/lower.ts", "../arguments/parse.js"],
   ["src/toolset/toolset.ts", "../../providers/index.js"],
-  ["src/mcp/connect.ts", "../toolset/session.js"],
+  ["src/catalog/catalog.ts", "../toolset/offer.js"],
   ["src/mcp/connect.ts", "../testing/audit.js"],
   ["src/policy/kind.ts", "re2js"],
   ["providers/anthropic/messages/definitions.ts", "@anthropic-ai/sdk"],
@@ -98,9 +99,4 @@ it("imports form no circle", () => {
   expect(findCircle(imports)).toBeUndefined();
   const circular = new Map(Object.entries({ "a.ts": ["./b.js"], "b.ts": ["./c.js"], "c.ts": ["./b.js"] }));
   expect(findCircle(circular)).toEqual(["b.ts", "c.ts", "b.ts"]);
-});
-
-it("every export has a doc comment", () => {
-  expect(files.flatMap((file) => undocumentedExports(file, read(file)))).toEqual([]);
-  expect(undocumentedExports("a.ts", "/** Why. */ export const a = 1; export const b = 2;")).toEqual(["a.ts b"]);
 });

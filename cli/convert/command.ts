@@ -1,4 +1,4 @@
-import { underServer } from "../../src/toolset/catalog.js";
+import { underServer } from "../../src/catalog/catalog.js";
 import { createToolset } from "../../src/toolset/create.js";
 import {
   type Command,

@@ -56,10 +56,10 @@ export const replay: Command = {
     const profile = optionalProfileFor(values);
     const overrides = await readOverrides(values.overrides, stdin);
     const tools = await loadTools({ ...values, server }, terminal);
-    const catalog = openCatalog(tools, { overrides, profile, server: values["server-name"] }, terminal);
+    const catalog = openCatalog(tools, { overrides, server: values["server-name"] }, terminal);
     const report = reportOnce(terminal.note);
     const tally = await reading(file, () =>
-      replayAll(readRecords(openInput(file, stdin)), (name) => requireTool(catalog, name, report), terminal),
+      replayAll(readRecords(openInput(file, stdin)), (name) => requireTool(catalog, name, report, profile), terminal),
     );
     terminal.say(summary(tally));
     // Messages with no call among them are more likely the wrong file than a clean log.

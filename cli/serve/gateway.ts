@@ -4,20 +4,21 @@ import type { McpResult } from "../../src/base/mcp.js";
 import { messageOf } from "../../src/base/text.js";
 import { SEARCH_TOOL_NAME } from "../../src/base/wire-name.js";
 import { connectToolset } from "../../src/mcp/connect.js";
+import { mcpProvider } from "../../src/mcp/profile.js";
 import type { Overrides } from "../../src/policy/overrides.js";
 import { type Provider, toProfile } from "../../src/profile/profile.js";
 import { capResult } from "../../src/results/cap.js";
 import { textResult } from "../../src/results/content.js";
 import { DEFAULT_RESULTS, MAX_RESULTS } from "../../src/search/search-tool.js";
+import type { ConvertedTool } from "../../src/tool/convert.js";
 import type { Progress } from "../../src/toolset/call.js";
-import { internalsOf, type ToolDefinition } from "../../src/toolset/internal.js";
-import type { ConnectedToolset } from "../../src/toolset/toolset.js";
+import { conversationOf } from "../../src/toolset/toolset.js";
+import type { ConnectedToolset } from "../../src/toolset/types.js";
 import { within } from "../stdio/streams.js";
 import { describeCall } from "../tools/call-log.js";
 import { toListed } from "./listing.js";
 import type { GatewayLog } from "./log.js";
 import { SearchPair } from "./pair.js";
-import { NO_PROVIDER, withoutToolLimit } from "./profile.js";
 import type { Upstream } from "./upstream.js";
 
 /** What the flags of `toolwire serve` say. */
@@ -53,13 +54,13 @@ export class Gateway {
 
   /** Starts the servers side by side, and waits for none of them. */
   static async start(upstreams: Upstream[], options: GatewayOptions, log: GatewayLog): Promise<Gateway> {
-    const { provider = NO_PROVIDER, mode, overrides, allow } = options;
+    const { provider = mcpProvider(), mode, overrides, allow } = options;
     // Behind the pair a tool's schema is text in a result, where no provider's rules apply.
-    const rules = { all: withoutToolLimit(provider), search: provider, "search-pair": NO_PROVIDER }[mode];
+    const rules = { all: mcpProvider(provider), search: provider, "search-pair": mcpProvider() }[mode];
     const clients = Object.fromEntries(upstreams.map((upstream) => [upstream.name, upstream]));
     const search = mode === "all" ? undefined : {};
     // The host has a time limit of its own, and cancels.
-    const toolset = await connectToolset(clients, toProfile(rules), {
+    const toolset = await connectToolset(clients, toProfile({ ...rules, searchMode: "append", isHost: false }), {
       overrides,
       allow,
       search,
@@ -74,7 +75,7 @@ export class Gateway {
     this.#options = options;
     this.#log = log;
     const names = upstreams.map(({ name }) => name);
-    this.#pair = options.mode === "search-pair" ? new SearchPair(names, options.provider ?? NO_PROVIDER) : undefined;
+    this.#pair = options.mode === "search-pair" ? new SearchPair(names, options.provider ?? mcpProvider()) : undefined;
     // Not before the first list: an override would be said to match nothing while its server is still starting.
     let isStarting = true;
     for (const upstream of upstreams) upstream.onListed = () => this.#refresh(isStarting);
@@ -88,7 +89,7 @@ export class Gateway {
     if (this.#shown !== undefined) this.#retry();
     if (this.#options.mode === "all") await this.#started;
     const tools = this.#listed();
-    const { name, dialect } = this.#options.provider ?? NO_PROVIDER;
+    const { name, dialect } = this.#options.provider ?? mcpProvider();
     if (tools.length > (dialect.maxTools ?? Infinity))
       this.#log.sayOnce(
         `${name} takes ${dialect.maxTools} tools, and ${tools.length} are listed. Use --search or --allow.`,
@@ -110,7 +111,7 @@ export class Gateway {
 
   /** The server's own, even where it is not listed. */
   outputSchemaOf(name: string): Tool["outputSchema"] {
-    const source = internalsOf(this.#toolset).definition(name)?.tool.source as Tool | undefined;
+    const source = conversationOf(this.#toolset).offer().get(name)?.shown.source as Tool | undefined;
     return source?.outputSchema;
   }
 
@@ -118,15 +119,14 @@ export class Gateway {
     await this.#started;
     this.#retry();
     const cards = await this.#toolset.find(query, { limit: Math.min(limit, MAX_RESULTS) });
-    const { wireNameOf } = internalsOf(this.#toolset);
-    return textResult(pair.describe(cards.flatMap(({ server, name }) => this.#entry(wireNameOf(server, name) ?? ""))));
+    return textResult(pair.describe(cards.flatMap(({ wireName }) => this.#entry(wireName))));
   }
 
   async #run(name: string, sent: unknown, context: CallContext): Promise<McpResult> {
     const toolset = this.#toolset;
     if (name === SEARCH_TOOL_NAME) await this.#started;
     // A host may call from a list that it has kept from an earlier run.
-    else if (!internalsOf(toolset).definition(name)) await this.#awaitOwnerOf(name);
+    else if (!conversationOf(toolset).offer().get(name)) await this.#awaitOwnerOf(name);
     const call = toolset.decode({ name, arguments: sent });
     describeCall(name, call).forEach(this.#log.say);
     if (!call.ok) return textResult(call.error.message, true);
@@ -159,16 +159,16 @@ export class Gateway {
   }
 
   #listed(): Tool[] {
-    const offered = internalsOf(this.#toolset).offered();
-    return this.#pair?.listed ?? offered.flatMap((wireName) => this.#entry(wireName));
+    const offered = conversationOf(this.#toolset).offer().listed();
+    return this.#pair?.listed ?? offered.flatMap(({ wireName }) => this.#entry(wireName));
   }
 
   #entry(wireName: string): Tool | [] {
-    const definition = internalsOf(this.#toolset).definition(wireName);
+    const definition = conversationOf(this.#toolset).offer().get(wireName)?.shown;
     return definition ? this.#entryOf(definition) : [];
   }
 
-  readonly #entryOf = cached((definition: ToolDefinition): Tool => {
+  readonly #entryOf = cached((definition: ConvertedTool): Tool => {
     const { provider, resultCharacters } = this.#options;
     const { listed, faults } = toListed(definition, {
       showsWireSchema: provider !== undefined && !this.#pair,

@@ -1,7 +1,7 @@
 import { specTypeSchemas, type Tool } from "@modelcontextprotocol/client";
 import { Ajv } from "ajv";
 import { isObject } from "../../src/base/json.js";
-import type { ToolDefinition } from "../../src/toolset/internal.js";
+import type { ConvertedTool } from "../../src/tool/convert.js";
 
 const LENIENT = { meta: false, strict: false, validateSchema: false, validateFormats: false, logger: false } as const;
 
@@ -18,9 +18,10 @@ export interface ListingOptions {
  * says is left out, and named in `faults`. For `inputSchema`, the wire schema stands in.
  */
 export function toListed(
-  { name, description, schema, tool }: ToolDefinition,
+  tool: ConvertedTool,
   { showsWireSchema, showsOutputSchema }: ListingOptions,
 ): { listed: Tool; faults: string[] } {
+  const [{ name, description }, { schema }] = [tool.definition, tool.conversion];
   const { title, inputSchema, outputSchema, annotations, icons, _meta } = tool.source as Tool;
   const fields = {
     title,

@@ -1,50 +1,49 @@
 import type { CallError } from "../../src/arguments/refusal.js";
-import { DEFAULT_LIMITS } from "../../src/base/limits.js";
-import type { Note } from "../../src/base/notes.js";
+import { type Note, SchemaError, toNote } from "../../src/base/notes.js";
 import { quote } from "../../src/base/text.js";
+import { Catalog, underServer } from "../../src/catalog/catalog.js";
+import { converted } from "../../src/catalog/conversions.js";
 import { describeIssue } from "../../src/policy/issues.js";
 import type { Overrides } from "../../src/policy/overrides.js";
 import { type Profile, providerOf } from "../../src/profile/profile.js";
-import { convertTool } from "../../src/tool/convert.js";
 import type { DecodableTool } from "../../src/tool/decode.js";
-import { Catalog, underServer } from "../../src/toolset/catalog.js";
 import type { Terminal } from "../command/terminal.js";
 
 /** How a command reads one server's tools. */
 export interface CatalogFlags {
   overrides: Overrides;
-  /** With one, calls are written as its model writes them. */
-  profile?: Profile | undefined;
   /** The name that the server has in a toolset. */
   server?: string | undefined;
 }
 
 /** Reads the tools, and tells of entries with no name and of overrides that match nothing. */
-export function openCatalog(tools: unknown[], flags: CatalogFlags, terminal: Terminal): Catalog<DecodableTool> {
-  const { overrides, profile, server } = flags;
-  const catalog = new Catalog<DecodableTool>(underServer(tools, server), {
-    overrides,
-    limits: DEFAULT_LIMITS,
-    prepare: (tool) => (profile ? convertTool(tool, providerOf(profile)) : tool),
-  });
+export function openCatalog(tools: unknown[], { overrides, server }: CatalogFlags, terminal: Terminal): Catalog {
+  const catalog = new Catalog(underServer(tools, server), { overrides });
   [...catalog.notesOn(server, ""), ...catalog.unmatchedOverrides].forEach(terminal.note);
   return catalog;
 }
 
-/** By its own name or its wire name. Throws if it is not usable. What was ignored in its schema goes to `report`. */
+/**
+ * By its own name or its wire name. With a `profile`, its calls are written as that model writes them. Throws if it is
+ * not usable. What was ignored in its schema goes to `report`.
+ */
 export function requireTool(
-  catalog: Catalog<DecodableTool>,
+  catalog: Catalog,
   name: string,
   report: (note: Note) => void,
+  profile?: Profile,
 ): DecodableTool {
   const [server] = catalog.servers;
-  const byWireName = catalog.get(name);
-  const tool = byWireName?.conversion ? byWireName : (catalog.find(server, name) ?? byWireName);
-  catalog.notesOn(server, tool?.name ?? name).forEach(report);
-  if (tool) return tool;
+  const parsed = (profile && catalog.get(name)) ?? catalog.find(server, name) ?? catalog.get(name);
+  catalog.notesOn(server, parsed?.name ?? name).forEach(report);
+  const tool = parsed && profile ? converted(parsed, providerOf(profile)) : parsed;
+  if (tool instanceof SchemaError) report(toNote(server, name, tool.note));
+  else if (tool) return tool;
   const quoted = quote(name, 130);
   throw new Error(
-    catalog.lists(server, name) ? `the schema of ${quoted} cannot be read.` : `there is no tool named ${quoted}.`,
+    tool || catalog.lists(server, name)
+      ? `the schema of ${quoted} cannot be read.`
+      : `there is no tool named ${quoted}.`,
   );
 }
 

@@ -1,11 +1,14 @@
 // What the bridges have in common: a framework's call goes to the toolset, and the outcome comes back as content.
 
-import { requireKnownKeys, requireOption, requireType } from "../base/errors.js";
-import type { Api } from "../profile/profile.js";
+import { requireOption } from "../base/errors.js";
+import type { Answer, Api } from "../profile/profile.js";
 import { type Content, keepMedia } from "../results/content.js";
-import type { Call, Execute, Outcome, ProgressOptions, RunOptions } from "../toolset/call.js";
-import { internalsOf, type ToolsetInternals } from "../toolset/internal.js";
-import type { ConnectedToolset, Toolset } from "../toolset/toolset.js";
+import type { Call, Outcome, ProgressOptions, RunOptions } from "../toolset/call.js";
+import type { Offer } from "../toolset/offer.js";
+import { toAnswers } from "../toolset/reply.js";
+import { runCall } from "../toolset/run.js";
+import { conversationOf } from "../toolset/toolset.js";
+import type { ConnectedToolset, Toolset } from "../toolset/types.js";
 
 /** The options of `toolset.run`, but for the signal, which the framework gives. */
 export type BridgeOptions<Server = string | undefined> = Omit<RunOptions<Server>, "signal">;
@@ -17,7 +20,8 @@ export type ConnectedBridgeOptions<Server = string> = BridgeOptions<Server> & Pr
 export type AnyToolset = Toolset | ConnectedToolset<Api, string | undefined>;
 
 /** A toolset as a framework's tools use it. */
-export interface Bridge extends Omit<ToolsetInternals, "answer"> {
+export interface Bridge {
+  offer(): Offer;
   /** For arguments that the framework has parsed. */
   decode(name: string, input: unknown, id?: string): Call;
   /** For arguments as the model wrote them. */
@@ -32,7 +36,7 @@ export interface Bridge extends Omit<ToolsetInternals, "answer"> {
  * Options in the wrong place throw, since an `around` that asks for approval must not be skipped.
  */
 export function splitArguments(toolset: AnyToolset, given: unknown[], count: number): unknown[] {
-  internalsOf(toolset);
+  conversationOf(toolset);
   if (!("refresh" in toolset)) return given;
   requireOption(
     typeof given[0] !== "function" && given[count - 1] === undefined,
@@ -43,34 +47,24 @@ export function splitArguments(toolset: AnyToolset, given: unknown[], count: num
 
 /** Throws `invalid-option` for a mistake in the arguments, so that none waits for the model's first call. */
 export function openBridge(framework: string, toolset: AnyToolset, execute: unknown, given: unknown = {}): Bridge {
-  const { answer, ...internals } = internalsOf(toolset);
-  const isConnected = "refresh" in toolset;
+  const { offer, prepare } = conversationOf(toolset);
   requireOption(
-    internals.search !== "native",
+    offer().search !== "native",
     `Native tool search does not work through ${framework}. Leave out search.native, and toolwire loads the tools itself.`,
   );
-  requireOption(
-    typeof execute === "function" || (execute === undefined && (isConnected || internals.isAllLocal())),
-    "execute must be a function that sends a call to its server.",
-  );
-  requireKnownKeys(given, isConnected ? ["around", "onProgress"] : ["around"], "A bridge's options");
-  for (const [name, option] of Object.entries(given as object)) requireType(option, "function", name);
-
+  const run = prepare("refresh" in toolset ? [given] : [execute, given], ["around"]);
   return {
-    ...internals,
+    offer,
     // A string must not be parsed a second time.
     decode: (name, input, id) =>
       toolset.decode({ id, name, arguments: typeof input === "string" ? JSON.stringify(input) : input }),
     decodeText: (name, text, id) => toolset.decode({ id, name, arguments: text }),
     async run(call, signal) {
       signal?.throwIfAborted();
-      const options = { ...(given as BridgeOptions), ...(signal && { signal }) };
-      return isConnected
-        ? toolset.run(call, options)
-        : toolset.run(call, execute as Execute<string | undefined>, options);
+      return runCall({ ...run, signal }, call);
     },
-    show(outcome, mediaTypes = internals.provider.envelope.mediaTypes) {
-      const { content, isError } = answer(outcome);
+    show(outcome, mediaTypes = offer().provider.envelope.mediaTypes) {
+      const { content, isError } = toAnswers(offer(), [outcome])[0] as Answer;
       return { content: keepMedia(content, isError ? [] : mediaTypes), isError };
     },
   };

@@ -1,4 +1,4 @@
-export type { ConnectedToolset } from "../toolset/toolset.js";
+export type { ConnectedToolset } from "../toolset/types.js";
 export type { McpClient } from "./client.js";
 export { type ConnectOptions, connectToolset } from "./connect.js";
 export type { GuardedCall } from "./guard/guard.js";

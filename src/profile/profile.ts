@@ -138,6 +138,8 @@ export interface Provider<Types extends Api = Api> {
   needsReasoningContent?: boolean;
   /** The fields that an assistant's message may not have in a request. */
   refusedFields?: readonly string[];
+  /** The tools go to an MCP host, which also takes those that are for an application's interface, or for tasks. */
+  isHost?: boolean;
   notes?: SchemaNote[];
 }
 

@@ -1,7 +1,5 @@
-import { DEFAULT_LIMITS, type Limits } from "../base/limits.js";
 import type { McpTool } from "../base/mcp.js";
 import { SEARCH_TOOL_NAME } from "../base/wire-name.js";
-import { type ParsedTool, parseTool } from "../tool/parse.js";
 import { listNames } from "./reply.js";
 
 /** How many tools a search gives unless it is asked for more. */
@@ -10,18 +8,6 @@ export const DEFAULT_RESULTS = 5;
 export const MAX_RESULTS = 20;
 /** How many more tools a reply names, after its cards. */
 export const RUNNERS_UP = 20;
-
-/** The tool that the model searches with. The limits on schemas are for other people's, so only that on size applies. */
-export function parseSearchTool(
-  servers: readonly string[],
-  { argumentBytes }: Limits,
-  wireName = SEARCH_TOOL_NAME,
-): ParsedTool {
-  return parseTool(searchTool(describeSearchTool(servers), "load"), {
-    override: { wireName },
-    limits: { ...DEFAULT_LIMITS, argumentBytes },
-  });
-}
 
 /** What the model reads of the search tool. */
 export function describeSearchTool(servers: readonly string[]): string {

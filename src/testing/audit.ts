@@ -3,11 +3,11 @@ import { copyJson, getOwn, isObject, type JsonObject, setOwn, valueAt } from "..
 import type { McpTool } from "../base/mcp.js";
 import { toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
+import { Catalog, underServer } from "../catalog/catalog.js";
 import { type Complaint, describeIssue, type Issue, issuesFrom } from "../policy/issues.js";
 import { type Overrides, validateOverrides } from "../policy/overrides.js";
 import { decodeArguments } from "../tool/decode.js";
 import { hasName, type ParsedTool } from "../tool/parse.js";
-import { type Catalog, catalogOf } from "../toolset/catalog.js";
 import type { Audit, AuditRisk, EmptyValue, Results } from "./report.js";
 import { effectOf, overrideAgainst } from "./risks.js";
 import { Samples } from "./samples.js";
@@ -45,7 +45,7 @@ export function auditTools(tools: readonly McpTool[], options: AuditOptions = {}
   requireType(server, "string", "server");
   requireOption(typeof validate === "function", "validate must be a function.");
 
-  const catalog = catalogOf(tools, overrides, server);
+  const catalog = new Catalog(underServer(tools, server), { overrides });
   requireExamples(examples, catalog);
   const audit: Audit = {
     outcomes: [],

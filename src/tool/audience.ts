@@ -3,7 +3,7 @@ import { SchemaError } from "../base/notes.js";
 import type { ParsedTool } from "./parse.js";
 
 /** Throws `SchemaError` for a tool that a server lists, but not for a model's ordinary call. */
-export function requireForModels(tool: ParsedTool): ParsedTool {
+export function requireForModels(tool: ParsedTool): void {
   const { _meta, execution } = tool.source;
   const visibility = isObject(_meta) && isObject(_meta.ui) ? _meta.ui.visibility : undefined;
   if (Array.isArray(visibility) && !visibility.includes("model")) {
@@ -15,5 +15,4 @@ export function requireForModels(tool: ParsedTool): ParsedTool {
       "Left out: it can only run as an MCP task, so every plain call would fail.",
     );
   }
-  return tool;
 }

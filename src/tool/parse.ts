@@ -1,9 +1,13 @@
+import { cached } from "../base/cache.js";
 import { asString, isObject } from "../base/json.js";
 import type { Limits } from "../base/limits.js";
 import type { McpAnnotations, McpTool } from "../base/mcp.js";
 import { type SchemaNote, schemaNote } from "../base/notes.js";
 import type { Override } from "../policy/overrides.js";
 import { Policy } from "../policy/policy.js";
+import { rootKeysOf } from "../schema/properties.js";
+import type { Schema } from "../schema/schema.js";
+import { shapesOf } from "../schema/shapes.js";
 import { wireNameOf } from "./names.js";
 
 /** A tool that can be used: its definition, checked and copied, with what its placeholders mean. */
@@ -70,3 +74,9 @@ function copyAnnotations(annotations: unknown): McpAnnotations | undefined {
 export function unmatchedPath(pointer: string): SchemaNote {
   return schemaNote("option-unmatched", "The override for this path matches no declared property.", pointer);
 }
+
+/** Whether its schema names any property, or says that it takes others. A bare object does neither. */
+export const takesArguments = cached(({ policy: { document } }: ParsedTool): boolean => {
+  const isOpen = (shape: Schema): boolean => Boolean(shape.additionalProperties || shape.patternProperties);
+  return rootKeysOf(document.root).size > 0 || shapesOf(document.root).some(isOpen);
+});

@@ -8,11 +8,12 @@ import type { Issue } from "../policy/issues.js";
 import { rootKeysOf } from "../schema/properties.js";
 import { locator } from "../wire/codec.js";
 import type { ConvertedTool } from "./convert.js";
+import type { ParsedTool } from "./parse.js";
 
 /** A tool that may be used, and the values that the application sets on each of its calls. */
-export interface Grant {
+export interface AllowedTool {
   /** As the server has it. */
-  original: ConvertedTool;
+  original: ParsedTool;
   /** As the model knows it, which is without the fixed properties. */
   shown: ConvertedTool;
   fixed: JsonObject;
@@ -21,36 +22,36 @@ export interface Grant {
 const CONFLICT = "cannot be used with what the application sets for this tool";
 
 /** The arguments with the fixed values in them, in place of whatever stood there. */
-export function withFixedValues({ shown, fixed }: Grant, args: JsonObject): JsonObject {
+export function withFixedValues({ shown, fixed }: AllowedTool, args: JsonObject): JsonObject {
   if (!shown.hiddenSpellings) return args;
   return { ...withoutHiddenKeys(args, shown.policy.document.root, shown.hiddenSpellings), ...copyJson(fixed) };
 }
 
 /** Why the server must not get these very arguments. Nothing is dropped or mended. */
-export function problemsWith({ original: { policy }, fixed }: Grant, args: JsonObject): Problem[] {
+export function problemsWith({ original: { policy }, fixed }: AllowedTool, args: JsonObject): Problem[] {
   const invalid = explain(policy.document.root, args, policy.createValidator());
   return withoutSecrets(invalid.length > 0 ? invalid : runCheck(policy.override.check, args), fixed);
 }
 
 /** The refusal of a call that the application may have edited. A key that it added is its own business. */
-export function findFaultInEdited(grant: Grant, args: JsonObject): CallError | undefined {
-  const declared = rootKeysOf(grant.original.policy.document.root);
+export function findFaultInEdited(tool: AllowedTool, args: JsonObject): CallError | undefined {
+  const declared = rootKeysOf(tool.original.policy.document.root);
   const own = Object.fromEntries(
     Object.entries(args).filter(([key, value]) => declared.has(key) && value !== undefined),
   );
-  const problems = problemsWith(grant, own);
+  const problems = problemsWith(tool, own);
   const hasOthers = Object.keys(own).length < Object.keys(args).length;
   // A rule such as `minProperties` may need the undeclared keys.
-  const isValid = problems.length === 0 || (hasOthers && problemsWith(grant, args).length === 0);
-  return isValid ? undefined : refuse(problems, onWire(grant));
+  const isValid = problems.length === 0 || (hasOthers && problemsWith(tool, args).length === 0);
+  return isValid ? undefined : refuse(problems, onWire(tool));
 }
 
 /** The refusal for what a local tool's own library finds wrong. */
-export function refuseIssues(grant: Grant, issues: readonly Issue[]): CallError {
-  return refuse(withoutSecrets(issues.map(toProblem), grant.fixed), onWire(grant));
+export function refuseIssues(tool: AllowedTool, issues: readonly Issue[]): CallError {
+  return refuse(withoutSecrets(issues.map(toProblem), tool.fixed), onWire(tool));
 }
 
-function onWire({ shown }: Grant): Locate {
+function onWire({ shown }: AllowedTool): Locate {
   return locator(shown.conversion.codec, {});
 }
 

@@ -57,6 +57,27 @@ export interface Outcome<Kind = Call> {
   result?: McpResult | undefined;
 }
 
+/**
+ * What a loop does next. `"continue"`: ask the model again. `"done"`: it has answered. `"cut-off"`: the response met a
+ * limit or was aborted. `"blocked"`: the model refused, or a filter stopped it.
+ */
+export type StepStatus = "continue" | "done" | "cut-off" | "blocked";
+
+/** One turn of a conversation, with its calls run and answered. */
+export interface Step<Item = unknown, Kind = Call> {
+  status: StepStatus;
+  /** What to add to the history, whatever the status: the model's turn, then the replies. */
+  items: Item[];
+  /** One for each call in the turn, in order. */
+  outcomes: Outcome<Kind>[];
+}
+
+/** A tool, in its server's names. */
+export interface NamedTool<Server = string | undefined> {
+  server?: Server;
+  name: string;
+}
+
 /** Sends a call to its server. A throw becomes an error reply. */
 export type Execute<Server> = (call: ToolCall<Server>, context: RunContext) => McpResult | PromiseLike<McpResult>;
 

@@ -1,48 +1,31 @@
 import { requireKnownKeys, requireOption, ToolwireError } from "../base/errors.js";
 import { quote } from "../base/text.js";
 import type { Choice } from "../profile/profile.js";
-import type { ConvertedTool } from "../tool/convert.js";
-import type { Session } from "./session.js";
+import type { NamedTool } from "./call.js";
+import { requireTool } from "./decode.js";
+import type { Offer } from "./offer.js";
 
-/** A tool, in its server's names. */
-export interface NamedTool<Server = string | undefined> {
-  server?: Server;
-  name: string;
-}
-
-const MODES: unknown[] = ["auto", "required", "none"];
-
-/** The request's tool-choice field. `find` throws for a tool that the toolset lacks. */
-export function toolChoice(
-  session: Session,
-  choice: Choice<NamedTool>,
-  find: (tool: NamedTool) => ConvertedTool,
-): unknown {
-  const { provider } = session.shared;
+/** The request's tool-choice field. A request can only force a tool that it defines in full, so a named one is loaded. */
+export function toolChoice(offer: Offer, choice: Choice<NamedTool>): unknown {
+  const { name: api, envelope } = offer.provider;
   const isNamed = typeof choice === "object";
-  requireOption(isNamed || MODES.includes(choice), 'choice takes "auto", "required", "none" or { server?, name }.');
   if (isNamed) requireKnownKeys(choice, ["server", "name"], "choice's tool");
-  const tool = isNamed ? find(choice) : undefined;
-  const field = provider.envelope.choice(tool ? { name: tool.wireName } : choice);
-  const asked = tool ? "of one tool" : JSON.stringify(choice);
-  requireOption(field !== undefined, `${provider.name} has no tool choice ${asked}. Say what you want in the prompt.`);
-  if (tool) offer(session, tool);
-  return field;
-}
-
-/** A request can only force a tool that it defines in full. */
-function offer(session: Session, tool: ConvertedTool): void {
-  const { provider, isNative } = session.shared;
-  const name = quote(tool.name);
-  if (tool.wireName === session.searchTool?.wireName) {
-    const isFunction = !isNative || provider.envelope.native?.deferred;
-    requireOption(isFunction, `${provider.name}'s native search cannot be chosen by name. Choose "required".`);
-  } else if (isNative) {
+  else
     requireOption(
-      session.isPinned(tool),
-      `With native search only a pinned tool can be chosen. Add ${name} to search.pinned.`,
+      ["auto", "required", "none"].includes(choice),
+      'choice takes "auto", "required", "none" or { server?, name }.',
     );
-  } else if (!session.load(tool)) {
-    throw new ToolwireError("too-many-tools", `${name} cannot be loaded: ${provider.name} takes no more tools.`);
-  }
+  const tool = isNamed ? requireTool(offer, choice) : undefined;
+  const field = envelope.choice(tool ? { name: tool.wireName } : choice);
+  const asked = tool ? "of one tool" : JSON.stringify(choice);
+  requireOption(field !== undefined, `${api} has no tool choice ${asked}. Say what you want in the prompt.`);
+  if (!tool) return field;
+
+  const [name, isNative] = [quote(tool.name), offer.search === "native"];
+  const isNativeSearch = isNative && tool.wireName === offer.own.search?.wireName && !envelope.native?.deferred;
+  requireOption(!isNativeSearch, `${api}'s native search cannot be chosen by name. Choose "required".`);
+  if (offer.isListed(tool.wireName)) return field;
+  requireOption(!isNative, `With native search only a pinned tool can be chosen. Add ${name} to search.pinned.`);
+  if (offer.load(tool.wireName)) return field;
+  throw new ToolwireError("too-many-tools", `${name} cannot be loaded: ${api} takes no more tools.`);
 }

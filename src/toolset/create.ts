@@ -1,11 +1,11 @@
 import type { McpTool } from "../base/mcp.js";
+import type { Tools } from "../catalog/catalog.js";
 import type { Api, Profile } from "../profile/profile.js";
 import type { LocalTool } from "../tool/local.js";
-import type { Tools } from "./catalog.js";
-import { openToolset, requireFixable } from "./open.js";
-import type { SearchOptions, ToolsetOptions } from "./options.js";
-import { createShared, settingsFrom } from "./shared.js";
-import type { Toolset, WithoutExecute } from "./toolset.js";
+import { type SearchOptions, type ToolsetOptions, validateOptions } from "./options.js";
+import { catalogFor, settingsFrom } from "./settings.js";
+import { openToolset } from "./toolset.js";
+import type { Toolset, WithoutExecute } from "./types.js";
 
 type Lists<Given, Tool> = readonly Tool[] | { readonly [Server in keyof Given]: readonly Tool[] };
 type ServerOf<Given> = Given extends readonly unknown[]
@@ -31,7 +31,7 @@ type IfLocal<Given, Extra> = Given extends Lists<Given, LocalTool> ? Extra : unk
  * @example
  * const toolset = createToolset({ linear: linearTools }, openaiResponses());
  * const response = await openai.responses.create({ model, input, tools: toolset.tools });
- * const replies = await toolset.dispatch(response, (call) =>
+ * const { status, items } = await toolset.step(response, (call) =>
  *   clients[call.server].callTool({ name: call.name, arguments: call.arguments }),
  * );
  */
@@ -45,8 +45,8 @@ export function createToolset<
   options: ToolsetOptions<Search> = {},
 ): IfLocal<Given, WithoutExecute<Types, ServerOf<Given>, Search>> &
   Toolset<Types, ServerOf<Given>, Search, RemoteOf<Given>> {
+  validateOptions(options);
   const settings = settingsFrom(profile, options);
-  const shared = createShared(tools as Tools, settings);
-  requireFixable(settings.permissions, shared);
-  return openToolset(() => shared, settings.permissions, options.search?.loaded) as never;
+  const catalog = catalogFor(tools as Tools, settings, options);
+  return openToolset({ catalog: () => catalog }, settings, options.search?.loaded) as never;
 }

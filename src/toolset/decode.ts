@@ -1,70 +1,94 @@
+// From a call as the model wrote it to a call in its server's terms, or a refusal.
+
 import { parseArguments } from "../arguments/parse.js";
 import { type CallError, callError } from "../arguments/refusal.js";
+import { ToolwireError } from "../base/errors.js";
 import { quote } from "../base/text.js";
+import { readTurn, type Turn } from "../messages/turn.js";
 import type { WireCall } from "../profile/turn.js";
 import type { ConvertedTool } from "../tool/convert.js";
 import { type DecodedArguments, decodeArguments } from "../tool/decode.js";
-import { type Grant, problemsWith, withFixedValues } from "../tool/recheck.js";
-import type { Call, RefusedCall, SearchCall, ToolCall } from "./call.js";
-import { nearestName, trimName } from "./call-names.js";
-import type { Session } from "./session.js";
+import { takesArguments } from "../tool/parse.js";
+import { type AllowedTool, problemsWith, withFixedValues } from "../tool/recheck.js";
+import { nearestName, trimName } from "../tool/wrong-names.js";
+import type { Call, NamedTool, RefusedCall, ToolCall } from "./call.js";
+import type { Offer } from "./offer.js";
 
-/** Finds the tool that a call names, and sends its arguments down the one road. */
-export function decodeCall(session: Session, { id, name, arguments: sent, halted, native }: WireCall): Call {
-  const { shared } = session;
+/** Reads a response, with what the offer knows of the tools that it calls. */
+export function turnOf(offer: Offer, response: unknown): Turn {
+  return readTurn(response, offer.provider, {
+    limits: offer.catalog.limits,
+    resolve: (name) => (offer.get(name) ? name : toolBehindSlip(offer, name)?.shown.wireName),
+    takesArguments(name) {
+      const tool = offer.get(name) ?? toolBehindSlip(offer, name);
+      return !tool || takesArguments(tool.shown);
+    },
+  });
+}
+
+/** Finds the tool that a call names, and decodes its arguments. */
+export function decodeCall(offer: Offer, { id, name, arguments: sent, halted, native, echo }: WireCall): Call {
   const wireName = typeof name === "string" ? name : "";
-  const named = session.get(wireName);
-  const tool = named ?? (halted ? undefined : toolBehindSlip(session, wireName));
+  const named = offer.get(wireName);
+  const tool = named ?? (halted ? undefined : toolBehindSlip(offer, wireName));
   const result = halted
-    ? ({
-        ok: false,
-        error: callError("incomplete", `The call was not run: ${halted}.`),
-      } as const)
+    ? ({ ok: false, error: callError("incomplete", `The call was not run: ${halted}.`) } as const)
     : tool
-      ? decodeFor(session, tool, sent)
-      : unknownTool(session, wireName, sent);
+      ? decodeFor(tool, sent)
+      : unknownTool(offer, wireName, sent);
   if (result.ok && !named) result.changes.unshift({ path: "", code: "name-trimmed", from: wireName });
 
   // Fields are added one by one, since a `Call` must come back the same from JSON, where `undefined` does not.
   const call = result as Partial<Record<keyof ToolCall | keyof RefusedCall, unknown>>;
   if (typeof id === "string") call.id = id;
-  call.wireName = named || !tool ? wireName : tool.wireName;
-  if (tool?.server !== undefined) call.server = tool.server;
-  if (tool) call.name = tool.name;
-  if (result.ok && tool?.annotations) call.annotations = { ...tool.annotations };
-  if (tool && tool.wireName === session.searchTool?.wireName) {
-    if (result.ok) call.search = true;
-    if (shared.isNative && (native || shared.provider.envelope.native?.deferred)) call.native = true;
+  call.wireName = named || !tool ? wireName : tool.shown.wireName;
+  if (tool) {
+    const { original } = tool;
+    if (original.server !== undefined) call.server = original.server;
+    call.name = original.name;
+    if (result.ok && original.annotations) call.annotations = { ...original.annotations };
+    if (original === offer.own.search) {
+      if (result.ok) call.search = true;
+      if (offer.search === "native" && (native || offer.provider.envelope.native?.deferred)) call.native = true;
+    }
   }
-  return call as ToolCall | SearchCall | RefusedCall;
+  if (echo) call.echo = echo;
+  return call as Call;
 }
 
-function toolBehindSlip(session: Session, name: string): ConvertedTool | undefined {
-  const tool = session.get(trimName(name));
-  return tool?.policy.override.repair === false ? undefined : tool;
+function toolBehindSlip(offer: Offer, name: string): AllowedTool | undefined {
+  const tool = offer.get(trimName(name));
+  return tool?.original.policy.override.repair === false ? undefined : tool;
 }
 
 /** Fixed values are set last, so no step can drop or change them, and the server's own schema has the last word. */
-function decodeFor(session: Session, tool: ConvertedTool, sent: unknown): DecodedArguments {
-  if (!tool.hiddenSpellings) return decodeArguments(tool, sent);
-  const grant = session.grant(tool.wireName) as Grant;
-  const decoded = decodeArguments(tool, sent, (args) => problemsWith(grant, withFixedValues(grant, args)));
-  return decoded.ok ? { ...decoded, arguments: withFixedValues(grant, decoded.arguments) } : decoded;
+function decodeFor(tool: AllowedTool, sent: unknown): DecodedArguments {
+  if (!tool.shown.hiddenSpellings) return decodeArguments(tool.shown, sent);
+  const decoded = decodeArguments(tool.shown, sent, (args) => problemsWith(tool, withFixedValues(tool, args)));
+  return decoded.ok ? { ...decoded, arguments: withFixedValues(tool, decoded.arguments) } : decoded;
 }
 
-function unknownTool(session: Session, name: string, sent: unknown): Omit<RefusedCall, "wireName"> {
-  const error = noSuchTool(session, name);
-  const parsed = parseArguments(sent, session.shared.limits, { mends: true });
+function unknownTool(offer: Offer, name: string, sent: unknown): Omit<RefusedCall, "wireName"> {
+  const error = noSuchTool(offer, name);
+  const parsed = parseArguments(sent, offer.catalog.limits, { mends: true });
   if (parsed.ok) return { ok: false, arguments: parsed.value, error };
   return { ok: false, error: { ...error, issues: [{ path: "", message: parsed.error.message }] } };
 }
 
 /** The same words for a tool that is not allowed, so that the model learns nothing of it. */
-export function noSuchTool({ searchTool, access }: Session, name: string): CallError {
-  const nearest = nearestName(name, [...access.allowed, ...(searchTool ? [searchTool] : [])]);
+export function noSuchTool({ own, catalog, permitted }: Offer, name: string): CallError {
+  const nearest = nearestName(name, [...(permitted.tools?.keys() ?? catalog.tools), ...Object.values(own)]);
   const suggestion = nearest === undefined ? "" : ` Did you mean "${nearest}"?`;
-  const remedy = searchTool
-    ? `Use ${searchTool.wireName} to find the right one.`
+  const remedy = own.search
+    ? `Use ${own.search.wireName} to find the right one.`
     : "Use the exact name of a tool that you were given.";
   return callError("unknown-tool", `There is no tool named ${quote(name, 130)}.${suggestion} ${remedy}`);
+}
+
+/** For a tool that the program names. Throws `unknown-tool` if the offer lacks it. */
+export function requireTool(offer: Offer, { server, name }: NamedTool): ConvertedTool {
+  const tool = offer.find(server, String(name));
+  if (tool) return tool.shown;
+  const where = server === undefined ? "" : ` on server ${quote(server)}`;
+  throw new ToolwireError("unknown-tool", `This toolset has no tool named ${quote(String(name))}${where}.`);
 }

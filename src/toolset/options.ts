@@ -1,10 +1,9 @@
 import { requireKnownKeys, requireNames, requireOneOf, requireOption, requireType } from "../base/errors.js";
 import type { JsonObject } from "../base/json.js";
 import type { Limits } from "../base/limits.js";
+import type { ToolInfo } from "../catalog/tool-info.js";
 import { type Overrides, validateOverrides } from "../policy/overrides.js";
-import type { Provider } from "../profile/profile.js";
 import type { RankingOptions } from "../search/finder.js";
-import type { ToolInfo } from "./tool-info.js";
 
 /** The `search` option of a toolset. */
 export interface SearchOptions extends RankingOptions {
@@ -39,15 +38,17 @@ export interface ToolsetOptions<Search extends SearchOptions | undefined = Searc
   limits?: Partial<Limits> | undefined;
 }
 
-/** The fields of `ToolsetOptions`. */
-export const TOOLSET_OPTIONS = ["overrides", "search", "limits", "allow", "fixed"];
-
-/** The fields of `DispatchOptions`. */
-export const DISPATCH_OPTIONS = ["concurrency", "signal", "other", "around"];
+/** The options of `toolset.find`. */
+export interface FindOptions {
+  /** How many cards to give at most. */
+  limit?: number | undefined;
+  /** Once it aborts, the search waits for `embed` no longer, and answers by words alone. */
+  signal?: AbortSignal | undefined;
+}
 
 /** Throws `invalid-option` for the first that is wrong. */
-export function validateOptions(options: ToolsetOptions, provider: Provider): void {
-  requireKnownKeys(options, TOOLSET_OPTIONS, "options");
+export function validateOptions(options: ToolsetOptions, further: readonly string[] = []): void {
+  requireKnownKeys(options, ["overrides", "search", "limits", "allow", "fixed", ...further], "options");
   const { overrides, search } = options;
   if (overrides !== undefined) validateOverrides(overrides);
   if (search === undefined) return;
@@ -58,8 +59,4 @@ export function validateOptions(options: ToolsetOptions, provider: Provider): vo
   requireNames(search.pinned, "search.pinned");
   requireNames(search.loaded, "search.loaded");
   requireOneOf(search.native, [true, false], "search.native");
-  requireOption(
-    !search.native || provider.envelope.native,
-    `${provider.name} has no native tool search: only OpenAI Responses and Anthropic do. Leave out search.native, and toolwire loads the tools itself.`,
-  );
 }

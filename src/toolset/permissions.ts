@@ -1,34 +1,42 @@
+import { cached } from "../base/cache.js";
 import { requireNames, requireOption, requireRecord } from "../base/errors.js";
-import { childPointer, fingerprint, type JsonObject, mapValues } from "../base/json.js";
+import {
+  childPointer,
+  copyJson,
+  fingerprint,
+  isContainer,
+  isObject,
+  type JsonObject,
+  mapValues,
+} from "../base/json.js";
 import { type Note, schemaNote, toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
-import { bySpecificity, toolMatcher, unmatchedKey } from "../policy/tool-keys.js";
-import type { ConvertedTool } from "../tool/convert.js";
-import type { Catalog } from "./catalog.js";
-import { admitsFixed, copyFixedValues, toolsByKey } from "./fixed.js";
+import type { Catalog } from "../catalog/catalog.js";
+import { infoOf } from "../catalog/tool-info.js";
+import { bySpecificity, toolMatcher } from "../policy/tool-keys.js";
+import { knownKeys, propertySchema } from "../schema/children.js";
+import { rootKeysOf } from "../schema/properties.js";
+import { shapesOf } from "../schema/shapes.js";
+import { validatorFactory } from "../schema/validator.js";
+import type { ParsedTool } from "../tool/parse.js";
 import type { PermissionOptions } from "./options.js";
-import { infoOf } from "./tool-info.js";
 
-type Tools = Pick<Catalog<ConvertedTool>, "tools" | "servers">;
-
-/** What a toolset's permissions, and those of the toolsets above it, leave of one list of tools. */
-export interface Access {
-  /** In the catalog's order. */
-  allowed: ReadonlySet<ConvertedTool>;
-  fixed: ReadonlyMap<ConvertedTool, JsonObject>;
-  /** Whether any `allow` or `fixed` is in force. */
-  isRestricted: boolean;
+/** What permissions leave of one catalog. */
+export interface Permitted {
+  /** The allowed tools, each with its fixed values if it has any. It is left out where nothing is restricted. */
+  tools?: ReadonlyMap<ParsedTool, JsonObject | undefined>;
   /** On each tool that is left out since this toolset's own `fixed` cannot be set on it. */
   faults: Note[];
   notes(): Note[];
 }
+
+const EVERYTHING: Permitted = { faults: [], notes: () => [] };
 
 /** One toolset's `allow` and `fixed`. A fork's apply on top of its parent's, so they can only narrow. */
 export class Permissions {
   readonly #parent: Permissions | undefined;
   readonly #allow: PermissionOptions["allow"];
   readonly #fixed: [key: string, values: JsonObject][];
-  readonly #access = new WeakMap<Tools, Access>();
 
   /** Keeps copies, so that nobody can widen them later. Throws `invalid-option` if they are malformed. */
   constructor({ allow, fixed = {} }: PermissionOptions, parent?: Permissions) {
@@ -39,34 +47,52 @@ export class Permissions {
     this.#fixed = bySpecificity(mapValues(fixed, copyFixedValues));
   }
 
-  /** It is worked out once for each list of tools. */
-  accessTo(tools: Tools): Access {
-    const access = this.#access.get(tools) ?? this.#narrow(this.#parent?.accessTo(tools) ?? fullAccess(tools), tools);
-    this.#access.set(tools, access);
-    return access;
-  }
-
-  #narrow(above: Access, tools: Tools): Access {
+  readonly applyTo = cached((catalog: Catalog): Permitted => {
+    const above = this.#parent?.applyTo(catalog) ?? EVERYTHING;
     if (this.#allow === undefined && this.#fixed.length === 0) return { ...above, faults: [] };
-    const isAllowed = this.#allowance(tools.servers);
-    const allowed = new Set<ConvertedTool>();
-    for (const tool of above.allowed) if (isAllowed(tool)) allowed.add(tool);
-
-    const fixed = new Map(above.fixed);
+    const isAllowed = this.#allowance(catalog.servers);
+    const entries = this.#fixed.map(([key, values]) => ({ names: toolMatcher(key, catalog.servers), values }));
+    const tools = new Map<ParsedTool, JsonObject | undefined>();
     const faults: Note[] = [];
-    for (const [tool, values] of this.#valuesFor(allowed, tools)) {
-      const inherited = above.fixed.get(tool);
-      const fault = faultIn(tool, values, inherited);
-      if (fault) {
-        faults.push(fault);
-        allowed.delete(tool);
-      } else fixed.set(tool, inherited ? { ...inherited, ...values } : values);
-    }
-    const notes = (): Note[] => [...above.notes(), ...faults, ...this.#unmatched(allowed, fixed, tools)];
-    return { allowed, fixed, isRestricted: true, faults, notes };
-  }
+    const unconfined: [ParsedTool, string][] = [];
 
-  #allowance(servers: readonly string[]): (tool: ConvertedTool) => boolean {
+    for (const tool of above.tools?.keys() ?? catalog.everListed.values()) {
+      if (!isAllowed(tool)) continue;
+      // The more specific entry comes later, and wins property by property.
+      let wanted: JsonObject | undefined;
+      for (const { names, values } of entries) if (names(tool)) wanted = wanted ? { ...wanted, ...values } : values;
+      const inherited = above.tools?.get(tool);
+      let [fixed, fault] = [inherited, undefined as Note | undefined];
+      for (const property in wanted) {
+        if (rootKeysOf(tool.policy.document.root).has(property)) {
+          fault ??= faultIn(tool, property, wanted[property], inherited);
+          fixed = { ...fixed, [property]: wanted[property] };
+        } else unconfined.push([tool, property]);
+      }
+      if (fault) faults.push(fault);
+      else tools.set(tool, fixed);
+    }
+    const notes = (): Note[] => [
+      ...above.notes(),
+      ...faults,
+      ...unconfined.map(([tool, property]) =>
+        noteOn(
+          tool,
+          property,
+          "not-confined",
+          `It has no property ${quote(property)}, so the fixed value does not confine it.`,
+        ),
+      ),
+      ...catalog.unmatchedKeys(Array.isArray(this.#allow) ? this.#allow : [], "allow"),
+      ...catalog.unmatchedKeys(
+        Array.from(this.#fixed, ([key]) => key),
+        "fixed",
+      ),
+    ];
+    return { tools, faults, notes };
+  });
+
+  #allowance(servers: readonly string[]): (tool: ParsedTool) => boolean {
     const allow = this.#allow ?? ["*"];
     if (typeof allow !== "function") {
       const matchers = allow.map((key) => toolMatcher(key, servers));
@@ -79,53 +105,46 @@ export class Permissions {
       return verdict === true;
     };
   }
-
-  /** For each tool that declares one of the fixed keys. The more specific entry wins, key by key. */
-  #valuesFor(allowed: ReadonlySet<ConvertedTool>, tools: Tools): Map<ConvertedTool, JsonObject> {
-    const found = new Map<ConvertedTool, JsonObject>();
-    for (const [key, values] of this.#fixed) {
-      const names = toolMatcher(key, tools.servers);
-      for (const [property, value] of Object.entries(values)) {
-        for (const tool of toolsByKey(tools.tools).get(property) ?? []) {
-          if (allowed.has(tool) && names(tool)) found.set(tool, { ...found.get(tool), [property]: value });
-        }
-      }
-    }
-    return found;
-  }
-
-  #unmatched(allowed: Access["allowed"], fixed: Access["fixed"], { tools, servers }: Tools): Note[] {
-    const unknown = (key: string, option: string): Note[] =>
-      tools.some(toolMatcher(key, servers)) ? [] : [unmatchedKey(key, option)];
-    const unconfined = (tool: ConvertedTool, property: string): Note[] => {
-      if (Object.hasOwn(fixed.get(tool) ?? {}, property)) return [];
-      const message = `It has no property ${quote(property)}, so the fixed value does not confine it.`;
-      return [toNote(tool.server, tool.name, schemaNote("not-confined", message, childPointer("", property)))];
-    };
-    return [
-      ...(Array.isArray(this.#allow) ? this.#allow : []).flatMap((key) => unknown(key, "allow")),
-      ...this.#fixed.flatMap(([key, values]) => [
-        ...unknown(key, "fixed"),
-        ...[...allowed]
-          .filter(toolMatcher(key, servers))
-          .flatMap((tool) => Object.keys(values).flatMap((property) => unconfined(tool, property))),
-      ]),
-    ];
-  }
-}
-
-function fullAccess({ tools }: Tools): Access {
-  return { allowed: new Set(tools), fixed: new Map(), isRestricted: false, faults: [], notes: () => [] };
 }
 
 /** The message never shows a value, which may be a secret. */
-function faultIn(tool: ConvertedTool, values: JsonObject, inherited: JsonObject = {}): Note | undefined {
+function faultIn(tool: ParsedTool, property: string, value: unknown, inherited: JsonObject = {}): Note | undefined {
+  const isChanged = Object.hasOwn(inherited, property) && fingerprint(inherited[property]) !== fingerprint(value);
+  if (!isChanged && admits(tool, property, value)) return undefined;
+  const reason = isChanged ? "a fork cannot change a value that its parent fixed" : "the tool's schema refuses it";
+  return noteOn(tool, property, "fixed-refused", `The fixed value of ${quote(property)} cannot be set: ${reason}.`);
+}
+
+function noteOn({ server, name }: ParsedTool, property: string, code: Note["code"], message: string): Note {
+  return toNote(server, name, schemaNote(code, message, childPointer("", property)));
+}
+
+/** Whether some branch of the tool's schema takes the value. Compiling each tool's validator would take far longer. */
+function admits({ policy }: ParsedTool, property: string, value: unknown): boolean {
+  const validator = validatorFactory({}, () => false).create();
+  return shapesOf(policy.document.root).some(
+    (shape) => knownKeys(shape).includes(property) && validator.accepts(propertySchema(shape, property), value),
+  );
+}
+
+/** Throws `invalid-option` for a value that would not arrive as it is. */
+function copyFixedValues(values: Readonly<JsonObject>, key: string): JsonObject {
+  const where = `fixed[${quote(key)}]`;
+  requireOption(isObject(values) && isPlain(values), `${where} must be an object of values, by property.`);
   for (const [property, value] of Object.entries(values)) {
-    const isChanged = Object.hasOwn(inherited, property) && fingerprint(inherited[property]) !== fingerprint(value);
-    if (!isChanged && admitsFixed(tool, property, value)) continue;
-    const reason = isChanged ? "a fork cannot change a value that its parent fixed" : "the tool's schema refuses it";
-    const message = `The fixed value of ${quote(property)} cannot be set: ${reason}.`;
-    return toNote(tool.server, tool.name, schemaNote("fixed-refused", message, childPointer("", property)));
+    // Left out, it would give the property back to the model.
+    requireOption(value !== undefined, `${where}.${property} is undefined.`);
+    requireOption(isJson(value), `${where}.${property} is not something that JSON can hold.`);
   }
-  return undefined;
+  return copyJson(values);
+}
+
+function isPlain(container: object): boolean {
+  return Array.isArray(container) || Object.prototype.toString.call(container) === "[object Object]";
+}
+
+function isJson(value: unknown, above: unknown[] = []): boolean {
+  if (!isContainer(value)) return value === null || Number.isFinite(value) || /string|boolean/.test(typeof value);
+  const isTree = isPlain(value) && !above.includes(value);
+  return isTree && Object.values(value).every((part) => isJson(part, [...above, value]));
 }

@@ -1,135 +1,182 @@
-import type { JsonObject } from "../base/json.js";
-import type { Note } from "../base/notes.js";
-import type { Api, Choice } from "../profile/profile.js";
-import type { Card } from "../search/card.js";
-import type {
-  Call,
-  DispatchOptions,
-  Execute,
-  Outcome,
-  ProgressOptions,
-  RefusedCall,
-  RunOptions,
-  ToolCall,
-} from "./call.js";
-import type { NamedTool } from "./choice.js";
-import type { ForkOptions, SearchOptions } from "./options.js";
-import type { FindOptions } from "./search.js";
-import type { Step, TurnOf } from "./step.js";
-import type { ToolInfo } from "./tool-info.js";
+import { requireKnownKeys, requireNames, requireOption, requireType, ToolwireError } from "../base/errors.js";
+import { isObject } from "../base/json.js";
+import { describeNote, type Note } from "../base/notes.js";
+import type { Catalog } from "../catalog/catalog.js";
+import { infoOf } from "../catalog/tool-info.js";
+import type { ListedCall } from "../messages/turn.js";
+import type { ConvertedTool } from "../tool/convert.js";
+import { encodeArguments } from "../tool/decode.js";
+import { implementationOf } from "../tool/local.js";
+import type { Call, Execute, Outcome, ProgressOptions, Step } from "./call.js";
+import { toolChoice } from "./choice.js";
+import { decodeCall, requireTool, turnOf } from "./decode.js";
+import { Offer } from "./offer.js";
+import type { ForkOptions } from "./options.js";
+import { Permissions } from "./permissions.js";
+import { replyTo } from "./reply.js";
+import { type Run, runCall, runCalls } from "./run.js";
+import { findCards, loadKeys, searchCards } from "./search.js";
+import type { Settings } from "./settings.js";
+import type { Toolset } from "./types.js";
 
-/** Without the `search` option no call is a search, so `call.ok` is all that a program needs to ask. */
-type CallOf<Server, Search> = Search extends SearchOptions ? Call<Server> : ToolCall<Server> | RefusedCall<Server>;
-type IfNative<Search, Type> = Search extends SearchOptions
-  ? "native" extends keyof Search
-    ? true extends Search["native"]
-      ? Type
-      : never
-    : never
-  : never;
-/** What a toolset adds to the history. */
-export type ReplyOf<Types extends Api, Search> = Types["reply"] | IfNative<Search, Types["nativeReply"]>;
-
-/** A set of tools, wired to one provider. `Remote` are the servers that `execute` hears of: those with MCP tools. */
-export interface Toolset<
-  Types extends Api = Api,
-  Server = string | undefined,
-  Search = SearchOptions | undefined,
-  Remote = Server,
-> {
-  /** The request's `tools` field. Read it for each request: with a search, it grows. */
-  readonly tools: (Types["tool"] | IfNative<Search, Types["nativeTool"]>)[];
-  /** All that was relaxed, renamed or left out. It may grow when tools are searched for or loaded. */
-  readonly notes: Note[];
-  /** The wire names of the tools that were loaded, in order. Pass them back as `loaded` to resume elsewhere. */
-  readonly loaded: string[];
-  /** Every tool that is allowed, loaded or not. */
-  list(): ToolInfo<Server>[];
-  /** Decodes one call, from its wire name and an object or JSON text. */
-  decode(call: { name: string; arguments?: unknown; id?: string | undefined }): CallOf<Server, Search>;
-  /** The inverse of `decode`: a server's call as the model would write it. */
-  encode(call: { server?: Server; name: string; arguments: JsonObject }): { name: string; arguments: JsonObject };
-  /** Decodes every tool call in a finished response. */
-  calls(response: Types["response"]): CallOf<Server, Search>[];
-  /** Checks a call again, and runs it. Refusals, searches and calls to local tools never reach `execute`. */
-  run<Kind extends Call<Server>>(
-    call: Kind,
-    execute: Execute<Remote>,
-    options?: RunOptions<Server>,
-  ): Promise<Outcome<Kind>>;
-  /** Items to spread into the history. A good call with no result is answered as declined. */
-  reply(outcomes: readonly Outcome<Call<Server>>[]): ReplyOf<Types, Search>[];
-  /** One turn of a loop: runs a response's calls, and gives all that the history needs and whether to go on. */
-  step<Given extends Types["response"] | Types["failure"]>(
-    response: Given,
-    execute: Execute<Remote>,
-    options?: DispatchOptions<Server>,
-  ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>>>;
-  /** The request's tool-choice field. A named tool is loaded, so read `tools` afterwards. */
-  choice(choice: Choice<NamedTool<Server>>): Types["choice"];
-  /** `calls`, `run` and `reply` in one. It gives no items when the response has no calls. */
-  dispatch(
-    response: Types["response"],
-    execute: Execute<Remote>,
-    options?: DispatchOptions<Server>,
-  ): Promise<ReplyOf<Types, Search>[]>;
-  /** The cards of the tools whose words match best. It loads nothing, and never asks `search.embed`. */
-  search(query: string, options?: { limit?: number | undefined }): Card<Server>[];
-  /** The cards that `tool_search` would show, with the help of `search.embed`. It loads nothing. */
-  find(query: string, options?: FindOptions): Promise<Card<Server>[]>;
-  /** Loads tools, by keys as in `overrides` or by wire names, and gives the wire names of those that are then on offer. */
-  load(keys: readonly string[]): string[];
-  /** A toolset for one conversation, or one user. It shares this one's schemas and index, and may only narrow. */
-  fork(options?: ForkOptions): Toolset<Types, Server, Search, Remote>;
+/** Where a toolset's tools come from. A connected toolset has all of these, and a plain one only the first. */
+export interface Source {
+  catalog(): Catalog;
+  /** What went wrong in listing the tools. */
+  notes?(): Note[];
+  refresh?(): Promise<void>;
+  execute?(options: ProgressOptions<string | undefined>): Execute<string | undefined>;
 }
 
-/** A toolset of local tools alone, which needs no `execute`. */
-export type LocalToolset<
-  Types extends Api = Api,
-  Server = string | undefined,
-  Search = SearchOptions | undefined,
-> = WithoutExecute<Types, Server, Search> & Toolset<Types, Server, Search>;
-
-/** The members of `Toolset` that take `execute`, with it made optional. */
-export interface WithoutExecute<Types extends Api, Server, Search> {
-  run<Kind extends Call<Server>>(
-    call: Kind,
-    execute?: Execute<Server>,
-    options?: RunOptions<Server>,
-  ): Promise<Outcome<Kind>>;
-  dispatch(
-    response: Types["response"],
-    execute?: Execute<Server>,
-    options?: DispatchOptions<Server>,
-  ): Promise<ReplyOf<Types, Search>[]>;
-  step<Given extends Types["response"] | Types["failure"]>(
-    response: Given,
-    execute?: Execute<Server>,
-    options?: DispatchOptions<Server>,
-  ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>>>;
-  fork(options?: ForkOptions): LocalToolset<Types, Server, Search>;
+/** What histories, bridges and the gateway use of a toolset, beyond its public members. */
+export interface Conversation {
+  offer(): Offer;
+  /** From the arguments that follow a call or a response. Throws `invalid-option` for a mistake in them. */
+  prepare(rest: unknown[], known: readonly string[]): Run;
 }
 
-/** A toolset that sends each call to its own server. */
-export interface ConnectedToolset<Types extends Api = Api, Server = string, Search = SearchOptions | undefined>
-  extends Omit<Toolset<Types, Server, Search>, "run" | "dispatch" | "step" | "fork"> {
-  /** Runs one call on its server. Refusals and searches reach none. */
-  run<Kind extends Call<Server>>(
-    call: Kind,
-    options?: RunOptions<Server> & ProgressOptions<Server>,
-  ): Promise<Outcome<Kind>>;
-  /** `calls`, `run` and `reply` in one. It gives no items when the response has no calls. */
-  dispatch(
-    response: Types["response"],
-    options?: DispatchOptions<Server> & ProgressOptions<Server>,
-  ): Promise<ReplyOf<Types, Search>[]>;
-  /** One turn of a loop: runs a response's calls, and gives all that the history needs and whether to go on. */
-  step<Given extends Types["response"] | Types["failure"]>(
-    response: Given,
-    options?: DispatchOptions<Server> & ProgressOptions<Server>,
-  ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>>>;
-  /** A toolset for one conversation, which shares this one's clients, schemas and index. */
-  fork(options?: ForkOptions): ConnectedToolset<Types, Server, Search>;
-  /** Lists the tools again, for this toolset and all its forks. Wire names and loaded tools stay. */
-  refresh(): Promise<void>;
+/** Registered, so that a bridge from another build finds it too. */
+const CONVERSATION = Symbol.for("toolwire.conversation");
+
+const RUN_OPTIONS = ["signal", "around"];
+const STEP_OPTIONS = [...RUN_OPTIONS, "concurrency", "other"];
+
+/** One conversation. Its members are closures, so each works when it is taken off the toolset. */
+export function openToolset(source: Source, settings: Settings, loaded?: readonly string[], isFork = false): Toolset {
+  let latest = new Offer(source.catalog(), settings, loaded);
+  const [fault] = latest.permitted.faults;
+  if (fault) throw new ToolwireError("invalid-option", describeNote(fault));
+  if (!isFork) latest.requireRoom();
+
+  /** After a refresh, what was loaded carries over. */
+  function offer(): Offer {
+    const catalog = source.catalog();
+    if (latest.catalog !== catalog) latest = new Offer(catalog, settings, [...latest.loaded, ...latest.missing]);
+    return latest;
+  }
+
+  async function step(response: unknown, ...rest: unknown[]): Promise<Step> {
+    const run = prepare(rest, STEP_OPTIONS);
+    const turn = turnOf(offer(), response);
+    // A call runs under the id that the history has for it, and its reply repeats that id and name.
+    const calls = turn.calls.map((call) => ({ ...call, id: call.kept.id }));
+    const outcomes = (await runListed(run, calls)).map((outcome, index) => {
+      const { id, name } = (calls[index] as ListedCall).kept;
+      return { ...outcome, call: { ...outcome.call, ...(id && { id }), wireName: name } };
+    });
+    return { status: turn.status, items: [...turn.items, ...replyTo(offer(), outcomes), ...turn.closing], outcomes };
+  }
+
+  /** Gives each listing an outcome. A call that is listed twice runs once. */
+  async function runListed(run: Run, listed: ListedCall[]): Promise<Outcome[]> {
+    const ran = (await runCalls(run, decodeEach(listed))).values();
+    const outcomes: Outcome[] = [];
+    for (const { repeats } of listed)
+      outcomes.push((repeats === undefined ? ran.next().value : outcomes[repeats]) as Outcome);
+    return outcomes;
+  }
+
+  function decodeEach(listed: ListedCall[]): Call[] {
+    return listed.filter(({ repeats }) => repeats === undefined).map((call) => decodeCall(offer(), call));
+  }
+
+  function prepare(rest: unknown[], known: readonly string[]): Run {
+    const [execute, options = {}, misplaced] = (source.execute ? [undefined, ...rest] : rest) as [
+      Run["execute"],
+      Partial<Run>?,
+      unknown?,
+    ];
+    // Where a plain toolset has its options. Ignored, an `around` there would approve every call.
+    requireOption(
+      !source.execute || !isObject(misplaced),
+      "A connected toolset takes no execute, so its options come one place earlier.",
+    );
+    requireKnownKeys(options, source.execute ? [...known, "onProgress"] : known, "The last argument");
+    const { concurrency = 1, signal, around, other } = options;
+    requireOption(
+      concurrency === Infinity || (Number.isInteger(concurrency) && concurrency >= 1),
+      "concurrency must be a whole number, 1 or more.",
+    );
+    for (const name of ["around", "other", "onProgress"]) requireType(Reflect.get(options, name), "function", name);
+    const isNeeded = (): boolean =>
+      !source.execute &&
+      !offer()
+        .allowed()
+        .every((tool) => implementationOf(tool.source));
+    requireOption(
+      typeof execute === "function" || (execute === undefined && !isNeeded()),
+      "execute must be a function that sends a call to its server.",
+    );
+    return {
+      offer,
+      execute: source.execute?.(options as ProgressOptions<string | undefined>) ?? execute,
+      concurrency,
+      signal,
+      around,
+      other,
+    };
+  }
+
+  function fork(options: ForkOptions = {}): Toolset {
+    requireKnownKeys(options, ["loaded", "allow", "fixed"], "fork's options");
+    requireNames(options.loaded, "loaded");
+    const permissions = new Permissions(options, settings.permissions);
+    // What the parent had loaded and the fork may not use is no mistake, so it gets no note.
+    const { catalog, loaded } = offer();
+    const { tools } = permissions.applyTo(catalog);
+    const inherited = [...loaded].filter((name) => tools?.has(catalog.everListed.get(name) as ConvertedTool) !== false);
+    return openToolset(source, { ...settings, permissions }, options.loaded ?? inherited, true);
+  }
+
+  const toolset: Toolset = {
+    get tools() {
+      return offer().definitions();
+    },
+    get notes() {
+      return [...offer().notes(), ...(source.notes?.() ?? [])];
+    },
+    get loaded() {
+      return [...offer().loaded];
+    },
+    step,
+    fork,
+    ...(source.refresh && { refresh: source.refresh }),
+    list: () => offer().allowed().map(infoOf),
+    decode(call) {
+      requireOption(isObject(call), "decode takes { name, arguments }.");
+      return decodeCall(offer(), call);
+    },
+    encode(call) {
+      requireOption(isObject(call), "encode takes { server?, name, arguments }.");
+      const tool = requireTool(offer(), call);
+      return { name: tool.wireName, arguments: encodeArguments(tool, call.arguments) };
+    },
+    calls: (response) => decodeEach(turnOf(offer(), response).calls),
+    async run<Kind extends Call>(call: Kind, ...rest: unknown[]) {
+      const run = prepare(rest, RUN_OPTIONS);
+      requireOption(typeof call?.ok === "boolean", "run takes a call from calls or decode.");
+      return (await runCall(run, call)) as Outcome<Kind>;
+    },
+    reply(outcomes) {
+      const areOutcomes = Array.isArray(outcomes) && outcomes.every((outcome) => isObject(outcome?.call));
+      requireOption(areOutcomes, "reply takes an array of { call, result? }.");
+      return replyTo(offer(), outcomes);
+    },
+    async dispatch(response, ...rest: unknown[]) {
+      const outcomes = await runListed(prepare(rest, STEP_OPTIONS), turnOf(offer(), response).calls);
+      return replyTo(offer(), outcomes);
+    },
+    choice: (choice) => toolChoice(offer(), choice),
+    search: (query, options) => searchCards(offer(), query, options),
+    find: (query, options) => findCards(offer, query, options),
+    load: (keys) => loadKeys(offer(), keys),
+  };
+  return Object.defineProperty(toolset, CONVERSATION, { value: { offer, prepare } satisfies Conversation });
+}
+
+/** Throws `invalid-option` for anything but a toolset. */
+export function conversationOf(toolset: object): Conversation {
+  const conversation = (toolset as { [CONVERSATION]?: Conversation } | undefined)?.[CONVERSATION];
+  requireOption(conversation, "Expected a toolset from createToolset or connectToolset.");
+  return conversation;
 }

@@ -4,9 +4,9 @@ import { requireOption, requireRecord } from "../../base/errors.js";
 import { isObject } from "../../base/json.js";
 import { quote } from "../../base/text.js";
 import type { Api } from "../../profile/profile.js";
+import type { ConvertedTool } from "../../tool/convert.js";
 import type { Execute } from "../../toolset/call.js";
-import type { ToolDefinition } from "../../toolset/internal.js";
-import type { ConnectedToolset, LocalToolset, Toolset } from "../../toolset/toolset.js";
+import type { ConnectedToolset, LocalToolset, Toolset } from "../../toolset/types.js";
 import {
   type AnyToolset,
   type Bridge,
@@ -60,10 +60,10 @@ export function toAiSdkTools(toolset: AnyToolset, ...rest: unknown[]): object {
 }
 
 function toolsOf(bridge: Bridge, own: unknown): object {
-  const { search, offered, definition } = bridge;
-  const toolFor = cached((tool: ToolDefinition) => toAiSdkTool(tool, bridge));
+  const { offer } = bridge;
+  const toolFor = cached((tool: ConvertedTool) => toAiSdkTool(tool, bridge));
   const find = (name: string): AiSdkTool | undefined => {
-    const tool = definition(name);
+    const tool = offer().get(name)?.shown;
     return tool && toolFor(tool);
   };
 
@@ -77,11 +77,18 @@ function toolsOf(bridge: Bridge, own: unknown): object {
     );
     requireOption(!find(name), `The toolset has a tool named ${quote(name)} too. Give yours another name.`);
   }
-  if (search === "on") {
+  if (offer().search) {
     forbidCopies(
       fixed,
       "A copy of these tools would never get those that tool_search loads. Do not spread them: pass your own tools to toAiSdkTools as its last argument, or the last before its options.",
     );
   }
-  return liveRecord(fixed, offered, find);
+  return liveRecord(
+    fixed,
+    () =>
+      offer()
+        .listed()
+        .map(({ wireName }) => wireName),
+    find,
+  );
 }

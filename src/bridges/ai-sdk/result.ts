@@ -2,8 +2,8 @@ import type { Tool } from "ai";
 import { copyJson, isObject, type JsonObject } from "../../base/json.js";
 import type { McpResult } from "../../base/mcp.js";
 import { type Content, mediaOf, PDF_NAME, textOf } from "../../results/content.js";
-import { resultOf } from "../../toolset/answer.js";
 import type { Outcome, ToolCall } from "../../toolset/call.js";
+import { resultOf } from "../../toolset/reply.js";
 import type { Bridge } from "../bridge.js";
 
 type ModelOutput = Awaited<ReturnType<NonNullable<Tool["toModelOutput"]>>>;

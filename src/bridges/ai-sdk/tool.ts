@@ -4,7 +4,7 @@ import { isObject, mapValues } from "../../base/json.js";
 import type { McpResult } from "../../base/mcp.js";
 import { mapSubschemas } from "../../schema/keywords.js";
 import type { Schema } from "../../schema/schema.js";
-import type { ToolDefinition } from "../../toolset/internal.js";
+import type { ConvertedTool } from "../../tool/convert.js";
 import type { Bridge } from "../bridge.js";
 import { resultOrThrow, toModelOutput } from "./result.js";
 
@@ -12,11 +12,12 @@ import { resultOrThrow, toModelOutput } from "./result.js";
 export type AiSdkTool = Tool<unknown, unknown>;
 
 /** One tool whose schema goes out as it is, and whose calls go to the toolset. */
-export function toAiSdkTool({ name, description, schema, strict }: ToolDefinition, bridge: Bridge): AiSdkTool {
+export function toAiSdkTool({ definition, conversion }: ConvertedTool, bridge: Bridge): AiSdkTool {
+  const { name, description, strict } = definition;
   return {
     type: "dynamic",
     ...(description && { description }),
-    inputSchema: toInputSchema(withSafeNameRules(schema), bridge),
+    inputSchema: toInputSchema(withSafeNameRules(conversion.schema), bridge),
     strict,
     // A throw from `execute` would go to the model. One from here reaches the program.
     onInputAvailable: requireVersion,
@@ -47,10 +48,10 @@ function requireVersion(options: object): void {
  * would not do: the SDK closes its objects. It has no `validate`, whose result would replace the wire's arguments in
  * the history.
  */
-function toInputSchema(jsonSchema: Schema, { search }: Bridge): AiSdkTool["inputSchema"] {
+function toInputSchema(jsonSchema: Schema, { offer }: Bridge): AiSdkTool["inputSchema"] {
   const forMastra = (): Schema => {
     requireOption(
-      search === "off",
+      !offer().search,
       "Mastra copies an agent's tools, so tool_search could load none. Leave out search, and offer fewer tools with allow.",
     );
     return jsonSchema;

@@ -2,8 +2,8 @@ import type { DynamicStructuredTool } from "@langchain/core/tools";
 import { requireOption } from "../../base/errors.js";
 import type { Api } from "../../profile/profile.js";
 import type { Execute } from "../../toolset/call.js";
-import { internalsOf } from "../../toolset/internal.js";
-import type { ConnectedToolset, LocalToolset, Toolset } from "../../toolset/toolset.js";
+import { conversationOf } from "../../toolset/toolset.js";
+import type { ConnectedToolset, LocalToolset, Toolset } from "../../toolset/types.js";
 import {
   type AnyToolset,
   type BridgeOptions,
@@ -42,11 +42,13 @@ export function toLangChainTools<Server, Search>(
 ): DynamicStructuredTool[];
 export function toLangChainTools(toolset: AnyToolset, ...rest: unknown[]): DynamicStructuredTool[] {
   requireOption(
-    internalsOf(toolset).search === "off",
+    !conversationOf(toolset).offer().search,
     "LangChain binds an agent's tools once, so tool_search could load none. Leave out search, and offer fewer tools with allow: toolset.find(task) tells which.",
   );
   const [execute, options] = splitArguments(toolset, rest, 2);
   const bridge = openBridge("LangChain", toolset, execute, options);
-  const definitions = bridge.offered().flatMap((name) => bridge.definition(name) ?? []);
-  return definitions.map((definition) => toLangChainTool(definition, bridge));
+  return bridge
+    .offer()
+    .listed()
+    .map((tool) => toLangChainTool(tool, bridge));
 }

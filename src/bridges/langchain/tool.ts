@@ -3,17 +3,17 @@ import { DynamicStructuredTool, type ToolRunnableConfig } from "@langchain/core/
 import { copyJson, isObject } from "../../base/json.js";
 import type { WireTool } from "../../profile/profile.js";
 import { mediaOf, textOf } from "../../results/content.js";
+import type { ConvertedTool } from "../../tool/convert.js";
 import type { Call } from "../../toolset/call.js";
-import type { ToolDefinition } from "../../toolset/internal.js";
 import type { Bridge } from "../bridge.js";
 import { adapterFor } from "./adapters.js";
 
 /** One tool whose schema goes out as it is, and whose calls go to the toolset. */
-export function toLangChainTool(definition: ToolDefinition, bridge: Bridge): DynamicStructuredTool {
+export function toLangChainTool({ definition, conversion }: ConvertedTool, bridge: Bridge): DynamicStructuredTool {
   const { name, description, strict } = definition;
-  const parameters = copyJson(definition.schema) as WireTool["parameters"];
+  const parameters = copyJson(conversion.schema) as WireTool["parameters"];
   const wire: WireTool = { name, ...(description && { description }), parameters, strict };
-  const { extras, toBlock } = adapterFor(bridge.provider.envelope, wire);
+  const { extras, toBlock } = adapterFor(bridge.offer().provider.envelope, wire);
 
   const tool = new DynamicStructuredTool({
     name,

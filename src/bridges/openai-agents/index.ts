@@ -2,9 +2,9 @@ import type { FunctionTool, ToolOutputFileContent, ToolOutputImage, ToolOutputTe
 import { copyJson } from "../../base/json.js";
 import type { Api } from "../../profile/profile.js";
 import { type Content, dataUrl, mediaOf, PDF_NAME, textOf } from "../../results/content.js";
+import type { ConvertedTool } from "../../tool/convert.js";
 import type { Execute } from "../../toolset/call.js";
-import type { ToolDefinition } from "../../toolset/internal.js";
-import type { ConnectedToolset, LocalToolset, Toolset } from "../../toolset/toolset.js";
+import type { ConnectedToolset, LocalToolset, Toolset } from "../../toolset/types.js";
 import {
   type AnyToolset,
   type Bridge,
@@ -44,29 +44,28 @@ export function toOpenAIAgentsTools<Server, Search>(
 export function toOpenAIAgentsTools(toolset: AnyToolset, ...rest: unknown[]): FunctionTool[] {
   const [execute, options] = splitArguments(toolset, rest, 2);
   const bridge = openBridge("the Agents SDK", toolset, execute, options);
-  const names = new Set([...bridge.offered(), ...toolset.list().map(({ wireName }) => wireName)]);
-  return [...names].flatMap((name) => bridge.definition(name) ?? []).map((tool) => toFunctionTool(tool, bridge));
+  const tools = new Set([...bridge.offer().listed(), ...bridge.offer().allowed()]);
+  return [...tools].map((tool) => toFunctionTool(tool, bridge));
 }
 
 /** Not made by the SDK's `tool()`, which turns a name's hyphens into underscores, and rewrites a strict schema. */
-function toFunctionTool(first: ToolDefinition, bridge: Bridge): FunctionTool {
-  const { name } = first;
+function toFunctionTool(first: ConvertedTool, bridge: Bridge): FunctionTool {
+  const name = first.wireName;
   // The SDK reads these for each request, so they follow a refresh.
-  const current = (): ToolDefinition => bridge.definition(name) ?? first;
+  const current = (): ConvertedTool => bridge.offer().get(name)?.shown ?? first;
   return {
     type: "function",
     name,
     get description() {
-      return current().description ?? "";
+      return current().definition.description ?? "";
     },
     get parameters() {
-      return copyJson(current().schema) as unknown as FunctionTool["parameters"];
+      return copyJson(current().conversion.schema) as unknown as FunctionTool["parameters"];
     },
     get strict() {
-      return current().strict;
+      return current().definition.strict;
     },
-    isEnabled: async () =>
-      bridge.search === "off" ? bridge.definition(name) !== undefined : bridge.offered().includes(name),
+    isEnabled: async () => bridge.offer().get(name) !== undefined && bridge.offer().isListed(name),
     needsApproval: async () => false,
     async invoke(_context, text, details) {
       const call = bridge.decodeText(name, text, details?.toolCall?.callId);

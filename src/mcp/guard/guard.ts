@@ -2,7 +2,6 @@ import { callError } from "../../arguments/refusal.js";
 import type { ArgumentsResult } from "../../arguments/validate.js";
 import { isObject } from "../../base/json.js";
 import { messageOf } from "../../base/text.js";
-import { decodeArguments } from "../../tool/decode.js";
 import { listPages } from "../listing.js";
 import {
   type CallRequest,
@@ -145,16 +144,14 @@ export class Guard<Extra> {
   #judge(call: CallRequest, extra: Extra, isListWhole: boolean): void {
     const { name, arguments: sent } = call.params;
     try {
-      const tool = this.#tools.find(name);
+      const decoded = this.#tools.decode(name, sent);
       // The client may have its wire schema from another connection, and then the server would misread the call.
       const mayBeRewritten = this.#settings.provider !== undefined && !isListWhole;
-      if (!tool && !mayBeRewritten) {
+      if (!decoded && !mayBeRewritten) {
         this.#handlers.pass(call, extra);
         return;
       }
-      const result: ArgumentsResult = tool
-        ? decodeArguments(tool, sent)
-        : { ok: false, error: callError("unknown-tool", NO_SCHEMA) };
+      const result: ArgumentsResult = decoded ?? { ok: false, error: callError("unknown-tool", NO_SCHEMA) };
       this.#tell({ name, ...result }).catch(this.#handlers.onError);
       if (result.ok) this.#handlers.pass({ ...call, params: { ...call.params, arguments: result.arguments } }, extra);
       else this.#handlers.answer(refusalOf(call, result.error.message), extra);

@@ -1,14 +1,17 @@
+import type { ArgumentsResult } from "../../arguments/validate.js";
 import type { JsonObject } from "../../base/json.js";
 import type { Limits } from "../../base/limits.js";
 import type { McpTool } from "../../base/mcp.js";
 import { type Note, type SchemaNote, schemaNote, toNote } from "../../base/notes.js";
+import { Catalog } from "../../catalog/catalog.js";
 import type { Overrides } from "../../policy/overrides.js";
 import type { Provider } from "../../profile/profile.js";
-import { type ConvertedTool, convertTool } from "../../tool/convert.js";
-import type { DecodableTool } from "../../tool/decode.js";
-import { hasName, type ParsedTool } from "../../tool/parse.js";
-import { Catalog, type CatalogSettings } from "../../toolset/catalog.js";
+import { hasName } from "../../tool/parse.js";
+import { decodeCall } from "../../toolset/decode.js";
+import { Offer } from "../../toolset/offer.js";
+import { settingsFrom } from "../../toolset/settings.js";
 import type { Listing } from "../listing.js";
+import { mcpProfile } from "../profile.js";
 
 /** How a guard reads its server's tools. */
 export interface ToolSettings {
@@ -27,57 +30,62 @@ const TOO_DEEP = schemaNote("tool-too-large", "Left out: it is nested too deep t
 /** What a guard knows of its server's tools, from its own lists and from those that it rewrote for the client. */
 export class KnownTools {
   readonly #settings: ToolSettings;
-  readonly #reading: CatalogSettings<DecodableTool>;
-  #catalog: Catalog<DecodableTool>;
+  #offer: Offer;
   /** The client may call any of these by its wire schema, whatever a later list says. */
-  readonly #shown = new Map<string, DecodableTool>();
+  readonly #shown = new Map<string, Offer>();
 
   constructor(settings: ToolSettings) {
-    const { overrides, limits, provider } = settings;
-    const prepare = (tool: ParsedTool): DecodableTool => (provider ? convertTool(tool, provider) : tool);
     this.#settings = settings;
-    this.#reading = { overrides, limits, prepare };
-    this.#catalog = new Catalog([], this.#reading);
+    this.#offer = this.#read([]);
   }
 
   /** Whether the server's list has that name, even for a tool that cannot be read. */
   lists(name: string): boolean {
-    return this.#catalog.lists(undefined, name);
+    return this.#offer.catalog.lists(undefined, name);
   }
 
-  /** The tool that a call is judged by. What is amiss with it is reported now that it matters. */
-  find(name: string): DecodableTool | undefined {
-    this.#catalog.notesOn(undefined, name).forEach(this.#settings.report);
-    return this.#catalog.find(undefined, name) ?? this.#shown.get(name);
+  /** Gives nothing for a tool that is not known. What is amiss with a tool is reported now that it matters. */
+  decode(name: string, sent: unknown): ArgumentsResult | undefined {
+    this.#offer.catalog.notesOn(undefined, name).forEach(this.#settings.report);
+    const offer = this.#offer.find(undefined, name) ? this.#offer : this.#shown.get(name);
+    if (!offer) return undefined;
+    const call = decodeCall(offer, { name: offer.catalog.wireNameOf(undefined, name), arguments: sent });
+    return call.ok ? { ok: true, arguments: call.arguments, changes: call.changes } : { ok: false, error: call.error };
   }
 
   /** Keeps a list that the guard asked for. One that failed takes nothing away. */
   update({ tools, isPartial, problem }: Listing): void {
-    const { report } = this.#settings;
+    const { report, provider } = this.#settings;
     if (problem) report(toNote(undefined, "*", problem));
     const names = new Set(tools.filter(hasName).map(({ name }) => name));
-    const earlier = isPartial ? this.#catalog.tools.filter(({ name }) => !names.has(name)) : [];
-    const kept = earlier.map((tool) => (this.#shown.get(tool.name) ?? tool).source);
-    this.#catalog = new Catalog([...(tools as McpTool[]), ...kept], this.#reading, this.#catalog);
-    if (this.#settings.provider) for (const tool of this.#catalog.tools) this.#shown.set(tool.name, tool);
-    this.#catalog.notesOn(undefined, "").forEach(report);
-    if (!isPartial) this.#catalog.unmatchedOverrides.forEach(report);
+    const earlier = isPartial ? this.#offer.catalog.tools.filter(({ name }) => !names.has(name)) : [];
+    const kept = earlier.map((tool) => (this.#shown.get(tool.name)?.catalog.find(undefined, tool.name) ?? tool).source);
+    this.#offer = this.#read([...tools, ...kept], this.#offer.catalog);
+    const { catalog } = this.#offer;
+    if (provider) for (const { name } of this.#offer.allowed()) this.#shown.set(name, this.#offer);
+    catalog.notesOn(undefined, "").forEach(report);
+    if (!isPartial) catalog.unmatchedOverrides.forEach(report);
   }
 
   /** One page of the client's list, with the provider's wire schemas. The names stay, since only a host may change those. */
   toWire(page: unknown[], provider: Provider): JsonObject[] {
     const { report, onRewrite } = this.#settings;
-    const catalog = new Catalog(page as McpTool[], this.#reading, this.#catalog);
-    catalog.leftOut.forEach(report);
-    return (catalog.tools as ConvertedTool[]).flatMap((tool) => {
-      const { source, name, readingNotes, definition, conversion } = tool;
+    const offer = this.#read(page, this.#offer.catalog);
+    offer.leftOut().forEach(report);
+    return offer.allowed().flatMap(({ source, name, readingNotes, definition, conversion }) => {
       const isWritable = canBeWritten(source);
       for (const found of isWritable ? notesOnName(name, provider) : [TOO_DEEP]) report(toNote(undefined, name, found));
       if (!isWritable) return [];
       for (const found of [...readingNotes, ...conversion.notes]) onRewrite?.(toNote(undefined, name, found));
-      this.#shown.set(name, tool);
+      this.#shown.set(name, offer);
       return { ...source, description: definition.description, inputSchema: conversion.schema };
     });
+  }
+
+  #read(tools: unknown[], earlier?: Catalog): Offer {
+    const { overrides, limits, provider } = this.#settings;
+    const catalog = new Catalog(tools as McpTool[], { overrides, limits }, earlier);
+    return new Offer(catalog, settingsFrom(mcpProfile(provider), {}));
   }
 }
 

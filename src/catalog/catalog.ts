@@ -6,6 +6,7 @@ import { type Note, orSchemaError, SchemaError, type SchemaNote, toNote } from "
 import { quote } from "../base/text.js";
 import { type Overrides, overrideFinder } from "../policy/overrides.js";
 import { toolMatcher, unmatchedKey } from "../policy/tool-keys.js";
+import { Finder, type RankingOptions } from "../search/finder.js";
 import { wireNameOf } from "../tool/names.js";
 import { hasName, NAMELESS, type ParsedTool, parseTool, unmatchedPath } from "../tool/parse.js";
 
@@ -13,34 +14,42 @@ import { hasName, NAMELESS, type ParsedTool, parseTool, unmatchedPath } from "..
 export type Tools = readonly McpTool[] | Readonly<Record<string, readonly McpTool[]>>;
 
 /** How a catalog reads its tools. */
-export interface CatalogSettings<Tool extends ParsedTool> {
-  overrides: Overrides;
-  limits: Limits;
-  /** What is made of each parsed tool, such as its conversion. A `SchemaError` leaves the tool out. */
-  prepare(tool: ParsedTool): Tool;
+export interface CatalogOptions {
+  overrides?: Overrides | undefined;
+  limits?: Limits | undefined;
+  /** Throws `SchemaError` to leave a tool out. */
+  admit?: ((tool: ParsedTool) => void) | undefined;
+  /** Tools will be searched for, so a history may refer to one that its server has withdrawn. */
+  search?: RankingOptions | undefined;
 }
 
 const DUPLICATE: SchemaNote = { code: "tool-duplicate", message: "Left out: an earlier tool has its name." };
 
-/** A list of tools, read once. A toolset and its forks, the guard, the audit and the command all work from one. */
-export class Catalog<Tool extends ParsedTool = ParsedTool> {
+/** Many tools, parsed once and indexed once, for any provider. It never changes: a new list makes a new catalog. */
+export class Catalog {
   /** Those that can be used, in the order given. */
-  readonly tools: Tool[] = [];
+  readonly tools: ParsedTool[] = [];
+  /** With a search, also those that earlier lists had, each in its first place. */
+  readonly everListed: ReadonlyMap<string, ParsedTool>;
   readonly servers: string[];
   /** A note for each entry that is not among `tools`. */
   readonly leftOut: Note[] = [];
+  readonly limits: Limits;
+  readonly finder: Finder;
   readonly #overrides: Overrides;
-  readonly #byServer = new Map<string | undefined, Map<string, Tool>>();
-  readonly #byWireName = new Map<string, Tool>();
+  readonly #byServer = new Map<string | undefined, Map<string, ParsedTool>>();
+  readonly #byWireName = new Map<string, ParsedTool>();
 
-  /** Tools that have not changed since `earlier` keep their compiled validators. */
-  constructor(tools: Tools, { overrides, limits, prepare }: CatalogSettings<Tool>, earlier?: Catalog) {
+  /** Tools that have not changed since `earlier` keep their compiled validators and their vectors. */
+  constructor(tools: Tools, options: CatalogOptions = {}, earlier?: Catalog) {
+    const { overrides = {}, limits = DEFAULT_LIMITS, admit, search } = options;
     this.#overrides = overrides;
+    this.limits = limits;
     const groups = groupsOf(tools);
     this.servers = groups.flatMap(([server]) => server ?? []);
     const overrideFor = overrideFinder(overrides, this.servers);
     for (const [server, list] of groups) {
-      const byName = new Map<string, Tool>();
+      const byName = new Map<string, ParsedTool>();
       this.#byServer.set(server, byName);
       for (const source of list) {
         if (!hasName(source)) {
@@ -49,9 +58,11 @@ export class Catalog<Tool extends ParsedTool = ParsedTool> {
         }
         const { name } = source;
         const override = overrideFor({ server, name });
-        const tool = orSchemaError(() =>
-          prepare(parseTool(source, { server, override, limits, earlier: earlier?.find(server, name) })),
-        );
+        const tool = orSchemaError(() => {
+          const parsed = parseTool(source, { server, override, limits, earlier: earlier?.find(server, name) });
+          admit?.(parsed);
+          return parsed;
+        });
         if (tool instanceof SchemaError) this.leftOut.push(toNote(server, name, tool.note));
         else if (this.#isTaken(tool)) this.leftOut.push(toNote(server, name, DUPLICATE));
         else {
@@ -61,10 +72,12 @@ export class Catalog<Tool extends ParsedTool = ParsedTool> {
         }
       }
     }
+    this.everListed = search && earlier ? new Map([...earlier.everListed, ...this.#byWireName]) : this.#byWireName;
+    this.finder = new Finder(this.tools, search, earlier?.finder);
   }
 
   /** A server may list a name twice. Two different tools under one name are the doing of an override. */
-  #isTaken(tool: Tool): boolean {
+  #isTaken(tool: ParsedTool): boolean {
     const first = this.#byWireName.get(tool.wireName);
     if (!first) return false;
     const [one, other] = [first, tool].map(({ server, name }) =>
@@ -76,19 +89,13 @@ export class Catalog<Tool extends ParsedTool = ParsedTool> {
   }
 
   /** By the name that a model calls. */
-  get(wireName: string): Tool | undefined {
+  get(wireName: string): ParsedTool | undefined {
     return this.#byWireName.get(wireName);
   }
 
   /** By the tool's own name. */
-  find(server: string | undefined, name: string): Tool | undefined {
+  find(server: string | undefined, name: string): ParsedTool | undefined {
     return this.#byServer.get(server)?.get(name);
-  }
-
-  /** Whether one of a server's tools passes a test. */
-  hasAny(server: string, test: (tool: Tool) => boolean): boolean {
-    for (const tool of this.#byServer.get(server)?.values() ?? []) if (test(tool)) return true;
-    return false;
   }
 
   /** The wire name of any tool, listed or not. */
@@ -115,7 +122,7 @@ export class Catalog<Tool extends ParsedTool = ParsedTool> {
   }
 
   /** The tools that any of these keys names, as in `overrides`. */
-  matching(keys: readonly string[]): Tool[] {
+  matching(keys: readonly string[]): ParsedTool[] {
     const matchers = keys.map((key) => toolMatcher(key, this.servers));
     return this.tools.filter((tool) => matchers.some((names) => names(tool)));
   }
@@ -144,11 +151,6 @@ export class Catalog<Tool extends ParsedTool = ParsedTool> {
 /** One server's list as `Tools`, under its name if it has one. */
 export function underServer(tools: readonly unknown[], server: string | undefined): Tools {
   return (server === undefined ? tools : { [server]: tools }) as Tools;
-}
-
-/** One server's tools as it listed them, with no provider in between. */
-export function catalogOf(tools: readonly unknown[], overrides: Overrides, server?: string): Catalog {
-  return new Catalog(underServer(tools, server), { overrides, limits: DEFAULT_LIMITS, prepare: (tool) => tool });
 }
 
 function groupsOf(tools: Tools): [string | undefined, readonly McpTool[]][] {

@@ -6,7 +6,7 @@ import { type Content, textResult } from "../results/content.js";
 import { mediaFilter, mediaLimitsOf } from "../results/media-limits.js";
 import { readResult } from "../results/read.js";
 import type { Outcome } from "./call.js";
-import type { Session } from "./session.js";
+import type { Offer } from "./offer.js";
 
 /** In a search's result: the wire names that it found. A native reply is made from them, perhaps in another process. */
 export const FOUND = "toolwire/found";
@@ -16,15 +16,20 @@ export function resultOf({ call, result }: Outcome): McpResult {
   return result ?? textResult(call.ok ? "The call was declined, and did not run." : call.error.message, true);
 }
 
+/** The provider's own items that answer one turn's calls. */
+export function replyTo(offer: Offer, outcomes: readonly Outcome[]): unknown[] {
+  return outcomes.length === 0 ? [] : offer.provider.envelope.reply(toAnswers(offer, outcomes));
+}
+
 /** What the model is shown of each outcome of one turn, within the cap on text and the provider's limits on media. */
-export function toAnswers(session: Session, outcomes: readonly Outcome[]): Answer[] {
-  const { provider, limits } = session.shared;
+export function toAnswers(offer: Offer, outcomes: readonly Outcome[]): Answer[] {
+  const { provider, catalog } = offer;
   const withinLimits = mediaFilter(mediaLimitsOf(provider));
   return outcomes.map((outcome) => {
     const { id, wireName, native, echo } = outcome.call;
-    const { content, isError } = contentOf(outcome, limits.resultCharacters);
+    const { content, isError } = contentOf(outcome, catalog.limits.resultCharacters);
     const answer = { id, wireName, echo, content: content.map(withinLimits), isError };
-    return native ? { ...answer, found: foundBy(session, resultOf(outcome)) } : answer;
+    return native ? { ...answer, found: foundBy(offer, resultOf(outcome)) } : answer;
   });
 }
 
@@ -37,9 +42,7 @@ function contentOf(outcome: Outcome, limit = Infinity): { content: Content[]; is
   return { content: [...capContent(content, limit), ...notice], isError };
 }
 
-function foundBy(session: Session, result: McpResult): unknown[] {
+function foundBy(offer: Offer, result: McpResult): unknown[] {
   const names = "_meta" in result && isObject(result._meta) ? result._meta[FOUND] : undefined;
-  const tools = (Array.isArray(names) ? names : []).flatMap((name) => session.get(name) ?? []);
-  const deferred = tools.filter((tool) => !session.isPinned(tool));
-  return deferred.map((tool) => session.shared.provider.envelope.define(tool.definition));
+  return (Array.isArray(names) ? names : []).flatMap((name) => offer.unlisted(name) ?? []);
 }

@@ -2,7 +2,7 @@
 //   "functions.get_tide<|channel|>commentary"  →  get_tide;   "get_tides"  →  refused, with a suggestion
 
 import { lettersOf } from "../arguments/repairs/keys.js";
-import type { ParsedTool } from "../tool/parse.js";
+import type { ParsedTool } from "./parse.js";
 
 /** Longer than any wire name with a slip in it. */
 const MAX_NAME_LENGTH = 200;

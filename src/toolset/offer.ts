@@ -1,0 +1,235 @@
+import { cached } from "../base/cache.js";
+import { ToolwireError } from "../base/errors.js";
+import type { JsonObject } from "../base/json.js";
+import { type Note, SchemaError, schemaNote, toNote } from "../base/notes.js";
+import { quote } from "../base/text.js";
+import { SEARCH_TOOL_NAME } from "../base/wire-name.js";
+import type { Catalog } from "../catalog/catalog.js";
+import { converted, overBudget, withUniformStrict } from "../catalog/conversions.js";
+import { unmatchedKey } from "../policy/tool-keys.js";
+import type { Provider } from "../profile/profile.js";
+import { type ConvertedTool, notesOn } from "../tool/convert.js";
+import type { ParsedTool } from "../tool/parse.js";
+import type { AllowedTool } from "../tool/recheck.js";
+import { spend } from "../wire/budget.js";
+import type { Cost, Dialect } from "../wire/dialect.js";
+import { type OwnTools, ownToolsFor } from "./own-tools.js";
+import type { Permitted } from "./permissions.js";
+import type { Settings } from "./settings.js";
+
+const NOTHING_FIXED: JsonObject = {};
+
+/**
+ * The tools that one conversation may use, and those that its requests list. Every way to a tool leads through `get`,
+ * so `allow` and `fixed` hold on all of them.
+ */
+export class Offer {
+  readonly catalog: Catalog;
+  readonly provider: Provider;
+  readonly permitted: Permitted;
+  /** How a search gives the model the tools that it finds. */
+  readonly search: "append" | "native" | undefined;
+  /** The tools that the toolset answers itself. */
+  readonly own: OwnTools;
+  /** Beyond the pinned tools, in load order. */
+  readonly loaded = new Set<string>();
+  /** Names that could not be loaded again. A refresh may bring them back. */
+  readonly missing: string[] = [];
+  readonly #pinnedKeys: readonly string[];
+  readonly #pinned: ReadonlySet<string> | undefined;
+  readonly #tools = new Map<string, AllowedTool>();
+  readonly #notes = new Map<string, Note>();
+  /** What is left of the provider's budget of strict tools, where it has one. */
+  #budget: Cost | undefined;
+  readonly #budgeted = new Set<string>();
+
+  constructor(catalog: Catalog, { provider, permissions, search }: Settings, loaded: readonly string[] = []) {
+    this.catalog = catalog;
+    this.permitted = permissions.applyTo(catalog);
+    this.search = search && (search.native ? "native" : "append");
+    this.own = ownToolsFor(catalog, provider, this.permitted, this.search);
+    this.provider = withUniformStrict(provider, catalog, Object.values(this.own));
+    this.#pinnedKeys = search?.pinned ?? [];
+    this.#pinned = search && new Set([...pinnedBy(search.pinned)(catalog), ...this.#reserved()]);
+
+    const { strictDialect } = this.provider;
+    this.#budget = typeof strictDialect === "object" ? strictDialect.perRequest : undefined;
+    if (this.#budget) {
+      // Overrides come first, loaded or not, so that the same tools are strict in whatever order they are loaded.
+      const byOverride = catalog.tools.filter(({ policy }) => policy.override.strict);
+      for (const { wireName } of [...byOverride, ...this.listed(), ...this.#deferred()]) this.#allotStrict(wireName);
+    }
+    for (const wireName of loaded) if (!this.load(wireName, "loaded")) this.missing.push(wireName);
+  }
+
+  /** The tool that a model calls by this name, if it is allowed. */
+  get(wireName: string): AllowedTool | undefined {
+    const known = this.#tools.get(wireName);
+    if (known) return known;
+    // A stored search goes by the usual name, also where this provider needs another.
+    const own = Object.values(this.own).find((tool) => tool.wireName === wireName);
+    const original = own ?? (wireName === SEARCH_TOOL_NAME ? this.own.search : this.#permittedTool(wireName));
+    if (!original || (original.wireName !== wireName && !own)) return original && this.get(original.wireName);
+    const shown = this.#convert(original);
+    if (shown instanceof SchemaError) return undefined;
+    const tool = { original, shown, fixed: this.permitted.tools?.get(original) ?? NOTHING_FIXED };
+    this.#tools.set(wireName, tool);
+    return tool;
+  }
+
+  /** The same by the server's own names, which are what `execute` goes by. */
+  find(server: string | undefined, name: string): AllowedTool | undefined {
+    const own = Object.values(this.own).find((tool) => tool.name === name);
+    const wireNames = [this.catalog.wireNameOf(server, name), ...(own ? [own.wireName] : [])];
+    const tools = wireNames.map((wireName) => this.get(wireName));
+    return tools.find((tool) => tool && tool.original.server === server && tool.original.name === name);
+  }
+
+  /** Every tool that is allowed and that its server still lists, as the model may know it. */
+  allowed(): ConvertedTool[] {
+    return this.#shown(this.catalog.tools.map(({ wireName }) => wireName));
+  }
+
+  /** The tools that a request defines in full, in its order. It only grows at the end, so prompt caches stay warm. */
+  listed(): ConvertedTool[] {
+    const own = Object.values(this.own).map(({ wireName }) => wireName);
+    const pinned = this.#pinned ?? this.catalog.tools.map(({ wireName }) => wireName);
+    return this.#shown([...own, ...pinned, ...(this.search === "native" ? [] : this.loaded)]);
+  }
+
+  isListed(wireName: string): boolean {
+    const isLoaded = this.search !== "native" && this.loaded.has(wireName);
+    return !this.#pinned || this.#pinned.has(wireName) || isLoaded || !this.catalog.everListed.has(wireName);
+  }
+
+  /** The definition of a tool that a request does not list, as a search's reply gives it. */
+  unlisted(wireName: string): unknown {
+    const tool = this.isListed(wireName) ? undefined : this.get(wireName);
+    return tool && this.provider.envelope.define(tool.shown.definition);
+  }
+
+  /** The request's `tools` field. */
+  definitions(): unknown[] {
+    const { envelope } = this.provider;
+    const native = this.search === "native" ? envelope.native : undefined;
+    const listed = this.listed().map(({ definition }) => definition);
+    if (!native) return envelope.list(listed.map(envelope.define));
+    return [
+      ...listed.slice(0, 1).map(native.searchTool),
+      ...envelope.list(listed.slice(1).map(envelope.define)),
+      ...this.#deferred().map(({ definition }) => native.deferred?.define(envelope.define(definition))),
+    ];
+  }
+
+  /** Whether the tool is on offer afterwards. If the application asked for it, in `option`, a failure gets a note. */
+  load(wireName: string, option?: string): boolean {
+    const { name, dialect } = this.provider;
+    if (!this.catalog.everListed.has(wireName) || !this.get(wireName)) {
+      if (option) this.report(unmatchedKey(wireName, option));
+      return false;
+    }
+    if (this.isListed(wireName)) return true;
+    const room = Math.min(dialect.maxTools ?? Infinity, dialect.safeTools ?? Infinity);
+    if (this.search !== "native" && room < Infinity && this.listed().length >= room) {
+      const message = `${quote(wireName)} is not loaded: ${name} takes no more tools.`;
+      if (option) this.report(toNote(undefined, wireName, schemaNote("tool-limit", message)));
+      return false;
+    }
+    this.loaded.add(wireName);
+    this.#allotStrict(wireName);
+    return true;
+  }
+
+  /** Throws `too-many-tools` if the provider would refuse a request. It gives a note where that is in doubt. */
+  requireRoom(): Note[] {
+    const { name, dialect, envelope } = this.provider;
+    requireRoom(this.#deferred().length, name, envelope.native?.deferred ?? {}, "deferred tools");
+    return requireRoom(this.listed().length, name, dialect, "tools");
+  }
+
+  /** A note on each entry that cannot be read, or cannot be converted for this provider. */
+  leftOut(): Note[] {
+    const unconverted = this.catalog.tools.flatMap((tool) => {
+      const shown = this.#permittedTool(tool.wireName) && this.#convert(tool);
+      return shown instanceof SchemaError ? toNote(tool.server, tool.name, shown.note) : [];
+    });
+    return [...this.catalog.leftOut, ...unconverted];
+  }
+
+  /** All that was relaxed, renamed or left out. */
+  notes(): Note[] {
+    const { catalog, provider, permitted } = this;
+    const onTools = this.#shown([...catalog.everListed.keys()]).flatMap(notesOn);
+    const reserved =
+      "Offered from the start: a search cannot load it, since the provider reserves its name as a namespace.";
+    const others = [
+      ...(provider.notes ?? []).map((found) => toNote(undefined, "*", found)),
+      ...this.leftOut(),
+      ...catalog.unmatchedOverrides,
+      ...catalog.unmatchedKeys(this.#pinnedKeys, "search.pinned"),
+      ...this.#shown(this.#reserved()).map(({ server, name }) =>
+        toNote(server, name, schemaNote("tool-pinned", reserved)),
+      ),
+      ...this.requireRoom(),
+      ...permitted.notes(),
+      ...this.#notes.values(),
+    ];
+    return [...onTools, ...others.map((note) => ({ ...note }))];
+  }
+
+  /** Adds to the notes. A later one of the same code and tool takes the place of the earlier. */
+  report(note: Note): void {
+    this.#notes.set(`${note.code} ${note.tool}`, note);
+  }
+
+  #permittedTool(wireName: string): ParsedTool | undefined {
+    // A history may refer to a deferred tool that its server has withdrawn, so that stays defined.
+    const tool = this.search === "native" ? this.catalog.everListed.get(wireName) : this.catalog.get(wireName);
+    return tool && this.permitted.tools?.has(tool) !== false ? tool : undefined;
+  }
+
+  #convert(tool: ParsedTool): ConvertedTool | SchemaError {
+    const fixed = this.permitted.tools?.get(tool);
+    return converted(tool, this.provider, fixed && Object.keys(fixed));
+  }
+
+  #shown(wireNames: readonly string[]): ConvertedTool[] {
+    return wireNames.map((wireName) => this.get(wireName)?.shown).filter((tool) => tool !== undefined);
+  }
+
+  #reserved(): string[] {
+    const names = (this.search === "native" && this.provider.envelope.native?.reservedNames) || [];
+    return names.filter((name) => this.catalog.get(name));
+  }
+
+  #deferred(): ConvertedTool[] {
+    if (this.search !== "native" || !this.provider.envelope.native?.deferred) return [];
+    return this.#shown([...this.catalog.everListed.keys()].filter((wireName) => !this.isListed(wireName)));
+  }
+
+  /** A tool that does not fit goes without strict for good, and a later one may still fit. */
+  #allotStrict(wireName: string): void {
+    const tool = this.#budget && !this.#budgeted.has(wireName) ? this.get(wireName) : undefined;
+    const cost = tool?.shown.definition.strict && tool.shown.conversion.cost;
+    if (!this.#budget || !tool || !cost) return;
+    const left = spend(this.#budget, cost);
+    if (left) this.#budget = left;
+    else tool.shown = overBudget(this.provider)(tool.shown);
+    this.#budgeted.add(wireName);
+  }
+}
+
+/** Remembered, so that a fork does not match the keys against every tool again. */
+const pinnedBy = cached((keys: readonly string[]) =>
+  cached((catalog: Catalog) => catalog.matching(keys).map(({ wireName }) => wireName)),
+);
+
+function requireRoom(count: number, name: string, { maxTools = Infinity, safeTools }: Dialect, what: string): Note[] {
+  if (count > maxTools) {
+    const message = `${name} takes ${maxTools} ${what} at most, and this request would have ${count}. Offer fewer, or use the search option and pin only a few.`;
+    throw new ToolwireError("too-many-tools", message);
+  }
+  if (count <= (safeTools ?? maxTools)) return [];
+  const message = `${count} tools are within ${name}'s limit of ${maxTools}, but one of its documents says ${safeTools}.`;
+  return [toNote(undefined, "*", schemaNote("tool-limit", message))];
+}
