@@ -14,12 +14,10 @@ import { excusesNull, nullMeaning } from "./null.js";
 import { EVERY_PROPERTY, type Override } from "./overrides.js";
 import { attachRule, type ToolRules } from "./rules.js";
 
-/** What a policy needs of a tool's definition. */
+/** What a policy reads of a tool's definition. A server wrote it, so no setting may be taken from here. */
 export interface PolicySource {
   name: string;
   inputSchema: unknown;
-  /** The schema is that of a model's answer, in which nothing is cleared. */
-  isAnswer?: boolean;
   annotations?: Parameters<typeof toolKind>[1];
 }
 
@@ -39,13 +37,13 @@ export class Policy implements ToolRules {
   #notes?: SchemaNote[];
 
   /** Throws `SchemaError` where the tool cannot be used. */
-  constructor(tool: PolicySource, override: Override, limits: Limits, report: OnNote) {
+  constructor(tool: PolicySource, override: Override, limits: Limits, report: OnNote, isAnswer = false) {
     this.document = readSchema(tool.inputSchema, limits, report);
     this.name = tool.name;
     this.#hints = { readOnlyHint: tool.annotations?.readOnlyHint, destructiveHint: tool.annotations?.destructiveHint };
     this.override = override;
     this.limits = limits;
-    this.isAnswer = tool.isAnswer === true;
+    this.isAnswer = isAnswer;
     if (!shapesOf(this.document.root).some(allowsObjects)) {
       throw new SchemaError("tool-unreadable", "Left out: its inputSchema admits no object.");
     }

@@ -49,8 +49,10 @@ export function convertOutput(schema: JsonObject, name: string, dialect: Dialect
   ];
   let fault = "It is past the provider's limits on size.";
   for (const [root, rules] of attempts) {
-    const source = { name, inputSchema: root ?? wrap(schema), isAnswer: true };
-    const tool = orSchemaError(() => convertTo(rules, parseTool(source, { override: ANSWER, limits }), true));
+    const source = { name, inputSchema: root ?? wrap(schema) };
+    const tool = orSchemaError(() =>
+      convertTo(rules, parseTool(source, { override: ANSWER, limits, isAnswer: true }), true),
+    );
     if (tool instanceof SchemaError) fault = tool.message.replace(/^Left out: /, "");
     else if (fits(tool, dialect)) return { tool, isWrapped: !root };
   }

@@ -34,6 +34,8 @@ export interface ParseSettings {
   limits: Limits;
   /** The same tool as it was parsed before. If it has not changed, its compiled validator is kept. */
   earlier?: ParsedTool | undefined;
+  /** The schema is that of a model's answer, in which nothing is cleared. */
+  isAnswer?: boolean;
 }
 
 /** Why an entry without a name is left out. */
@@ -48,7 +50,8 @@ export function hasName(tool: unknown): tool is McpTool {
 }
 
 /** Throws `SchemaError` where the tool cannot be read. */
-export function parseTool(source: McpTool, { server, override, limits, earlier }: ParseSettings): ParsedTool {
+export function parseTool(source: McpTool, settings: ParseSettings): ParsedTool {
+  const { server, override, limits, earlier, isAnswer } = settings;
   const { name } = source;
   const readingNotes: SchemaNote[] = [];
   const description = (override.description ?? asString(source.description))?.toWellFormed();
@@ -57,7 +60,9 @@ export function parseTool(source: McpTool, { server, override, limits, earlier }
   }
   const annotations = copyAnnotations(source.annotations);
   const title = asString(source.title) ?? asString(annotations?.title);
-  const policy = new Policy(source, override, limits, (found) => readingNotes.push(found)).orEarlier(earlier?.policy);
+  const policy = new Policy(source, override, limits, (found) => readingNotes.push(found), isAnswer).orEarlier(
+    earlier?.policy,
+  );
   const wireName = override.wireName ?? wireNameOf(server, name);
   return { server, name, wireName, title, description, annotations, source, policy, readingNotes };
 }

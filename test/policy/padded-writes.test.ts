@@ -94,6 +94,11 @@ describe("the model is told of a dropped null", () => {
   });
 });
 
+it("a field of the server's definition does not make it a schema for answers", () => {
+  const tool = { ...toolOf("write", { filter: object({ age: integer }) }), isAnswer: true };
+  expect(refusal(tool, { filter: { age: "" } })).toContain("holds only blanks or nulls");
+});
+
 describe("overrides", () => {
   it.each([
     [{ "/points": { empty: "absent" } }, { points: 0, labels: [] }, { labels: [] }],
