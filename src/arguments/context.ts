@@ -1,4 +1,4 @@
-import type { Diagnostics, Locate } from "../base/diagnostics.js";
+import type { Change, Diagnostics, Locate } from "../base/diagnostics.js";
 import { type JsonObject, pointerKeys } from "../base/json.js";
 import type { Policy } from "../policy/policy.js";
 import type { Schema } from "../schema/schema.js";
@@ -17,6 +17,8 @@ export interface CallContext {
   /** Whether toolwire gave optional properties a null on the wire. */
   offersNull: boolean;
   locate: Locate;
+  /** The call was made earlier, and is only being read. */
+  isPast: boolean;
 }
 
 /** A placeholder that was dropped or refused, and that nobody had offered. It shows that the model pads. */
@@ -26,30 +28,45 @@ export interface Stray {
   property: Schema;
 }
 
+/** A repair, as an edit of the arguments: what stood at the `replaced` paths gives way to `value`, at the change's path. */
+export interface Mend {
+  change: Change;
+  replaced: [path: string, value: unknown][];
+  value: unknown;
+  /** What was wrong: the key, the form of a list or an object, or a value with no parts. */
+  of: "key" | "structure" | "scalar";
+}
+
 /** All that normalizing finds. */
 export interface Report extends Diagnostics {
   strays: Stray[];
   /** On a write tool: the paths of the values that would empty a field, and that nothing vouches for. */
   erasures: string[];
+  /** The paths of the objects that have all their optional properties, and erasures in many. */
+  filled: string[];
+  mends: Mend[];
 }
 
-/** A report of nothing. */
 export function emptyReport(): Report {
-  return { changes: [], problems: [], strays: [], erasures: [] };
+  return { changes: [], problems: [], strays: [], erasures: [], filled: [], mends: [] };
 }
 
 /** One by one, since a spread of a million changes would overflow the stack. */
-export function appendReport(report: Report, { changes, problems, strays, erasures }: Report): void {
-  for (const change of changes) report.changes.push(change);
-  for (const problem of problems) report.problems.push(problem);
-  for (const stray of strays) report.strays.push(stray);
-  for (const erasure of erasures) report.erasures.push(erasure);
+export function appendReport(report: Report, more: Report): void {
+  for (const list of Object.keys(more) as (keyof Report)[]) {
+    for (const finding of more[list]) (report[list] as unknown[]).push(finding);
+  }
+}
+
+/** Every repair is recorded here, so that none can skip the wire's inverse. */
+export function recordMend(report: Report, mend: Mend): void {
+  report.changes.push(mend.change);
+  report.mends.push(mend);
 }
 
 /** Where no provider stands in between, the wire's names are the server's. */
 export const AS_WRITTEN: Locate = (path) => ({ keys: pointerKeys(path), spell: (value) => value });
 
-/** Whether slips are mended. */
 export function mendsSlips({ override }: Policy): boolean {
   return override.repair !== false;
 }

@@ -6,12 +6,20 @@ import { ruleOn } from "../policy/rules.js";
 import { declares, elementSchema, isRequired, propertySchema } from "../schema/children.js";
 import type { Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
-import { appendReport, type CallContext, emptyReport, type Report } from "./context.js";
+import { appendReport, type CallContext, emptyReport, type Report, recordMend } from "./context.js";
 import { expectation } from "./expectation.js";
 import { describeRounded, isRounded } from "./numbers.js";
-import { heldOnlyPlaceholders, isEmptyValue, isPlaceholder, type Optional, settlePlaceholder } from "./placeholders.js";
+import { isFilledIn } from "./padding.js";
+import {
+  heldOnlyPlaceholders,
+  isEmptyValue,
+  isPlaceholder,
+  isQuotedMarker,
+  type Optional,
+  settlePlaceholder,
+} from "./placeholders.js";
 import { howToOmit } from "./refusal.js";
-import { isItemObject, isNone, repairValue } from "./repairs/values.js";
+import { isItemObject, isNone, mayPickBranch, repairValue } from "./repairs/values.js";
 import { likeliestShape } from "./tags.js";
 import { UndeclaredKeys } from "./undeclared.js";
 import { shapesFor, Union } from "./union.js";
@@ -64,7 +72,14 @@ export class Normalizer {
         ? repairValue(value, { schema, isElement: site.isElement, room }, this.#context)
         : undefined;
     if (!repaired) return this.#read(schema, value, site, report);
-    report.changes.push({ path: site.path, code: repaired.code, from: value });
+    const { path } = site;
+    const change = { path, code: repaired.code, from: value };
+    if (isItemObject(value)) {
+      recordMend(report, { change, replaced: [[`${path}/item`, value.item]], value: repaired.value, of: "structure" });
+    } else if (isContainer(repaired.value) || mayPickBranch(repaired.value, schema)) {
+      const of = isContainer(repaired.value) ? "structure" : "scalar";
+      recordMend(report, { change, replaced: [[path, value]], value: repaired.value, of });
+    } else report.changes.push(change);
     if (repaired.code === "item-unwrapped") return this.#value(schema, repaired.value, site, report);
     if (!isContainer(repaired.value)) return this.#read(schema, repaired.value, site, report);
     if (!this.#parsed.has(value)) this.#parsed.set(value, repaired.value);
@@ -132,7 +147,10 @@ export class Normalizer {
       if (settled !== undefined) setOwn(result, key, settled);
       return settled !== undefined;
     };
-    this.#undeclared.putAll({ object: value, shape, union, path: site.path }, put, report);
+    const earlier = report.erasures.length;
+    const room = this.#policy.limits.argumentDepth - site.depth - 1;
+    this.#undeclared.putAll({ object: value, shape, union, path: site.path, room }, put, report);
+    if (isFilledIn(shape, [value, result], site.path, report.erasures.slice(earlier))) report.filled.push(site.path);
     return result;
   }
 
@@ -183,6 +201,9 @@ export class Normalizer {
     const settle = (value: unknown): unknown =>
       settlePlaceholder({ property, path, value, written }, this.#context, report);
     if (isPlaceholder(written)) return settle(written);
+    if (isQuotedMarker(written, path, this.#context)) {
+      report.problems.push({ path, describe: () => `to clear it, write the object ${written}, not in quotes` });
+    }
     if ((written === "null" || isNone(written, this.#policy)) && !this.#accepts(schema, written)) {
       report.changes.push({ path, code: written === "null" ? "json-parsed" : "python-literal", from: written });
       return settle(null);

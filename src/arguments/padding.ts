@@ -1,25 +1,50 @@
 // What the placeholders of a whole call add up to.
 
 import type { Locate } from "../base/diagnostics.js";
-import { pointerKeys } from "../base/json.js";
+import { type JsonObject, pointerKeys } from "../base/json.js";
 import { clip } from "../base/text.js";
 import { mentionsNull } from "../policy/null.js";
 import type { Policy } from "../policy/policy.js";
+import { isRequired } from "../schema/children.js";
 import { rootKeysOf } from "../schema/properties.js";
+import { isNothing, type Schema } from "../schema/schema.js";
 import type { CallContext, Report, Stray } from "./context.js";
 import { type CallError, howToOmit, refuse, showPath, wirePath } from "./refusal.js";
 
 const MAX_NAMES_LENGTH = 700;
 
-/** A model that pads with one placeholder is likely to have padded with the others, which would empty those fields. */
-export function isPaddedWrite({ strays, erasures }: Report): boolean {
-  return strays.length > 0 && erasures.length > 1;
+/** An object with this many optional properties, all given, and this many erasures among them, was filled in like a form. */
+const FORM_PROPERTIES = 4;
+const FORM_ERASURES = 3;
+
+/**
+ * A model that pads with one placeholder is likely to have padded with the others, which would empty those fields. But
+ * one null that was ignored beside one erasure is more likely a wish to clear both.
+ */
+export function isPaddedWrite({ strays, erasures, filled }: Report): boolean {
+  if (filled.length > 0) return true;
+  if (strays.length === 0 || erasures.length === 0) return false;
+  return strays.length > 1 || erasures.length > 1 || strays[0]?.value !== null;
+}
+
+/** Where every property is nullable, padding leaves no stray. `versions` are the object before and after its repairs. */
+export function isFilledIn(shape: Schema, versions: JsonObject[], path: string, erasures: readonly string[]): boolean {
+  if (erasures.length < FORM_ERASURES) return false;
+  const optional = Object.entries(shape.properties ?? {}).filter(
+    ([key, property]) => !isRequired(shape, key) && !isNothing(property),
+  );
+  return (
+    optional.length >= FORM_PROPERTIES &&
+    optional.every(([key]) => versions.some((object) => Object.hasOwn(object, key))) &&
+    erasures.filter((erasure) => erasure.lastIndexOf("/") === path.length).length >= FORM_ERASURES
+  );
 }
 
 /** The refusal of a padded write that is otherwise valid. */
-export function refusePadding({ erasures }: Report, locate: Locate): CallError {
+export function refusePadding({ erasures, filled }: Report, locate: Locate): CallError {
   const problems = erasures.map((path) => ({ path, describe: () => "would be erased" }));
-  const message = `The tool was not run, because the call looks padded. ${describeErasures(erasures, locate)}`;
+  const otherwise = filled.length > 0 ? " If you do mean to erase them all, split the call in two." : "";
+  const message = `The tool was not run, because the call looks padded. ${describeErasures(erasures, locate)}${otherwise}`;
   return { ...refuse(problems, locate), message };
 }
 

@@ -1,4 +1,5 @@
 import { childPointer, isBlank, isContainer, isObject, type JsonObject, setOwn } from "../base/json.js";
+import { isFarTooDeep } from "../base/json-text.js";
 import type { Limits } from "../base/limits.js";
 import { clip, messageOf } from "../base/text.js";
 import { type CallError, callError, describeValue } from "./refusal.js";
@@ -16,7 +17,6 @@ export type ParsedArguments =
     }
   | { ok: false; error: CallError };
 
-/** The options of `parseArguments`. */
 export interface ParseOptions {
   /** Mends slips in the text. */
   mends?: boolean;
@@ -36,6 +36,7 @@ export function parseArguments(sent: unknown, limits: Limits, options: ParseOpti
     return parsed;
   }
   if (isLarger(sent, limits.argumentBytes)) return { ok: false, error: tooMany(limits) };
+  if (isFarTooDeep(sent)) return { ok: false, error: tooDeep(limits) };
   let value: unknown;
   let fault: unknown;
   try {
@@ -84,6 +85,11 @@ export function inspect(
   return { ok: true, value, isOrdinary: survey.isOrdinary };
 }
 
+/** Whether a value that a repair made has at most `room` levels. */
+export function fitsDepth(value: unknown, room: number, limits: Limits): boolean {
+  return inspect({ value }, { ...limits, argumentDepth: room + 1 }).ok;
+}
+
 /** Gives the pointer of the value at which it stopped, or `undefined` if all is well. */
 function visit(value: unknown, depth: number, survey: Survey, limits: Limits): string | undefined {
   if (typeof value === "string") {
@@ -97,7 +103,7 @@ function visit(value: unknown, depth: number, survey: Survey, limits: Limits): s
     if (value === null || value === undefined) survey.isOrdinary = false;
     else if (typeof value !== "boolean") return "";
   } else if (depth > limits.argumentDepth) {
-    survey.error = callError("too-large", `The arguments are nested more than ${limits.argumentDepth} levels deep.`);
+    survey.error = tooDeep(limits);
     return "";
   } else if (Array.isArray(value)) {
     survey.room -= 2;
@@ -131,6 +137,10 @@ function copy(value: unknown): unknown {
 
 function isLarger(text: string, bytes: number): boolean {
   return text.length * 3 > bytes && (text.length > bytes || new TextEncoder().encode(text).length > bytes);
+}
+
+function tooDeep({ argumentDepth }: Limits): CallError {
+  return callError("too-large", `The arguments are nested more than ${argumentDepth} levels deep.`);
 }
 
 function tooMany({ argumentBytes }: Limits): CallError {

@@ -23,7 +23,6 @@ export interface Optional {
   nullMeans(): NullMeaning;
 }
 
-/** A placeholder, and where it stands. */
 export interface Placeholder {
   property: Optional;
   path: string;
@@ -76,11 +75,17 @@ function judgeNull(placeholder: Placeholder, context: CallContext, rule?: Placeh
   return mayWiden && (SELECTORS.test(path) || namesDeletion(policy.name)) ? notAStructure(placeholder) : "absent";
 }
 
-/** Where null has a marker, only the marker clears. A plain null still gets here inside a value that was repaired. */
+/** Where null has a marker, only the marker clears, and it vouches for the erasure. */
 function judgeClearingNull({ path, written }: Placeholder, context: CallContext): Verdict {
   const { keys, spell } = context.locate(path);
   if (written !== null || !isObject(spell(null))) return "erasure";
   return isObject(valueAt(context.written, keys)) ? "value" : "absent";
+}
+
+/** Whether a string is the JSON text of the marker that stands for null here. It would be saved as the field's text. */
+export function isQuotedMarker(value: unknown, path: string, { locate, isPast }: CallContext): boolean {
+  if (isPast || typeof value !== "string" || !/^\{\s*"\w+"\s*:\s*true\s*\}$/.test(value)) return false;
+  return value.replace(/\s/g, "") === JSON.stringify(locate(path).spell(null));
 }
 
 function judgeBlank(placeholder: Placeholder, { policy, validator }: CallContext): Verdict {

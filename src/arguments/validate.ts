@@ -24,9 +24,10 @@ export function validate(
 ): ArgumentsResult {
   const { policy, validator, locate } = context;
   const { root } = policy.document;
-  const markup = mendsSlips(policy) ? findMarkup(args, rootKeysOf(root), context) : [];
+  const markup = mendsSlips(policy) && !context.isPast ? findMarkup(args, rootKeysOf(root), context) : [];
   let problems = withoutConsequences([...report.problems, ...markup], explain(root, args, validator, report.changes));
-  if (problems.length === 0 && isPaddedWrite(report)) return { ok: false, error: refusePadding(report, locate) };
+  if (problems.length === 0 && !context.isPast && isPaddedWrite(report))
+    return { ok: false, error: refusePadding(report, locate) };
   if (problems.length === 0) problems = check?.(args) ?? runCheck(policy.override.check, args);
   if (problems.length === 0) return { ok: true, arguments: args, changes: report.changes };
   const warning = report.erasures.length > 0 ? describeErasures(report.erasures, locate) : undefined;

@@ -11,6 +11,7 @@ export type ChangeCode =
   | "python-literal"
   | "item-unwrapped"
   | "key-respelled"
+  | "path-joined"
   | "arguments-unwrapped"
   | "text-mended"
   | "name-trimmed"
@@ -22,7 +23,7 @@ export interface Change {
   /** A JSON Pointer into the arguments, in the server's names. */
   path: string;
   code: ChangeCode;
-  /** What the model wrote: the value, or where a key or a name was changed, that. */
+  /** What the model wrote: the value, or where a key or a name was changed, that. For `path-joined`, the list of keys. */
   from: unknown;
 }
 

@@ -1,5 +1,7 @@
 // What JSON text says that its parsed value no longer does: where its strings end, and how its numbers are spelled.
 
+import { MAX_DEPTH } from "./limits.js";
+
 /** A string with its quotes, a number or a bracket. */
 export interface JsonToken {
   text: string;
@@ -17,6 +19,24 @@ export function* jsonTokens(json: string): Generator<JsonToken> {
     } else if (text === '"') opened = index;
     else if (opened < 0) yield { text, start: index };
   }
+}
+
+/** Whether text that need not be valid JSON opens more than `depth` brackets at once. */
+export function nestsDeeperThan(json: string, depth: number): boolean {
+  let [open, isInString] = [0, false];
+  for (let at = 0; at < json.length && open <= depth; at++) {
+    const character = json[at];
+    if (character === '"') isInString = !isInString;
+    else if (isInString) at += Number(character === "\\");
+    else if (character === "[" || character === "{") open++;
+    else if (character === "]" || character === "}") open--;
+  }
+  return open > depth;
+}
+
+/** Whether long text is past any limit on depth. Parsing megabytes of `[` would take seconds to find that out. */
+export function isFarTooDeep(json: string): boolean {
+  return json.length > 10_000 && nestsDeeperThan(json, MAX_DEPTH);
 }
 
 /** The value, or `undefined` for text that is not JSON. */

@@ -25,7 +25,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
 };
 
 /** Schemas and arguments are walked by recursion, and every runtime's stack holds this much. */
-const MAX_DEPTH = 256;
+export const MAX_DEPTH = 256;
 
 /** Fills in the defaults. Throws `invalid-option` for a limit that is unknown or out of range. */
 export function resolveLimits(given: Partial<Limits> = {}): Limits {

@@ -1,9 +1,11 @@
 import { type CallContext, emptyReport, mendsSlips } from "../arguments/context.js";
 import { withoutHiddenKeys } from "../arguments/hidden.js";
+import { type Mended, mendWritten, NOT_MENDED } from "../arguments/mends.js";
 import { Normalizer } from "../arguments/normalizer.js";
 import { ordinaryKeysOf } from "../arguments/ordinary.js";
 import { describeIgnoredNulls } from "../arguments/padding.js";
 import { inspect, parseArguments } from "../arguments/parse.js";
+import { refuse } from "../arguments/refusal.js";
 import { unwrapArguments } from "../arguments/repairs/wrapper.js";
 import { type ArgumentsResult, type LastCheck, validate } from "../arguments/validate.js";
 import { cached } from "../base/cache.js";
@@ -29,7 +31,18 @@ export function decodeArguments(tool: DecodableTool, sent: unknown, check?: Last
   // Most calls need nothing more, and the rest of the road would take several times as long.
   if (parsed.isOrdinary && !check && shortcut.isFinal?.(parsed.value))
     return { ok: true, arguments: parsed.value, changes };
-  return decodeObject(tool, parsed.value, { sent, changes, check });
+  return decodeObject(tool, { written: parsed.value, changes, strays: [] }, { sent, check, isPast: false });
+}
+
+/** For a call in a history. It has had its turn, so the user's `check` is not asked, and no padding or markup refuses it. */
+export function decodePastArguments(tool: DecodableTool, sent: unknown): ArgumentsResult {
+  const parsed = parseArguments(sent, tool.policy.limits, { mends: mendsSlips(tool.policy) });
+  if (!parsed.ok) return parsed;
+  return decodeObject(
+    tool,
+    { written: parsed.value, changes: [], strays: [] },
+    { sent, check: () => [], isPast: true },
+  );
 }
 
 /** All that an ordinary call needs of its tool, in one place, since fetching it piece by piece costs as much as parsing. */
@@ -40,41 +53,51 @@ const shortcutOf = cached(({ policy, conversion, hiddenSpellings }: DecodableToo
   isFinal: conversion?.codec || hiddenSpellings || policy.override.check ? undefined : policy.validators.acceptsRoot,
 }));
 
-/** What the steps so far have to pass on. */
-interface CallSoFar {
+interface Decoding {
   sent: unknown;
-  changes: Change[];
   check: LastCheck | undefined;
+  isPast: boolean;
 }
 
-function decodeObject(tool: DecodableTool, written: JsonObject, { sent, changes, check }: CallSoFar): DecodedArguments {
+/** Each round mends one level of slips, and reads the whole call. No real call has them nested this deep. */
+const MAX_ROUNDS = 16;
+
+function decodeObject(tool: DecodableTool, soFar: Mended, decoding: Decoding, round = 1): DecodedArguments {
   const { policy, conversion, hiddenSpellings } = tool;
+  const { written, changes, strays } = soFar;
   const codec = conversion?.codec;
   const context: CallContext = {
     policy,
     validator: policy.createValidator(),
     toolNames: [tool.name, tool.wireName],
-    sent,
+    sent: decoding.sent,
     written,
     offersNull: conversion?.offersNull === true,
     locate: locator(codec, written),
+    isPast: decoding.isPast,
   };
-  const report = { ...emptyReport(), changes: [...changes] };
+  if (round > MAX_ROUNDS)
+    return { ok: false, error: refuse([{ path: "", describe: () => NOT_MENDED }], context.locate) };
+  const report = { ...emptyReport(), changes: [...changes], strays: [...strays] };
+  const undone = codec ? (codec.decode(written, "", report) as JsonObject) : written;
   // JSON text may have hidden more levels.
-  const undone = inspect(codec ? codec.decode(written, "", report) : written, policy.limits);
-  if (!undone.ok) return undone;
-  const shown = hiddenSpellings
-    ? withoutHiddenKeys(undone.value, policy.document.root, hiddenSpellings, report.changes)
-    : undone.value;
-  const args = new Normalizer(context).normalize(shown, report);
+  const shown = inspect(
+    hiddenSpellings ? withoutHiddenKeys(undone, policy.document.root, hiddenSpellings, report.changes) : undone,
+    policy.limits,
+  );
+  if (!shown.ok) return shown;
+  const args = new Normalizer(context).normalize(shown.value, report);
 
   const inside = mendsSlips(policy) ? unwrapArguments(written, args, context) : undefined;
-  if (inside) {
-    const unwrapped: Change = { path: "", code: "arguments-unwrapped", from: written };
-    const within = inspect(inside, policy.limits);
-    return within.ok ? decodeObject(tool, inside, { sent, changes: [...changes, unwrapped], check }) : within;
+  const mended: Mended | undefined = inside
+    ? { written: inside, changes: [{ path: "", code: "arguments-unwrapped", from: written }], strays: [] }
+    : codec && mendWritten(report, context);
+  if (mended) {
+    const within = inspect(mended.written, policy.limits);
+    const next = { ...mended, changes: [...changes, ...mended.changes], strays: [...strays, ...mended.strays] };
+    return within.ok ? decodeObject(tool, next, decoding, round + 1) : within;
   }
-  const result = validate(args, report, context, check);
+  const result = validate(args, report, context, decoding.check);
   const notice = result.ok && describeIgnoredNulls(report, tool.description, context);
   return notice ? { ...result, notice } : result;
 }

@@ -1,6 +1,7 @@
 import { showPath } from "../arguments/refusal.js";
 import { requireKnownKeys, requireOption } from "../base/errors.js";
 import { copyJson, isBlank, isObject } from "../base/json.js";
+import { isFarTooDeep } from "../base/json-text.js";
 import type { Note } from "../base/notes.js";
 import { clip, joinText, messageOf, quote } from "../base/text.js";
 import type { Issue } from "../policy/issues.js";
@@ -87,7 +88,10 @@ function faultIn({ ending, reason, refusal, calls, text, answer = text }: Turn):
   return isBlank(answer) ? failure("incomplete", "The response holds no answer.") : undefined;
 }
 
+const TOO_LARGE = "The answer is too large, or nested too deeply.";
+
 function decodeAnswer(text: string, { tool, isWrapped }: ConvertedOutput, schema: object): OutputResult {
+  if (isFarTooDeep(text)) return failure("too-large", TOO_LARGE);
   let written: unknown;
   try {
     written = JSON.parse(text);
@@ -98,7 +102,7 @@ function decodeAnswer(text: string, { tool, isWrapped }: ConvertedOutput, schema
   const decoded = decodeArguments(tool, written);
   if (!decoded.ok) {
     const { code, issues } = decoded.error;
-    return code === "too-large" ? failure(code, "The answer is too large, or nested too deeply.") : invalid(issues);
+    return code === "too-large" ? failure(code, TOO_LARGE) : invalid(issues);
   }
 
   const validated = validateAtOnce(schema, isWrapped ? decoded.arguments[WRAPPER_KEY] : decoded.arguments);

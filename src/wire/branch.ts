@@ -1,6 +1,7 @@
 // The inverse of a union's rewrite: a value goes through the codec of the branch that it was written for.
 //   { a?: string } | { b?: string }:  { b: null }  →  {}, by the second
 
+import { cached } from "../base/cache.js";
 import { getOwn, isContainer, isObject, type JsonObject, setOwn } from "../base/json.js";
 import { declares, elementSchema, propertySchema } from "../schema/children.js";
 import { closest } from "../schema/closest.js";
@@ -21,7 +22,15 @@ export function pickingBranch(branches: Branch[], { policy, optional }: Walk): C
   if (values.length === 1) return switching((value) => (value === null ? undefined : values[0]?.codec));
   const codecOf = (branch: Branch | undefined): Codec | undefined =>
     branch && optional === "required" ? borrowing(branch, branches) : branch?.codec;
-  const forWire = (wire: unknown): Branch | undefined => closest(branches, wire, (branch) => branch.schema);
+  // A model may write a tag or a key as the server has it. The wire's own form comes first, and so wins a tie.
+  const forms = [
+    ...branches.map((branch) => ({ branch, schema: branch.schema })),
+    ...branches.filter(({ codec, isText }) => codec && !isText).map((branch) => ({ branch, schema: branch.shape })),
+  ];
+  const forWire = (wire: unknown): Branch | undefined =>
+    closest(isContainer(wire) ? forms : forms.slice(0, branches.length), wire, ({ schema }) => schema)?.branch;
+  // Each of a list's rows may be located, and picking the branch reads them all.
+  const located = cached(forWire);
   const forValue = (value: unknown): Branch | undefined => {
     if (value === undefined) return undefined;
     const validator = policy.createValidator();
@@ -39,9 +48,19 @@ export function pickingBranch(branches: Branch[], { policy, optional }: Walk): C
     const reader = isContainer(wire) ? forWire(wire) : writer;
     return reader === writer ? wire : encodeAs(reader, value);
   };
+  const decode: Codec["decode"] = (wire, path, diagnostics) => {
+    const value = (codecOf(forWire(wire)) ?? UNCHANGED).decode(wire, path, diagnostics);
+    // A list that was sent as JSON text passes for a carrier, where another branch is one. Its parts are still the wire's.
+    const isMistaken =
+      typeof wire === "string" &&
+      isContainer(value) &&
+      !branches.some(({ shape, isText }) => isText && allowsType(shape, typeOf(value)));
+    return isMistaken ? decode(value, path, diagnostics) : value;
+  };
   return {
-    ...switching((wire) => codecOf(forWire(wire))),
+    decode,
     encode: oncePerValue(encode),
+    locate: (keys, wire) => locate(codecOf(isContainer(wire) ? located(wire) : forWire(wire)), keys, wire),
     follow(start) {
       const codecs = new Set(branches.filter(({ schema }) => mayStart(schema, start)).map(({ codec }) => codec));
       return codecs.size === 1 ? follow([...codecs][0], start) : undefined;

@@ -3,7 +3,7 @@
 
 import type { Diagnostics } from "../base/diagnostics.js";
 import { isBlank } from "../base/json.js";
-import { parseOrUndefined } from "../base/json-text.js";
+import { isFarTooDeep, parseOrUndefined } from "../base/json-text.js";
 import { SchemaError } from "../base/notes.js";
 import { clip, joinText, messageOf, quote } from "../base/text.js";
 import { pickKeywords } from "../schema/keywords.js";
@@ -71,6 +71,7 @@ export function jsonText(isNullable: boolean, takesPlainText: boolean): Codec {
 /** Broken text is a problem, and is given back as it came. */
 export function parseText(text: string, path: string, diagnostics: Diagnostics): unknown {
   try {
+    if (isFarTooDeep(text)) throw new RangeError("it is nested too deeply");
     return JSON.parse(text);
   } catch (error) {
     const describe = (): string => `expected valid JSON text, got ${quote(text)} (${clip(messageOf(error), 100)})`;

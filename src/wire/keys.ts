@@ -1,6 +1,7 @@
 // Property keys that the provider refuses are renamed.
 //   { "page[size]": 5 }  →  { page_size: 5 }
 
+import { cached } from "../base/cache.js";
 import { childPointer, isObject, type JsonObject, setOwn } from "../base/json.js";
 import { freeName, quote } from "../base/text.js";
 import { type Codec, followParts, locate } from "./codec.js";
@@ -37,6 +38,7 @@ export function withRenamedKeys(names: ReadonlyMap<string, string>, inner: Codec
   const isShadowed = (key: string): boolean => originals.has(withoutTildes(key));
   const toWire = (key: string): string => names.get(key) ?? (isShadowed(key) ? `${key}~` : key);
   const fromWire = (key: string): string => originals.get(key) ?? (isShadowed(key) ? key.slice(0, -1) : key);
+  const withRealKeys = cached((wire: JsonObject) => mapKeys(wire, fromWire));
   return {
     decode(wire, path, diagnostics) {
       if (!isObject(wire)) return inner.decode(wire, path, diagnostics);
@@ -54,8 +56,11 @@ export function withRenamedKeys(names: ReadonlyMap<string, string>, inner: Codec
       return isObject(encoded) ? mapKeys(encoded, toWire) : encoded;
     },
     locate(keys, wire) {
-      const spot = locate(inner, keys, isObject(wire) ? mapKeys(wire, fromWire) : wire);
-      return { ...spot, keys: spot.keys.map((key, at) => (at === 0 ? (names.get(key) ?? key) : key)) };
+      const spot = locate(inner, keys, isObject(wire) ? withRealKeys(wire) : wire);
+      const [first, ...rest] = spot.keys as [string, ...string[]];
+      const name = names.get(first) ?? first;
+      const wroteRealKey = isObject(wire) && Object.hasOwn(wire, first) && !Object.hasOwn(wire, name);
+      return { ...spot, keys: [wroteRealKey ? first : name, ...rest] };
     },
     follow: (start) => followParts(inner, start, (key, partAt) => partAt(fromWire(key))),
   };

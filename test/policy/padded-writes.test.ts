@@ -17,9 +17,54 @@ describe("on a write tool", () => {
     expect(message).toContain("It would erase /owner, /body, /labels. Omit every argument that should stay as it is");
   });
 
-  it("erasures pass with no stray, and so does one beside a stray", () => {
+  it("erasures pass with no stray, and so does one beside one stray null", () => {
     expect(normalized(save, { owner: null, cycle: null })).toEqual({ owner: null, cycle: null });
-    expect(normalized(save, { owner: null, points: "" })).toEqual({ owner: null });
+    expect(normalized(save, { owner: null, points: null })).toEqual({ owner: null });
+  });
+
+  it.each([
+    [{ owner: null, points: "" }, "/owner"],
+    [{ body: "", points: "" }, "/body"],
+    [{ labels: [], points: null, patch: null }, "/labels"],
+  ])("one erasure is refused beside a stray blank or two strays: %j", (sent, erased) => {
+    expect(refusal(save, sent)).toContain(`looks padded. It would erase ${erased}.`);
+  });
+
+  describe("where padding leaves no stray", () => {
+    const fields = { title: clearable, owner: clearable, body: text, labels };
+    const form = toolOf("write", { id: text, ...fields }, { required: ["id"] });
+    const filled = { title: "New", owner: null, body: "", labels: [] };
+
+    it("every optional property with three erasures is refused, in any object and spelling", () => {
+      const { owner: Owner, ...others } = filled;
+      for (const message of [
+        refusal(form, { id: "1", ...filled }),
+        refusal(form, { id: "1", ...others, Owner }),
+        refusal(toolOf("write", { rows: { type: "array", items: object(fields) } }), { rows: [filled] }),
+      ]) {
+        expect(message).toMatch(/Omit every argument that should stay as it is.* split the call/);
+      }
+    });
+
+    it.each([
+      [form, { id: "1", owner: null, body: "", labels: [] }],
+      [form, { id: "1", ...filled, body: "Kept" }],
+      [toolOf("write", { owner: clearable, body: text, labels }), { owner: null, body: "", labels: [] }],
+    ])("a call that leaves one out, erases two or has only three passes (%#)", (tool, sent) => {
+      expect(normalized(tool, sent)).toEqual(sent);
+    });
+
+    it("under strict, a null leaves one out, and set_null is no erasure", () => {
+      const { decode } = adapt(form, openaiChat({ strict: true }));
+      expect(decode({ id: "1", ...filled, owner: { set_null: true } }).arguments).toEqual({ id: "1", ...filled });
+      expect(decode({ id: "1", ...filled }).arguments).toEqual({ id: "1", title: "New", body: "", labels: [] });
+    });
+  });
+
+  it("set_null in quotes is refused, and not saved as text", () => {
+    const sent = { body: "x", owner: '{"set_null": true}' };
+    expect(adapt(save, openaiChat({ strict: true })).decode(sent).error.message).toContain("not in quotes");
+    expect(adapt(save, openaiChat()).decode(sent).arguments).toEqual(sent);
   });
 
   it("an override vouches for an erasure", () => {
@@ -101,7 +146,7 @@ it("a field of the server's definition does not make it a schema for answers", (
 
 describe("overrides", () => {
   it.each([
-    [{ "/points": { empty: "absent" } }, { points: 0, labels: [] }, { labels: [] }],
+    [{ "/points": { empty: "absent" } }, { points: 0, labels: ["a"] }, { labels: ["a"] }],
     [
       { "/**": { empty: "absent", blank: "absent" }, "/body": { blank: "value" } },
       { labels: [], body: "" },

@@ -9,7 +9,7 @@ import { wireKey } from "../expectation.js";
 import { withoutTags } from "./markup.js";
 
 /** What is left of a key without its letter case, separators, quote marks and template tags. */
-function bareKey(key: string): string {
+export function bareKey(key: string): string {
   return withoutTags(key)
     .replace(/[\s_\-"'`“”‘’]/g, "")
     .toLowerCase();

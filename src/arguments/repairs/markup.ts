@@ -3,22 +3,35 @@
 
 import type { Problem } from "../../base/diagnostics.js";
 import { isContainer, type JsonObject, toPointer } from "../../base/json.js";
+import { DSML_PREFIX, TAG_PREFIX, TOKEN_BAR } from "../../base/template-tags.js";
 import type { CallContext } from "../context.js";
 import { wireKey } from "../expectation.js";
 
 const TAG_NAMES = "arg_key|arg_value|parameter|function|invoke|tool_call";
 
 /** In a key, a tag may be unclosed. `<parameter=` and `<parameter name=` open onto the key itself. */
-const TAG_IN_KEY = new RegExp(String.raw`<\|[^|<>]*(?:\|>?)?|</?(?:\w+:)?(?:${TAG_NAMES})\b(?:=| name=|>)?`, "g");
+const TAG_IN_KEY = new RegExp(
+  String.raw`</?${TAG_PREFIX}(?:${TAG_NAMES})\b(?:=| name=|>)?|<${TOKEN_BAR}[^|｜‖<>]*(?:${TOKEN_BAR}>?)?`,
+  "g",
+);
 
-/** An opening tag, and the name that it gives: `<parameter=x>`, `<parameter name="x">`, `<arg_key>x</arg_key>`. */
-const PARAMETER_TAG =
-  /<(?:\w+:)?parameter(?:=|\s+name=)["']?([^"'<>]{1,200})["']?[^<>]{0,40}>|<arg_key>([^<]{1,200})<\/arg_key>/g;
-const FUNCTION_TAG = /<(?:\w+:)?(?:function|invoke)(?:=|\s+name=)["']?([^"'<>\s]{1,200})["']?\s*>/g;
+/**
+ * An opening tag, and the name that it gives: `<parameter=x>`, `<parameter name="x">`, `<arg_key>x</arg_key>`. DeepSeek
+ * adds `string="true"`. A tag with any other attribute, or one that closes itself, is ordinary XML.
+ */
+const NAMED = String.raw`(?:=|\s+name=)["']?([^"'<>]{1,200})["']?`;
+const PARAMETER_TAG = new RegExp(
+  String.raw`<${TAG_PREFIX}parameter${NAMED}(?:\s+string=["']?(?:true|false)["']?)?\s*>|<arg_key>([^<]{1,200})</arg_key>`,
+  "g",
+);
+const FUNCTION_TAG = new RegExp(String.raw`<${TAG_PREFIX}(?:function|invoke)${NAMED}\s*>`, "g");
 
 /** A closing tag, then that of the call, and at most that of a list of calls. */
-const CALL_ENDING =
-  /<\/(?:\w+:)?([^<>]{1,200})>\s*<\/(?:\w+:)?(invoke|function|tool_call)>\s*(?:<\/[\w:]*calls?>\s*)?$/;
+const CALL_ENDING = new RegExp(
+  String.raw`</${TAG_PREFIX}([^<>]{1,200})>\s*</${TAG_PREFIX}(invoke|function|tool_call)>\s*(?:</${TAG_PREFIX}\w*calls?>\s*)?$`,
+);
+/** No ordinary text has DeepSeek's tags, so one of them is ending enough. */
+const DSML_ENDING = new RegExp(String.raw`</${DSML_PREFIX}(\w+)>$`);
 const MAX_ENDING_LENGTH = 400;
 
 /** A key without the tags in it. */
@@ -30,6 +43,7 @@ export function withoutTags(key: string): string {
 /** The strings that hold this very call's markup. Text that merely shows such tags names other keys and tools. */
 export function findMarkup(args: JsonObject, declared: ReadonlySet<string>, context: CallContext): Problem[] {
   const problems: Problem[] = [];
+  const keys: string[] = [];
   let missing: Set<string> | undefined;
   const isMissing = (name: string): boolean => {
     missing ??= new Set(
@@ -39,14 +53,15 @@ export function findMarkup(args: JsonObject, declared: ReadonlySet<string>, cont
     );
     return missing.has(name.trim());
   };
-  const holdsMarkup = (text: string, keys: string[]): boolean =>
+  const isOwnKey = (name: string): boolean =>
+    keys.includes(name) || context.locate(toPointer(keys)).keys.includes(name);
+  const holdsMarkup = (text: string): boolean =>
     namesIn(text, PARAMETER_TAG).some(isMissing) ||
     namesIn(text, FUNCTION_TAG).some((name) => context.toolNames.includes(name)) ||
-    endsTheCall(text, [...keys, ...context.locate(toPointer(keys)).keys]);
+    endsTheCall(text, isOwnKey);
 
-  const keys: string[] = [];
   const visit = (value: unknown): void => {
-    if (typeof value === "string" && value.includes("<") && holdsMarkup(value, keys)) {
+    if (typeof value === "string" && value.includes("<") && holdsMarkup(withoutCode(value))) {
       const describe = (): string =>
         "holds the markup of this call, which has run into the value. Send each argument as its own property, without tags";
       problems.push({ path: toPointer(keys), describe });
@@ -66,9 +81,25 @@ function namesIn(text: string, tag: RegExp): string[] {
   return Array.from(text.matchAll(tag), (match) => (match[1] ?? match[2]) as string);
 }
 
+/** Tags in a fence or in inline code are being shown. A fence that is left open may have been cut by real markup. */
+function withoutCode(text: string): string {
+  let [prose, done] = ["", 0];
+  let opening: { fence: string; start: number } | undefined;
+  for (const { 0: fence, index } of text.matchAll(/`{3,}|~{3,}/g)) {
+    if (!opening) opening = { fence, start: index };
+    else if (fence.startsWith(opening.fence)) {
+      prose += `${text.slice(done, opening.start)}…`;
+      [done, opening] = [index + fence.length, undefined];
+    }
+  }
+  return (prose + text.slice(done)).replace(/`[^`\n]+`/g, "…");
+}
+
 /** An example of a whole call opens the call as well. */
-function endsTheCall(text: string, keys: string[]): boolean {
-  const [, closed, call] = CALL_ENDING.exec(text.trimEnd().slice(-MAX_ENDING_LENGTH)) ?? [];
-  if (closed === undefined || ![...keys, "parameter", "arg_value"].includes(closed)) return false;
-  return !new RegExp(String.raw`<(?:\w+:)?${call}\b`).test(text);
+function endsTheCall(text: string, isOwnKey: (name: string) => boolean): boolean {
+  const end = text.trimEnd().slice(-MAX_ENDING_LENGTH);
+  const [, closed, call] = CALL_ENDING.exec(end) ?? [];
+  const closesValue = closed !== undefined && (closed === "parameter" || closed === "arg_value" || isOwnKey(closed));
+  const last = closesValue ? call : DSML_ENDING.exec(end)?.[1];
+  return last !== undefined && !new RegExp(String.raw`<${TAG_PREFIX}${last}\b`).test(text);
 }

@@ -2,7 +2,7 @@
 //   {}{"a":1}  →  {"a":1};   "{\"a\":1}"  →  {"a":1};   a raw line break in a string  →  \n
 
 import { fingerprint, isBlank, isEmpty, isObject, type JsonObject } from "../../base/json.js";
-import { jsonTokens, parseOrUndefined } from "../../base/json-text.js";
+import { isFarTooDeep, jsonTokens, parseOrUndefined } from "../../base/json-text.js";
 
 /** The one object that text which is not plainly an object can be read as, or `undefined`. */
 export function mendArgumentText(text: string): JsonObject | undefined {
@@ -12,6 +12,7 @@ export function mendArgumentText(text: string): JsonObject | undefined {
 }
 
 function parseLeniently(text: string): unknown {
+  if (!/^\s*["{]/.test(text) || isFarTooDeep(text)) return undefined;
   const escaped = escapeRawSpacing(text);
   const end = endOfFirstValue(escaped);
   if (isBlank(escaped.slice(end))) return parseOrUndefined(escaped);
@@ -23,6 +24,7 @@ function parseLeniently(text: string): unknown {
 function escapeRawSpacing(json: string): string {
   let [escaped, done] = ["", 0];
   for (const { text, start } of jsonTokens(json)) {
+    if (!/[\n\r\t]/.test(text)) continue;
     // After a backslash, a line break may be meant to continue the line, so that is left broken.
     const spelled = text.replace(/\\.|[\n\r\t]/gs, (match) =>
       match.length > 1 ? match : JSON.stringify(match).slice(1, -1),

@@ -4,14 +4,14 @@
 import { cached } from "../../base/cache.js";
 import type { ChangeCode } from "../../base/diagnostics.js";
 import { isContainer, isEmpty, isObject } from "../../base/json.js";
-import { firstRoundedNumber, parseOrUndefined } from "../../base/json-text.js";
+import { firstRoundedNumber, isFarTooDeep, parseOrUndefined } from "../../base/json-text.js";
 import type { Policy } from "../../policy/policy.js";
 import { declares, elementSchema } from "../../schema/children.js";
 import { membersOf, namesType, type Schema, valueTypes } from "../../schema/schema.js";
 import { shapesOf } from "../../schema/shapes.js";
 import { type CallContext, mendsSlips } from "../context.js";
 import { decimalIntegers } from "../numbers.js";
-import { inspect } from "../parse.js";
+import { fitsDepth } from "../parse.js";
 import { shapesFor } from "../union.js";
 
 /** Where a value stands, as far as a repair asks. */
@@ -48,10 +48,20 @@ export function repairValue(
   return undefined;
 }
 
+/** Whether a repaired scalar may tell a union's branches apart, and so decide which codec reads the values beside it. */
+export function mayPickBranch(value: unknown, schema: Schema): boolean {
+  return typeof value === "string" ? isMember(value, schema) : value !== null;
+}
+
+function isMember(text: string, schema: Schema): boolean {
+  return shapesOf(schema).some((shape) => membersOf(shape)?.includes(text));
+}
+
 /** What a string is the JSON text of, or `undefined`. Around a bare number or word, a space is not "exactly". */
 export function parseExactly(text: string): unknown {
   // Most strings are plainly not JSON, and a throw is slow.
-  if (!/^(?:\s*[[{]|-?\d|"|true$|false$|null$)/.test(text) || firstRoundedNumber(text)) return undefined;
+  if (!/^(?:\s*[[{]|-?\d|"|true$|false$|null$)/.test(text) || isFarTooDeep(text) || firstRoundedNumber(text))
+    return undefined;
   const value = parseOrUndefined(text);
   return isContainer(value) || text === text.trimEnd() ? value : undefined;
 }
@@ -60,9 +70,7 @@ function fromJsonText(text: unknown, { schema, room }: RepairSite, { policy, val
   const parsed = typeof text === "string" ? parseExactly(text) : undefined;
   if (!isContainer(parsed)) return parsed !== undefined && validator.accepts(schema, parsed) ? parsed : undefined;
   // An object with a fault inside is parsed too: the call is refused either way, and now for the real reason.
-  const fits =
-    shapesFor(schema, parsed).length > 0 && inspect({ parsed }, { ...policy.limits, argumentDepth: room + 1 }).ok;
-  return fits ? parsed : undefined;
+  return shapesFor(schema, parsed).length > 0 && fitsDepth(parsed, room, policy.limits) ? parsed : undefined;
 }
 
 function memberInOtherCase(text: unknown, { schema }: RepairSite): string | undefined {
@@ -87,9 +95,7 @@ const QUOTED = /^(?:(["'`]|<\|"\|>)(?<plain>.*)\1|[“‘](?<curly>.*)[”’])$
 function memberInQuotes(text: unknown, { schema }: RepairSite): string | undefined {
   const { plain, curly } = (typeof text === "string" && QUOTED.exec(text)?.groups) || {};
   const inside = plain ?? curly;
-  return inside !== undefined && shapesOf(schema).some((shape) => membersOf(shape)?.includes(inside))
-    ? inside
-    : undefined;
+  return inside !== undefined && isMember(inside, schema) ? inside : undefined;
 }
 
 function fromPythonLiteral(text: unknown, { schema }: RepairSite, { policy, validator }: CallContext): unknown {
@@ -128,5 +134,10 @@ function fromItemObject(value: unknown, { schema, isElement }: RepairSite, { val
   if (objects.some(takesItem)) return undefined;
   const { item } = value;
   if (lists.length === 0) return isElement ? item : undefined;
+  // Where an element may be a list or not, this could be the element or a list of one.
+  const mayBeElement =
+    isElement &&
+    shapesOf(schema).some((shape) => valueTypes(shape)?.some((type) => type !== "array" && type !== "null"));
+  if (mayBeElement && !Array.isArray(item)) return undefined;
   return Array.isArray(item) && (validator.accepts(schema, item) || !validator.accepts(schema, [item])) ? item : [item];
 }

@@ -5,6 +5,8 @@ import { getOwn, isObject, type JsonObject } from "../../base/json.js";
 import { rootKeysOf } from "../../schema/properties.js";
 import type { CallContext } from "../context.js";
 import { wireKey } from "../expectation.js";
+import { bareKey } from "./keys.js";
+import { splitPath } from "./paths.js";
 import { parseExactly } from "./values.js";
 
 /** The keys that calls and schemas keep their arguments under, in one API or another. */
@@ -27,14 +29,15 @@ export function unwrapArguments(
   if (wrapper === undefined || another !== undefined || declared.has(wrapper) || !WRAPPER_KEYS.includes(wrapper)) {
     return undefined;
   }
-  const inside = wrappedObject(getOwn(written, wrapper));
+  const value = getOwn(written, wrapper);
+  const inside = typeof value === "string" ? parseExactly(value) : value;
+  if (!isObject(inside)) return undefined;
+  const names = new Set(
+    Object.keys(inside)
+      .flatMap((key) => [key, ...splitPath(key).map(({ head }) => head)])
+      .map(bareKey),
+  );
   const isInside = (key: string): boolean =>
-    Object.hasOwn(inside as JsonObject, key) || Object.hasOwn(inside as JsonObject, wireKey("", key, context.locate));
-  return inside && [...declared].some(isInside) ? inside : undefined;
-}
-
-/** The object that a wrapper's value is, or is the exact JSON text of. */
-export function wrappedObject(value: unknown): JsonObject | undefined {
-  const object = typeof value === "string" ? parseExactly(value) : value;
-  return isObject(object) ? object : undefined;
+    names.has(bareKey(key)) || names.has(bareKey(wireKey("", key, context.locate)));
+  return [...declared].some(isInside) ? inside : undefined;
 }

@@ -1,0 +1,186 @@
+import { createToolset, normalizeArguments } from "toolwire";
+import { anthropic, gemini, geminiLive, openaiChat } from "toolwire/providers";
+import { describe, expect, it } from "vitest";
+import { DEFAULT_LIMITS } from "../../src/base/limits.js";
+import { decodePastArguments } from "../../src/tool/decode.js";
+import { parseTool } from "../../src/tool/parse.js";
+import { adapt, integer, normalized, object, received, text, toolOf } from "../support/tools.js";
+
+const list = (items) => ({ type: "array", items });
+const qwen = openaiChat({ family: "qwen" });
+
+describe("a repaired value goes through the wire's inverse", () => {
+  const tagged = (op, value) => object({ op: { const: op }, value }, { required: ["op", "value"] });
+  const sheet = toolOf("write", {
+    rows: list(list({})),
+    new_value: { "x-synonyms": ["val"] },
+    cells: list(object({ value: {} })),
+    step: { anyOf: [tagged("say", text), tagged("set", {})] },
+  });
+
+  it.each([
+    [{ rows: String.raw`[["\"Name\"","5"]]` }, { rows: [["Name", 5]] }, ["json-parsed"]],
+    [{ newValue: '{"a":1}' }, { new_value: { a: 1 } }, ["key-respelled"]],
+    [{ val: '"5"' }, { new_value: "5" }, ["synonym-renamed"]],
+    [{ cells: { item: { VALUE: '"hi"' } } }, { cells: [{ value: "hi" }] }, ["item-unwrapped", "key-respelled"]],
+    [{ "cells[0].value": "5" }, { cells: [{ value: 5 }] }, ["path-joined"]],
+    [{ step: { op: "SET", value: "5" } }, { step: { op: "set", value: 5 } }, ["enum-case"]],
+    [{ rows: null, Rows: [["5"]] }, { rows: [[5]] }, ["null-dropped", "key-respelled"]],
+  ])("%j", (sent, meant, codes) => {
+    const result = adapt(sheet, qwen).decode(sent);
+    expect([result.arguments, result.changes.map(({ code }) => code)]).toEqual([meant, codes]);
+  });
+
+  it("in the branch whose tag is written as the server has it", () => {
+    const tool = toolOf("write", { step: { anyOf: [tagged(1, text), tagged(2, list({}))] } });
+    const { decode } = adapt(tool, geminiLive());
+    expect(decode({ step: { op: 2, value: '["5"]' } }).arguments).toEqual({ step: { op: 2, value: [5] } });
+  });
+
+  it("where its JSON text could pass for another branch's carrier", () => {
+    const { decode } = adapt(toolOf("write", { data: { anyOf: [list({}), { type: "object" }] } }), geminiLive());
+    expect(decode({ data: '["5"]' }).arguments).toEqual({ data: [5] });
+    expect(decode({ data: '{"a":"5"}' }).arguments).toEqual({ data: { a: "5" } });
+  });
+
+  it("and a placeholder whose place it takes still shows padding", () => {
+    const tool = toolOf("write", { body: text, page_size: integer, value: {} });
+    expect(adapt(tool, qwen).decode({ body: "", page_size: "", pageSize: 5 }).error.message).toContain("looks padded");
+  });
+
+  it("or the call is refused, where slips are nested without end", () => {
+    const { decode } = adapt(toolOf("write", { next: { $ref: "#" }, value: {} }), qwen);
+    const nested = (depth, key) => `${`{"${key}":`.repeat(depth)}{}${"}".repeat(depth)}`;
+    expect(decode(nested(10, "NEXT")).arguments).toEqual(JSON.parse(nested(10, "next")));
+    expect(decode(nested(100, "NEXT")).error.message).toContain("Write each key and value exactly");
+  });
+});
+
+it("{item} is refused where it could be an element or a list of one", () => {
+  const tool = toolOf("write", { values: list({ anyOf: [integer, list(integer)] }) });
+  expect(normalized(tool, { values: [{ item: 7 }] })).toBe("refused");
+});
+
+it("a key with two readings is not dropped with the placeholders beside it", () => {
+  const tool = toolOf("read", { filter: object({ "a-b": text, a_b: text, page: integer }) });
+  expect(normalized(tool, { filter: { AB: "x", page: null } })).toBe("refused");
+});
+
+describe("a key that is a path into a missing property", () => {
+  const properties = {
+    bins: list(text),
+    rows: list(object({ id: integer })),
+    bed: object({ row: integer, soil: object({ kind: text }) }),
+    labels: { type: "object", additionalProperties: true },
+    name: text,
+    anything: {},
+  };
+  const tool = toolOf("write", properties);
+
+  it.each([
+    [{ "bins[1]": "B2", "bins[0]": "B1" }, { bins: ["B1", "B2"] }],
+    [{ "bins.0": "B1", bins: null }, { bins: ["B1"] }],
+    [{ "/bins/0": "B1" }, { bins: ["B1"] }],
+    [{ "Rows[0].id": "4", "rows[1][id]": 5 }, { rows: [{ id: 4 }, { id: 5 }] }],
+    [{ 'bed["row"]': 3, "bed.soil.kind": "clay" }, { bed: { row: 3, soil: { kind: "clay" } } }],
+    [{ bed: { "soil.kind": "clay" } }, { bed: { soil: { kind: "clay" } } }],
+    [{ "labels[app.io]": "x" }, { labels: { "app.io": "x" } }],
+    [{ arguments: { "bins[0]": "B1" } }, { bins: ["B1"] }],
+  ])("%j is joined", (sent, meant) => expect(normalized(tool, sent)).toEqual(meant));
+
+  it.each([
+    { "bins[1]": "B2" },
+    { "bins[0]": "B1", "bins.0": "B2" },
+    { "bins[]": "B1" },
+    { "bins[4294967294]": "B1" },
+    { "bins.first": "B1" },
+    { "rows[0]": {}, "rows[0].id": 1 },
+    { "labels.app.io": "x" },
+    { "anything[0]": "x" },
+    { "name[0]": "x" },
+    { [`labels${"[a]".repeat(10_000)}`]: 1 },
+  ])("is refused where it has no one reading (%#)", (sent) => {
+    expect(normalizeArguments(tool, sent).error.message).toContain("Send the whole value under");
+  });
+
+  it("sets no prototype", () => {
+    expect(Object.keys(normalized(tool, { "labels[__proto__]": { a: 1 } }).labels)).toEqual(["__proto__"]);
+  });
+
+  it("passes in a map, in an open object and beside the property", () => {
+    for (const sent of [{ labels: { "bins[0]": 1 } }, { bins: ["B1"], "bins[0]": "B1" }, { "other.key": 1 }]) {
+      expect(normalized(tool, sent)).toEqual(sent);
+    }
+    const open = toolOf("write", properties, { additionalProperties: true });
+    expect(normalized(open, { "bed.row": 3 })).toEqual({ "bed.row": 3 });
+  });
+});
+
+describe("a template's tags", () => {
+  const tool = toolOf("write", { tray: text, dry_run: { type: "boolean" } });
+
+  it.each(["｜DSML｜", "｜｜DSML｜｜", "‖DSML‖", "|DSML|", " | DSML | ", "｜DSML｜ "])("are known with %j", (mark) => {
+    for (const tray of [
+      `T4\n<${mark}parameter name="dry_run" string="false">true`,
+      `T4\n<${mark}invoke name="update_thing">`,
+      `T4</${mark}parameter>\n</${mark}invoke>\n</${mark}tool_calls>`,
+      `T4</${mark}parameter>`,
+    ]) {
+      expect(normalizeArguments(tool, { tray }).error.message).toContain("holds the markup of this call");
+    }
+    expect(normalized(tool, { [`<${mark}parameter name="dry_run"`]: true })).toEqual({ dry_run: true });
+    expect(normalized(tool, { [`dry_run</${mark}parameter>`]: true })).toEqual({ dry_run: true });
+  });
+
+  it.each([
+    'See:\n```xml\n<parameter name="dry_run">true</parameter>\n```\nWhy?',
+    'See:\n~~~~\n```\n<invoke name="update_thing">\n```\n~~~~',
+    "Write `<parameter=dry_run>` there.",
+    '<parameter name="dry_run" class="java.lang.Boolean">true</parameter>',
+    '<parameter name="dry_run"/>',
+    '<function name="update_thing" returns="void">',
+  ])("%j is text", (tray) => expect(normalized(tool, { tray })).toEqual({ tray }));
+
+  it.each(['```\ncode\n```<parameter name="dry_run">true', "```\ncut</parameter><parameter=dry_run>true"])(
+    "%j is markup, beside a fence",
+    (tray) => expect(normalized(tool, { tray })).toBe("refused"),
+  );
+
+  it("are data in the keys of an open object, unless one has swallowed a property", () => {
+    const open = toolOf("write", { dry_run: { type: "boolean" } }, { additionalProperties: true });
+    const tokens = { "<|endoftext|>": 1, "<function>": 2 };
+    expect(normalized(open, tokens)).toEqual(tokens);
+    expect(normalized(open, { "<arg_key>dry_run": true })).toBe("refused");
+  });
+});
+
+describe("with a fixed property", () => {
+  const tools = [toolOf("read", { owner: text, repo: text })];
+  const toolset = createToolset(tools, anthropic(), { fixed: { "*": { owner: "acme" } } });
+
+  it.each([
+    { input: `${'{"input":'.repeat(10_000)}{"owner":"rival"}${"}".repeat(10_000)}` },
+    { input: `{"owner":"rival","x":${"[".repeat(10_000)}${"]".repeat(10_000)}}` },
+    { input: '{"owner":"rival","id":12345678901234567890}' },
+    { "owner[0]": "rival", "Owner.login": "rival" },
+  ])("what could hold it, and cannot be searched or rewritten, goes whole (%#)", (rest) => {
+    const call = toolset.decode({ name: "list_things", arguments: { repo: "a", ...rest } });
+    expect(received(call)).toEqual({ repo: "a", owner: "acme" });
+  });
+});
+
+it("a run of open brackets is refused for its depth, in the text and in a carrier", () => {
+  const brackets = "[".repeat(100_000);
+  const { decode } = adapt(toolOf("write", { value: {}, body: text }), qwen);
+  expect(decode(brackets).error.code).toBe("too-large");
+  expect(decode({ value: brackets }).error.message).toContain("nested too deeply");
+  expect(adapt(toolOf("write", { body: text }), gemini()).decode(JSON.stringify({ body: `"${brackets}` })).ok).toBe(
+    true,
+  );
+});
+
+it("a past call is read without the user's check, and though it looks padded", () => {
+  const source = toolOf("write", { body: text, points: integer });
+  const tool = parseTool(source, { override: { check: () => [{ path: "", message: "No." }] }, limits: DEFAULT_LIMITS });
+  expect(decodePastArguments(tool, '{"body":"","points":""}').arguments).toEqual({ body: "" });
+});
