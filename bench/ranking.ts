@@ -2,6 +2,7 @@
 //
 //   npm run bench -- ranking           the figures to report
 //   npx tsx bench/ranking.ts --dev     `dev` rows only: the one to run while tuning
+//   npx tsx bench/ranking.ts --words   without the embedding model, in seconds
 
 import type { McpTool, SearchOptions } from "toolwire";
 import { dataFolder, hasData, readJson, readLines } from "../test/support/shared-data.js";
@@ -46,14 +47,15 @@ function searchWith(tools: Tool[], search: SearchOptions): Search {
 
 const percent = (count: number, rows: Row[]): number => Number(((100 * count) / rows.length).toFixed(1));
 
-async function score(search: Search, rows: Row[]): Promise<{ hitAt5: number; inReply: number }> {
-  let [inCards, inReply] = [0, 0];
+async function score(search: Search, rows: Row[]): Promise<Record<"hitAt5" | "recallAt5" | "inReply", number>> {
+  let [inCards, recalled, inReply] = [0, 0, 0];
   for (const { query, relevant } of rows) {
     const { cards, named } = await search(query);
     if (cards.some((name) => relevant.includes(name))) inCards++;
+    recalled += relevant.filter((name) => cards.includes(name)).length / relevant.length;
     if (named.some((name) => relevant.includes(name))) inReply++;
   }
-  return { hitAt5: percent(inCards, rows), inReply: percent(inReply, rows) };
+  return { hitAt5: percent(inCards, rows), recallAt5: percent(recalled, rows), inReply: percent(inReply, rows) };
 }
 
 async function accuracy(set: string, rows: Row[]) {
@@ -61,17 +63,18 @@ async function accuracy(set: string, rows: Row[]) {
   const baseline = createBm25(tools);
   const plain = rows.filter(({ query, relevant }) => baseline(query, 5).some(({ name }) => relevant.includes(name)));
   const words = await score(searchWith(tools, {}), rows);
-  // In batches, which is quicker than one for each search.
-  await encodeSentences(rows.map(({ query }) => query));
-  const fused = await score(searchWith(tools, { embed: encodeSentences }), rows);
-  return {
+  const byWords = {
     queries: rows.length,
     "Hit@5, plain BM25": percent(plain.length, rows),
     "Hit@5": words.hitAt5,
-    "Hit@5, embed": fused.hitAt5,
+    "Recall@5": words.recallAt5,
     "in the reply": words.inReply,
-    "in the reply, embed": fused.inReply,
   };
+  if (process.argv.includes("--words")) return byWords;
+  // In batches, which is quicker than one for each search.
+  await encodeSentences(rows.map(({ query }) => query));
+  const fused = await score(searchWith(tools, { embed: encodeSentences }), rows);
+  return { ...byWords, "Hit@5, embed": fused.hitAt5, "in the reply, embed": fused.inReply };
 }
 
 if (!hasData) {
@@ -82,6 +85,7 @@ if (!hasData) {
 const rowsOf = (set: string): Row[] => readLines("search", set, "queries.jsonl");
 const metaTool = rowsOf("metatool");
 const searches = rowsOf("livemcpbench").filter((row) => row.kind === "search");
+const tasks = rowsOf("livemcpbench").filter((row) => row.kind === "task");
 const only = (split: Row["split"], rows: Row[]): Row[] => rows.filter((row) => row.split === split);
 const split = process.argv.includes("--dev") ? "dev" : "test";
 
@@ -89,5 +93,6 @@ console.log("Searches that give a right tool (%). `embed` is the Universal Sente
 console.table({
   [`MetaTool, ${split} rows`]: await accuracy("metatool", only(split, metaTool)),
   [`LiveMCPBench, ${split} search rows`]: await accuracy("livemcpbench", only(split, searches)),
+  [`LiveMCPBench, ${split} task rows`]: await accuracy("livemcpbench", only(split, tasks)),
   ...(split === "test" && { "LiveMCPBench, all search rows": await accuracy("livemcpbench", searches) }),
 });

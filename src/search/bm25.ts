@@ -1,7 +1,7 @@
 /** BM25's `k1`: how soon more repeats of a term stop counting. */
 const SATURATION = 1.5;
 /** BM25's `b`. A thorough description is no sign of a worse match, so length counts for less than is usual. */
-const LENGTH_PENALTY = 0.4;
+const LENGTH_PENALTY = 0.25;
 
 /** Adds `weight` times a term's score to each document that has it. `scores` is in the order of the documents. */
 export type ScoreTerm = (term: string, weight: number, scores: Float64Array) => void;

@@ -23,7 +23,10 @@ export function indexExactNames(tools: readonly Named[]): (query: string) => num
   };
 }
 
-/** Gives, for each tool, the share of its name's words that are among a query's terms or their synonyms. */
+/**
+ * Gives, for each tool, the share of its name's words that are among a query's terms or their synonyms. A name of one
+ * word counts as half: `search` is in many a query that is not about that tool.
+ */
 export function indexNameWords(tools: readonly Named[]): (terms: readonly string[]) => Float64Array {
   const words = tools.map(({ name }) => new Set(termsOf(spacedOut(name)).map(synonymOf)));
   const index = positionsByKey(words);
@@ -33,7 +36,7 @@ export function indexNameWords(tools: readonly Named[]): (terms: readonly string
     for (const term of new Set(terms.map(synonymOf))) {
       for (const position of index.get(term) ?? []) counts[position] = (counts[position] as number) + 1;
     }
-    return counts.map((count, position) => count / (words[position]?.size || 1));
+    return counts.map((count, position) => count / Math.max(words[position]?.size ?? 0, 2));
   };
 }
 

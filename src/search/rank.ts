@@ -1,6 +1,7 @@
 import { countTerms, createBm25 } from "./bm25.js";
 import { indexExactNames, indexNameWords, type Named } from "./names.js";
 import { bestFirst, type Scored } from "./order.js";
+import { readRequest, withSteps } from "./steps.js";
 import { openingOf, termsOf } from "./terms.js";
 import { synonymOf, weightOf } from "./vocabulary.js";
 
@@ -33,7 +34,7 @@ const asWritten = (term: string): string => term;
 
 /** A tool's score is the weighted sum of these. The last two catch near misses and other words for the same. */
 const FIELDS: { part: keyof Parts; normalize: (term: string) => string; weight: number }[] = [
-  { part: "label", normalize: asWritten, weight: 0.6 },
+  { part: "label", normalize: asWritten, weight: 0.3 },
   { part: "summary", normalize: asWritten, weight: 0.3 },
   { part: "text", normalize: openingOf, weight: 0.7 },
   { part: "text", normalize: synonymOf, weight: 1 },
@@ -42,7 +43,7 @@ const FIELDS: { part: keyof Parts; normalize: (term: string) => string; weight: 
 /** A word that a query repeats is what it is about, but each repeat says less than the last. */
 const REPEAT_EXPONENT = 0.7;
 /** What a score gains if the query has every word of the name: "write a file" asks for `write_file`, not `write_file_tags`. */
-const NAME_BONUS = 1.5;
+const NAME_BONUS = 2;
 
 /** Indexes the tools, and returns a search over their words. */
 export function createRanker(tools: readonly Searchable[]): Ranker {
@@ -55,25 +56,29 @@ export function createRanker(tools: readonly Searchable[]): Ranker {
   const namedBy = indexExactNames(tools);
   const coverageBy = indexNameWords(tools);
 
-  return (query) => {
-    const wanted = query.trim();
-    if (wanted === "") return { named: [], matching: [] };
-
-    const terms = termsOf(wanted);
+  function scoreAll(terms: readonly string[]): Scored[] {
     const scores = new Float64Array(tools.length);
     for (const [term, count] of countTerms(terms)) {
       const importance = weightOf(term) * count ** REPEAT_EXPONENT;
       for (const { normalize, weight, scoreTerm } of fields) scoreTerm(normalize(term), importance * weight, scores);
     }
-
     const coverage = coverageBy(terms);
-    const scored = tools.map(({ wireName }, position) => ({
+    return tools.map(({ wireName }, position) => ({
       wireName,
       score: (scores[position] as number) * (1 + NAME_BONUS * (coverage[position] as number) ** 2),
     }));
+  }
+
+  return (query) => {
+    const wanted = query.trim();
+    if (wanted === "") return { named: [], matching: [] };
+
+    const { whole, steps } = readRequest(wanted);
+    const scored = scoreAll(whole);
+    const matches = (all: Scored[]): Scored[] => all.filter(({ score }) => score > 0);
     return {
       named: namedBy(wanted).flatMap((group) => [...bestFirst(group.map((position) => scored[position] as Scored))]),
-      matching: bestFirst(scored.filter(({ score }) => score > 0)),
+      matching: withSteps(bestFirst(matches(scored)), steps.length > 1 ? steps.map(scoreAll).map(matches) : []),
     };
   };
 }

@@ -2,7 +2,7 @@ import { stemmer } from "stemmer";
 import { isStopWord } from "./stop-words.js";
 
 /** A text has said what it is about long before this. Reading no further keeps a huge one cheap. */
-const MAX_TEXT_LENGTH = 10_000;
+export const MAX_TEXT_LENGTH = 10_000;
 
 /** Chinese and Japanese put no spaces between words, and Korean joins particles to them. */
 const UNSPACED_RUN = /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]+)/u;

@@ -93,6 +93,9 @@ export function weightOf(term: string): number {
   return weights.get(term) ?? 1;
 }
 
+/** Whether a term is a verb that tools are named by. */
+export const isAct = (term: string): boolean => weightOf(term) === ACT_WEIGHT;
+
 function weighted(lines: string[], weight: number): [term: string, weight: number][] {
   return lines.flatMap(termsOf).map((term) => [term, weight]);
 }

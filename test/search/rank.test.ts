@@ -111,6 +111,35 @@ describe("ranking", () => {
   });
 });
 
+describe("a request with several steps", () => {
+  const tools = [
+    ...["", "_comment", "_label", "_link", "_draft", "_template", "_reaction"].map((end) =>
+      tool(`create_issue${end}`, { server: "github", description: "Creates it in a GitHub repository." }),
+    ),
+    tool("post_message", { server: "slack" }),
+    tool("write_file", { server: "disk" }),
+    tool("html_report", { server: "web" }),
+    tool("list_users", { server: "api" }),
+    ...Array.from({ length: 60 }, (_, at) => tool(`other${at}`)),
+  ];
+
+  test.each([
+    "Create an issue in the GitHub repository. Send a message.",
+    "create an issue in the GitHub repository and send a message",
+    "create an issue in the GitHub repository then send a message",
+    "1. create an issue in the GitHub repository\n2. send a message",
+  ])("finds a tool for each in %j", (query) => {
+    const [first, ...rest] = search(tools, query).slice(0, 4);
+    expect(first).toBe("github__create_issue");
+    expect(rest).toContain("slack__post_message");
+  });
+
+  test("reads a file's path as a file, and a route as its words", () => {
+    expect(search(tools, "save it to ~/html/report/a.txt")).toEqual(["disk__write_file"]);
+    expect(search(tools, "/rest/users/me")).toEqual(["api__list_users"]);
+  });
+});
+
 describe("an exact name", () => {
   const tools = [
     tool("search_search", { server: "web", description: "Search the web with a web search." }),
