@@ -4,6 +4,7 @@ import { requireKnownKeys, requireOneOf, requireOption, requireType } from "../s
 import { quote } from "../src/base/text.js";
 import type { Provider } from "../src/profile/profile.js";
 import { combineDialects, type Dialect } from "../src/wire/dialect.js";
+import { STRUCTURE } from "../src/wire/violations.js";
 
 /** The rules of a family of models or of a host: all of a provider but its API. */
 export type Rules = Omit<Provider, "name" | "envelope">;
@@ -33,8 +34,6 @@ export function modelId(model = ""): string {
   return model.toLowerCase().replaceAll("_", "-");
 }
 
-/** With no such keyword there is no schema left, and nowhere to describe the rest. */
-const STRUCTURE = ["type", "nullable", "description", "properties", "required", "items", "anyOf"];
 /** A strict schema is written with these. */
 const STRICT_STRUCTURE = ["additionalProperties", "enum"];
 

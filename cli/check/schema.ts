@@ -1,12 +1,11 @@
 import { isObject, type JsonObject } from "../../src/base/json.js";
 import { readPattern } from "../../src/schema/pattern.js";
 import { eachSchema } from "../../src/schema/traverse.js";
-import { type Dialect, refusedOnRoot } from "../../src/wire/dialect.js";
-import { refusesPattern, violationsAt } from "../../src/wire/violations.js";
+import type { Dialect } from "../../src/wire/dialect.js";
+import { refusedOnRoot, refusesPattern, violationsAt } from "../../src/wire/violations.js";
 import { invalidKeywords } from "./keywords.js";
 import { referenceFaults, requireShallow, TooDeep } from "./references.js";
 import type { Fault, Violation } from "./rules.js";
-import { subsetViolations } from "./subset.js";
 
 /** What makes a root one of several objects. */
 const UNIONS = /^(?:oneOf|anyOf|allOf|enum|const|not|if|then|else)$/;
@@ -22,11 +21,7 @@ export function schemaFaults(root: unknown, dialect: Dialect): Fault[] {
   try {
     eachSchema(root, (node, path, depth) => {
       requireShallow(depth);
-      const violations = [
-        ...invalidKeywords(node),
-        ...violationsAt(respelled(node, dialect), depth + 1, dialect),
-        ...subsetViolations(node, depth + 1, dialect),
-      ];
+      const violations = [...invalidKeywords(node), ...violationsAt(respelled(node, dialect), depth + 1, dialect)];
       for (const violation of violations) faults.push({ path, ...violation });
       if (typeof node.maxItems === "number") items += node.maxItems;
     });

@@ -5,7 +5,7 @@ import { childPointer, isEmpty } from "../base/json.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
 import { below, type Codec, locate, UNCHANGED } from "./codec.js";
 import { type Draft, lowerChild, move } from "./describe.js";
-import { takesKeyword } from "./dialect.js";
+import { takesKeyword } from "./violations.js";
 import { childPlace, type Place, type Walk } from "./walk.js";
 
 /** Writes `items` and `prefixItems` into the draft. */

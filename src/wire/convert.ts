@@ -11,11 +11,12 @@ import { isComposed, shapesOf } from "../schema/shapes.js";
 import { costOf, fitsSchemaLimits, highestMaxItems, tally } from "./budget.js";
 import type { Codec } from "./codec.js";
 import { type Draft, describeMoved, move } from "./describe.js";
-import { type Cost, combineDialects, type Dialect, refusedOnRoot } from "./dialect.js";
+import { type Cost, combineDialects, type Dialect } from "./dialect.js";
 import { lower } from "./lower.js";
 import { mergeUnion, withStrayValues } from "./merge-union.js";
 import { definitionsUsedBy, LoopTracker } from "./recursion.js";
 import { draftShape } from "./shape.js";
+import { refusedOnRoot } from "./violations.js";
 import { note, ROOT, type Walk } from "./walk.js";
 
 /** A tool's arguments in one dialect. */

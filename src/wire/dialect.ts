@@ -1,8 +1,7 @@
 // The rules that drive every rewrite, and how two sets of them combine.
 //   { maxDepth: 30 } and { maxDepth: 9, lacksConst: true }  →  { maxDepth: 9, lacksConst: true }
 
-import { mapValues } from "../base/json.js";
-import { KEYWORDS } from "../schema/keywords.js";
+import { isObject, type JsonObject, mapValues } from "../base/json.js";
 
 /**
  * What a provider's tools may contain. Each field is one rule, independent of the others, and a field that is left
@@ -125,100 +124,39 @@ export interface Cost {
   unions: number;
 }
 
-const eitherRule = (first: boolean, second: boolean): boolean => first || second;
-const allOfBoth = <Item>(first: readonly Item[], second: readonly Item[]): Item[] => [
-  ...new Set([...first, ...second]),
-];
-const inBoth = (first: readonly string[], second: readonly string[]): string[] =>
-  first.filter((name) => second.includes(name));
-const lowerOfEach = <Counts extends { [Name in keyof Counts]?: number }>(first: Counts, second: Counts): Counts => {
-  const lower = (count: number, name: string): number => Math.min(count, first[name as keyof Counts] ?? Infinity);
-  return { ...first, ...mapValues(second as Record<string, number>, lower) };
-};
+/** These list what is taken. Every other list is of rules to obey. */
+const ALLOW_LISTS = ["keywords", "formats", "rootKeywords"];
 
-type Rules = { [Field in Exclude<keyof Dialect, "disputed">]-?: NonNullable<Dialect[Field]> };
+/** The stricter of two values of one field. */
+function stricter<Rule>(field: string, first: Rule, second: Rule): unknown {
+  if (typeof first === "number") return Math.min(first, second as number);
+  if (Array.isArray(first) && Array.isArray(second))
+    return ALLOW_LISTS.includes(field)
+      ? first.filter((name) => second.includes(name))
+      : [...new Set([...first, ...second])];
+  if (isObject(first)) return strictest([first, second as object]);
+  return first === true || first === "required" || first === "none" ? first : second;
+}
 
-/** For each field, the stricter of two values. */
-const STRICTER: { [Field in keyof Rules]: (first: Rules[Field], second: Rules[Field]) => Rules[Field] } = {
-  optional: (first, second) => (first === "required" ? first : second),
-  keywords: inBoth,
-  refusedKeywords: allOfBoth,
-  standardKeywords: eitherRule,
-  formats: inBoth,
-  highest: lowerOfEach,
-  maxItemsInAll: Math.min,
-  lacksBigIntegers: eitherRule,
-  refusedAtRoot: allOfBoth,
-  rootKeywords: inBoth,
-  refusedPatterns: allOfBoth,
-  anchorsPatterns: eitherRule,
-  grammarPatterns: eitherRule,
-  needsTypes: eitherRule,
-  nullInType: eitherRule,
-  lacksNullType: eitherRule,
-  arraysNeedItems: eitherRule,
-  rootNeedsProperties: eitherRule,
-  objectsNeedProperties: eitherRule,
-  closesObjects: eitherRule,
-  closesByDefault: eitherRule,
-  declaresRequired: eitherRule,
-  lacksEmptyRequired: eitherRule,
-  keys: allOfBoth,
-  rootKeys: allOfBoth,
-  lacksConst: eitherRule,
-  refusedMembers: allOfBoth,
-  stringEnums: eitherRule,
-  enumsNeedTypes: eitherRule,
-  bareEnums: eitherRule,
-  recursion: (first, second) => (first === "none" ? first : second),
-  lacksReferences: eitherRule,
-  referenceSiblings: allOfBoth,
-  maxDepth: Math.min,
-  unionsAddDepth: eitherRule,
-  avoidsCarriers: eitherRule,
-  openApiSpelling: eitherRule,
-  perSchema: lowerOfEach,
-  perTool: lowerOfEach,
-  perRequest: lowerOfEach,
-  maxTools: Math.min,
-  safeTools: Math.min,
-  toolNames: allOfBoth,
-  reservedNames: allOfBoth,
-};
+function strictest(parts: object[]): Dialect {
+  const combined: JsonObject = {};
+  for (const [field, rule] of parts.flatMap(Object.entries))
+    if (rule !== undefined) combined[field] = stricter(field, combined[field], rule);
+  return combined;
+}
 
 /** The dialect of what all of `dialects` accept, such as an API's, a model's and its host's. Their order is of no account. */
 export function combineDialects(...dialects: Dialect[]): Dialect {
   const combined = strictest(dialects.map(({ disputed: _, ...rules }) => rules));
   if (!dialects.some(({ disputed }) => disputed)) return combined;
   // What one of them disputes, another may be sure of.
-  return { ...combined, disputed: { ...mapValues(combined, () => undefined), ...strictest(dialects.map(undisputed)) } };
+  return {
+    ...combined,
+    disputed: { ...mapValues({ ...combined }, () => undefined), ...strictest(dialects.map(undisputed)) },
+  };
 }
 
 /** The rules that all sources agree on. */
 export function undisputed({ disputed, ...rules }: Dialect): Dialect {
   return { ...rules, ...disputed };
-}
-
-function strictest(dialects: Dialect[]): Partial<Rules> {
-  const combined: Partial<Rules> = {};
-  const add = <Field extends keyof Rules>(field: Field, rule: Rules[Field] | undefined): void => {
-    const earlier: Rules[Field] | undefined = combined[field];
-    if (rule !== undefined) combined[field] = earlier === undefined ? rule : STRICTER[field](earlier, rule);
-  };
-  for (const dialect of dialects)
-    for (const field of Object.keys(dialect) as (keyof Rules)[]) add(field, dialect[field]);
-  return combined;
-}
-
-/** Whether it takes a keyword at all. */
-export function takesKeyword({ keywords, refusedKeywords, standardKeywords }: Dialect, keyword: string): boolean {
-  if (standardKeywords && (!KEYWORDS.has(keyword) || keyword.startsWith("x-"))) return false;
-  return (keywords?.includes(keyword) ?? true) && !refusedKeywords?.includes(keyword);
-}
-
-/** Those of a schema's keywords that it may not have as the root. */
-export function refusedOnRoot({ refusedAtRoot = [], rootKeywords }: Dialect, schema: object): string[] {
-  const isRefused = (keyword: string): boolean =>
-    refusedAtRoot.includes(keyword) || rootKeywords?.includes(keyword) === false;
-  return Object.keys(schema).filter(isRefused);
 }

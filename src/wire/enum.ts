@@ -8,7 +8,7 @@ import { allowsType, membersOf, type Schema, valueTypes } from "../schema/schema
 import type { Codec } from "./codec.js";
 import { addSentence, type Draft, move } from "./describe.js";
 import type { Dialect } from "./dialect.js";
-import { refusesMember, refusesNumber } from "./violations.js";
+import { refusesMember, refusesNumber, takesKeyword } from "./violations.js";
 import { note, type Place, type Walk } from "./walk.js";
 
 /** Beside an enum these add little, and a respelled member, or a provider's check of each member, could fail them. */
@@ -20,9 +20,9 @@ const MEMBER_RULES = [
 /** For each character that some dialect refuses in a member. */
 const STAND_INS: Record<string, string> = { '"': "'", "\n": "\\n", "\r": "\\r", "/": "|" };
 
-/** Whether the dialect refuses a member as it is. */
+/** Whether a member travels under another spelling. */
 export function needsSpelling(member: unknown, dialect: Dialect): boolean {
-  return refusesMember(dialect, member) || (typeof member === "number" && dialect.stringEnums === true);
+  return (typeof member === "string" || typeof member === "number") && refusesMember(dialect, member);
 }
 
 /** The spelling that a member gets unless another member already has it. */
@@ -35,9 +35,9 @@ export function preferredSpelling(member: unknown, dialect: Dialect): unknown {
 
 /** Whether the wire can list these members at all. A boolean is never respelled: it travels as itself. */
 export function canList(members: readonly unknown[], walk: Walk): boolean {
-  if (members.length > walk.maxEnumMembers || walk.dialect.refusedKeywords?.includes("enum")) return false;
+  if (members.length > walk.maxEnumMembers || !takesKeyword(walk.dialect, "enum")) return false;
   if (refusesNumber(walk.dialect, "enum", members)) return false;
-  return !(walk.dialect.stringEnums && members.some((member) => typeof member === "boolean"));
+  return !members.some((member) => typeof member === "boolean" && refusesMember(walk.dialect, member));
 }
 
 /** A shape that lists its values and names no type, with the types of those values. */

@@ -5,9 +5,9 @@ import { copyJson } from "../base/json.js";
 import { KEYWORDS } from "../schema/keywords.js";
 import { allowsType, type Schema } from "../schema/schema.js";
 import { type Draft, move } from "./describe.js";
-import { type Dialect, refusedOnRoot } from "./dialect.js";
+import type { Dialect } from "./dialect.js";
 import { spellForGrammar } from "./pattern.js";
-import { fitsAsWritten, refusesKeyword } from "./violations.js";
+import { fitsAsWritten, refusedOnRoot, refusesKeyword } from "./violations.js";
 import type { Place, Walk } from "./walk.js";
 
 /**

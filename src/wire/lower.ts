@@ -9,12 +9,11 @@ import { isNothing, membersOf, type Schema } from "../schema/schema.js";
 import { isComposed, shapesOf } from "../schema/shapes.js";
 import type { Lowered } from "./codec.js";
 import { type Draft, finish } from "./describe.js";
-import { takesKeyword } from "./dialect.js";
 import { carry } from "./json-text.js";
 import { copyKeywords } from "./keywords.js";
 import { countNode, hasOneType, lowerShape, moveDefault, splitByType } from "./shape.js";
 import { lowerUnion } from "./union.js";
-import { fitsAsWritten } from "./violations.js";
+import { fitsAsWritten, refusesNull, takesKeyword } from "./violations.js";
 import type { Place, Walk } from "./walk.js";
 
 /** Spreading unions and unrolling references can multiply a schema. Past this many nodes, such parts are carried. */
@@ -74,12 +73,12 @@ function needsMerging(schema: Schema): boolean {
 }
 
 function lowerShapes(schema: Schema, place: Place, walk: Walk): Lowered {
-  const { needsTypes, lacksNullType } = walk.dialect;
+  const { needsTypes } = walk.dialect;
   const whole = shapesOf(schema);
   const isSplit = !needsTypes || whole.every(hasOneType);
   const shapes = isSplit ? whole : whole.flatMap(splitByType);
   if (shapes.length === 0 && !needsTypes && takesKeyword(walk.dialect, "not")) return { schema: { not: {} } };
-  if (shapes.length === 0 || (lacksNullType && shapes.every(({ type }) => type === "null"))) {
+  if (shapes.every((shape) => refusesNull(walk.dialect, shape))) {
     return carry(schema, "a value that can only be null, or nothing", place, walk);
   }
   if (shapes.length === 1) return lowerBranch(shapes[0] as Schema, shapes, place, walk);

@@ -6,11 +6,10 @@ import { declares, isRequired, patternsMatching, propertySchema } from "../schem
 import { isNothing, type Schema } from "../schema/schema.js";
 import { below, type Codec, locate, UNCHANGED } from "./codec.js";
 import { addSentence, type Draft, lowerChild, move } from "./describe.js";
-import { takesKeyword } from "./dialect.js";
 import { renameKeys, withRenamedKeys } from "./keys.js";
 import { lowerOptional } from "./optional.js";
 import { addRest, allowsOthers } from "./rest.js";
-import { isFreeForm, refusesPattern } from "./violations.js";
+import { refusesEmptyRequired, refusesPattern, takesKeyword, takesNoKeys, undeclaredKeys } from "./violations.js";
 import { childPlace, type Place, type Walk } from "./walk.js";
 
 type FindCodec = (key: string) => Codec | undefined;
@@ -55,19 +54,17 @@ export function lowerObject(
       : undefined;
   if (closesObjects && allowsOthers(shape)) codec = addRest(shape, keys, draft, codec ?? UNCHANGED, place, walk);
   if (walk.optional === "required") wire.required = Object.keys(properties);
-  if (walk.dialect.lacksEmptyRequired && wire.required?.length === 0) delete wire.required;
+  if (refusesEmptyRequired(walk.dialect, wire)) delete wire.required;
   if (closesObjects) wire.additionalProperties = false;
   else if (walk.dialect.closesByDefault && takesKeyword(walk.dialect, "additionalProperties")) {
-    if (allowsOthers(shape) || (place.parent && isFreeForm(shape))) wire.additionalProperties ??= true;
+    if (allowsOthers(shape) || (place.parent && takesNoKeys(walk.dialect, shape))) wire.additionalProperties ??= true;
   }
   return names ? withRenamedKeys(names, codec ?? UNCHANGED) : codec;
 }
 
 /** The keys that the wire declares. */
 export function keysOf(shape: Schema, { dialect }: Walk): string[] {
-  const keys = Object.keys(shape.properties ?? {});
-  if (!dialect.closesObjects && !dialect.declaresRequired) return keys;
-  for (const key of shape.required ?? []) if (!declares(shape, key)) keys.push(key);
+  const keys = [...Object.keys(shape.properties ?? {}), ...undeclaredKeys(dialect, shape)];
   // In a closed object, leaving a property out is how to say that it is forbidden.
   const isAllowed = (key: string): boolean => !isNothing(propertySchema(shape, key)) || isRequired(shape, key);
   return dialect.closesObjects ? keys.filter(isAllowed) : keys;

@@ -18,13 +18,12 @@ import { tooLarge } from "../schema/size.js";
 import { lowerArray } from "./array.js";
 import { type Codec, type Lowered, switching } from "./codec.js";
 import { type Draft, finish, move } from "./describe.js";
-import { takesKeyword } from "./dialect.js";
 import { lowerEnum, withMemberTypes } from "./enum.js";
 import { carry } from "./json-text.js";
 import { copyKeywords, placeRules } from "./keywords.js";
 import { keysOf, lowerObject } from "./object.js";
 import { allowsOthers } from "./rest.js";
-import { lacksEnumType } from "./violations.js";
+import { lacksEnumType, lacksType, takesKeyword } from "./violations.js";
 import type { Place, Walk } from "./walk.js";
 
 /** How much a schema may grow past its limits, as unions are spread and parts are described. */
@@ -87,7 +86,7 @@ function whyInexpressible(shape: Schema, place: Place, walk: Walk): string | und
   if (dialect.maxDepth && place.depth > dialect.maxDepth && (hasPart(shape, "object") || hasPart(shape, "array"))) {
     return "a part that is nested too deep";
   }
-  if (dialect.needsTypes && shape.type === undefined) return "an untyped value";
+  if (lacksType(dialect, shape)) return "an untyped value";
   if (shape.type !== "object" && shape.type !== "array") return undefined;
   if (dialect.needsTypes && membersOf(shape)?.some(isContainer)) return "an enum of objects or arrays";
   const lacksTuples = dialect.needsTypes && !takesKeyword(dialect, "prefixItems");

@@ -6,11 +6,11 @@ import { allowsType, findWithin, namesType, type Schema } from "../schema/schema
 import { type Branch, pickingBranch } from "./branch.js";
 import type { Lowered } from "./codec.js";
 import { addSentence } from "./describe.js";
-import { takesKeyword } from "./dialect.js";
 import { areDistinct, everyPair } from "./distinct.js";
 import { carry } from "./json-text.js";
 import { mergeUnion, withStrayValues } from "./merge-union.js";
 import { lowerShape } from "./shape.js";
+import { takesKeyword } from "./violations.js";
 import { note, type Place, type Walk } from "./walk.js";
 
 const INNER_ONE_OF = "A oneOf inside a union is offered as anyOf. The original still decides what is valid.";

@@ -1,19 +1,123 @@
-// Asks a dialect what it refuses, for the rewrites and for `toolwire check`. It rewrites nothing.
+// Each rule about one node, stated once. A rewrite asks the rule that it mends. The fast path and `toolwire check` ask all.
 //   { type: "array" }  →  'an array has no "items"'
 
 import { getOwn, isContainer, isEmpty, isObject, type JsonObject } from "../base/json.js";
 import { freeName, quote } from "../base/text.js";
+import { SPENT_KEYWORDS } from "../schema/drafts.js";
 import { KEYWORDS } from "../schema/keywords.js";
 import { isUnicodePattern } from "../schema/pattern.js";
 import { namesType, type Schema } from "../schema/schema.js";
-import { eachSchema } from "../schema/traverse.js";
-import { type Dialect, takesKeyword } from "./dialect.js";
+import { eachSchema, holdsAsWritten } from "../schema/traverse.js";
+import type { Dialect } from "./dialect.js";
 import { isAnchored, spellForGrammar } from "./pattern.js";
+
+/** With no such keyword there is no schema left, and nowhere to describe the rest. So every dialect takes them. */
+export const STRUCTURE = ["type", "nullable", "description", "properties", "required", "items", "anyOf"];
+
+/** Whether it takes a keyword at all. */
+export function takesKeyword(dialect: Dialect, keyword: string): boolean {
+  if (dialect.refusedKeywords?.includes(keyword) || (dialect.lacksReferences && keyword === "$ref")) return false;
+  if (keyword === "format" && dialect.formats) return true;
+  if (dialect.keywords) return dialect.keywords.includes(keyword) || keyword === "enum" || STRUCTURE.includes(keyword);
+  if (!dialect.standardKeywords) return true;
+  return (KEYWORDS.has(keyword) || SPENT_KEYWORDS.has(keyword)) && !keyword.startsWith("x-");
+}
+
+/** Whether a keyword that needs no rewrite of its own is refused, as such or with the value that `shape` gives it. */
+export function refusesKeyword(dialect: Dialect, shape: Schema, keyword: string): boolean {
+  const value = shape[keyword];
+  if (!takesKeyword(dialect, keyword)) return true;
+  if (keyword === "format") return refusesFormat(dialect, shape);
+  return keyword === "pattern" ? refusesPattern(dialect, value as string) : refusesNumber(dialect, keyword, value);
+}
+
+/** Those of a schema's keywords that it may not have as the root. */
+export function refusedOnRoot({ refusedAtRoot, rootKeywords }: Dialect, schema: object): string[] {
+  return Object.keys(schema).filter((name) => refusedAtRoot?.includes(name) || rootKeywords?.includes(name) === false);
+}
+
+function refusesFormat({ formats }: Dialect, node: Schema): boolean {
+  return formats !== undefined && !(namesType(node, "string") && formats.includes(node.format as string));
+}
+
+/** Whether a pattern has syntax that the provider's engine lacks. */
+export function refusesPattern(dialect: Dialect, pattern: string): boolean {
+  const { refusedPatterns, anchorsPatterns, grammarPatterns } = dialect;
+  if (anchorsPatterns && !isAnchored(pattern)) return true;
+  if (grammarPatterns && spellForGrammar(pattern) !== pattern) return true;
+  if (!refusedPatterns) return false;
+  const masked = pattern.replace(/\\[^a-zA-Z0-9]/g, "_");
+  return refusedPatterns.some((refused) => refused.test(masked)) || !isUnicodePattern(pattern);
+}
+
+/** Whether a keyword's value is too high a number, or holds one. */
+export function refusesNumber({ highest, lacksBigIntegers }: Dialect, keyword: string, value: unknown): boolean {
+  if (typeof value === "number" && value > (getOwn(highest, keyword) ?? Infinity)) return true;
+  return lacksBigIntegers === true && holdsBigInteger(value);
+}
+
+function holdsBigInteger(value: unknown): boolean {
+  // From 10^21 on a number is written with an exponent, and so read as a float.
+  if (typeof value === "number") return Math.abs(value) >= 2 ** 63 && Math.abs(value) < 1e21;
+  return isContainer(value) && Object.values(value).some(holdsBigInteger);
+}
+
+/** Whether a property key must be renamed. */
+export function refusesKey({ keys, rootKeys }: Dialect, key: string, isRoot: boolean): boolean {
+  const isBroken = (rule: RegExp): boolean => !rule.test(key);
+  return keys?.some(isBroken) === true || (isRoot && rootKeys?.some(isBroken) === true);
+}
+
+/** Whether an `enum` may not list a member as it is. */
+export function refusesMember({ refusedMembers, stringEnums }: Dialect, member: unknown): boolean {
+  return (typeof member === "string" ? refusedMembers?.some((refused) => refused.test(member)) : stringEnums) === true;
+}
+
+/** Whether a node lacks the `type` that the dialect wants of every value. */
+export function lacksType({ needsTypes }: Dialect, node: Schema): boolean {
+  return needsTypes === true && node.type === undefined;
+}
+
+/** Whether a node lists its values, and lacks the `type` that the dialect wants beside them. */
+export function lacksEnumType({ enumsNeedTypes }: Dialect, node: Schema): boolean {
+  return enumsNeedTypes === true && node.type === undefined && (node.enum !== undefined || node.const !== undefined);
+}
+
+/** Whether a node can only be null, which the dialect has no type for. */
+export function refusesNull({ lacksNullType }: Dialect, node: Schema): boolean {
+  return lacksNullType === true && node.type === "null";
+}
+
+/** Whether an object below the root says nothing about its keys, and so would take none. */
+export function takesNoKeys({ closesByDefault }: Dialect, { properties, additionalProperties }: Schema): boolean {
+  return closesByDefault === true && additionalProperties === undefined && isEmpty(properties ?? {});
+}
+
+/** Whether a node has an empty `required`, and may not. */
+export function refusesEmptyRequired({ lacksEmptyRequired }: Dialect, { required }: Schema): boolean {
+  return lacksEmptyRequired === true && Array.isArray(required) && required.length === 0;
+}
+
+/** The keys that a node requires, and must declare too. */
+export function undeclaredKeys(dialect: Dialect, { required, properties }: Schema): string[] {
+  if (!(dialect.declaresRequired || dialect.closesObjects) || !Array.isArray(required)) return [];
+  return required.filter((key) => typeof key === "string" && !Object.hasOwn(properties ?? {}, key));
+}
+
+/** Leaves room in 64 characters for the number that settles a collision. */
+const MAX_KEY_LENGTH = 52;
+
+/** A key's letters and digits, in a form that every provider takes. */
+export function plainKey(key: string): string {
+  const words = key.match(/[a-zA-Z0-9]+/g) ?? ["property"];
+  return words.join("_").replace(/^\d/, "_$&").slice(0, MAX_KEY_LENGTH);
+}
 
 /** The names that `toolwire check` gives the rules of `violationsAt`. */
 export type NodeRule =
   | "array-items"
   | "missing-type"
+  | "type-list"
   | "open-object"
   | "required"
   | "keyword"
@@ -29,139 +133,62 @@ export interface Violation<Rule extends string = NodeRule> {
   fix: string;
 }
 
-/** Whether a pattern has syntax that the provider's engine lacks. */
-export function refusesPattern(dialect: Dialect, pattern: string): boolean {
-  const { refusedPatterns, anchorsPatterns, grammarPatterns } = dialect;
-  if (anchorsPatterns && !isAnchored(pattern)) return true;
-  if (grammarPatterns && spellForGrammar(pattern) !== pattern) return true;
-  if (!refusedPatterns) return false;
-  const masked = pattern.replace(/\\[^a-zA-Z0-9]/g, "_");
-  return refusedPatterns.some((refused) => refused.test(masked)) || !isUnicodePattern(pattern);
-}
+/** Every generator writes these, and nothing is lost where they are dropped: only a protobuf message refuses them. */
+const BOILERPLATE = ["$schema", "additionalProperties"];
+const DESCRIBE = "say it in the description, and check it in the server";
 
-/** Whether a keyword that needs no rewrite of its own is refused, as such or with the value that `shape` gives it. */
-export function refusesKeyword(dialect: Dialect, shape: Schema, keyword: string): boolean {
-  const value = shape[keyword];
-  if (keyword === "format" && dialect.formats && !dialect.refusedKeywords?.includes(keyword)) {
-    return !namesType(shape, "string") || !dialect.formats.includes(value as string);
+/** The rules that one node of any draft breaks as it stands. The root is at depth 1. */
+export function violationsAt(node: JsonObject, depth: number, dialect: Dialect): Violation[] {
+  const found: Violation[] = [];
+  const add = (rule: NodeRule, problem: string, fix: string): unknown => found.push({ rule, problem, fix });
+  const properties = isObject(node.properties) ? node.properties : {};
+
+  if (dialect.arraysNeedItems && namesType(node, "array") && node.items === undefined)
+    add("array-items", 'an array has no "items"', 'add "items", or "items": {} for any element');
+  if (lacksEnumType(dialect, node)) add("missing-type", 'an enum or a const has no "type"', 'add its "type"');
+  else if (depth > 1 && lacksType(dialect, node) && !(node.anyOf || node.oneOf || node.allOf || node.$ref))
+    add("missing-type", 'a value has no "type"', 'add its "type"');
+  if (refusesNull(dialect, node) || (dialect.openApiSpelling && Array.isArray(node.type)))
+    add("type-list", '"type" is a list or null', 'use "anyOf", or "nullable": true for null');
+  if (depth > 1 && namesType(node, "object") && takesNoKeys(dialect, node))
+    add("open-object", "an object without properties takes no keys", 'add "additionalProperties": true');
+  if (depth > 1 && node.type === "object" && dialect.objectsNeedProperties && isEmpty(properties))
+    add("open-object", "an object declares no property", "declare them, or take a string of JSON");
+  if (refusesEmptyRequired(dialect, node)) add("required", '"required" is empty', "remove it");
+
+  for (const [keyword, value] of Object.entries(node)) {
+    const name = quote(keyword);
+    if (dialect.refusedKeywords?.includes(keyword)) add("keyword", `${name} is refused`, DESCRIBE);
+    else if (!takesKeyword(dialect, keyword) && (dialect.openApiSpelling || !BOILERPLATE.includes(keyword)))
+      add("keyword", `${name} is not supported`, keyword[0] === "$" ? "write the schema out without it" : DESCRIBE);
+    if (keyword === "format" && typeof value === "string" && refusesFormat(dialect, node))
+      add("keyword", `the format ${quote(value)} is not supported`, DESCRIBE);
+    if (!holdsAsWritten(keyword, value) && refusesNumber(dialect, keyword, value))
+      add("large-number", `${name} holds too large a number`, "lower or remove it");
   }
-  if (keyword === "pattern" && refusesPattern(dialect, value as string)) return true;
-  return !takesKeyword(dialect, keyword) || refusesNumber(dialect, keyword, value);
-}
-
-/** Whether a keyword's value is too high a number, or holds one. */
-export function refusesNumber({ highest, lacksBigIntegers }: Dialect, keyword: string, value: unknown): boolean {
-  if (typeof value === "number" && value > (getOwn(highest, keyword) ?? Infinity)) return true;
-  return lacksBigIntegers === true && holdsBigInteger(value);
-}
-
-function holdsBigInteger(value: unknown): boolean {
-  // From 10^21 on a number is written with an exponent, and so read as a float.
-  if (typeof value === "number") return Math.abs(value) >= 2 ** 63 && Math.abs(value) < 1e21;
-  return isContainer(value) && Object.values(value).some(holdsBigInteger);
-}
-
-/** Whether a node lists its values, and lacks the `type` that the dialect wants beside them. */
-export function lacksEnumType({ enumsNeedTypes }: Dialect, node: JsonObject): boolean {
-  return enumsNeedTypes === true && node.type === undefined && (node.enum !== undefined || node.const !== undefined);
-}
-
-/** Whether an object says nothing about its keys. */
-export function isFreeForm({ properties, additionalProperties }: JsonObject): boolean {
-  return additionalProperties === undefined && (!isObject(properties) || isEmpty(properties));
+  for (const pattern of [node.pattern, ...Object.keys(Object(node.patternProperties))]) {
+    if (typeof pattern !== "string" || !refusesPattern(dialect, pattern)) continue;
+    const fix = `${patternAdvice(dialect, pattern)}, or check it in the server`;
+    add("pattern", `the pattern ${quote(pattern)} uses syntax that the provider refuses`, fix);
+  }
+  for (const key of Object.keys(properties).filter((key) => refusesKey(dialect, key, depth === 1))) {
+    const name = freeName(plainKey(key), (wanted) => Object.hasOwn(properties, wanted));
+    add("property-key", `the property key ${quote(key)} is refused`, `rename it to "${name}"`);
+  }
+  for (const key of undeclaredKeys(dialect, node))
+    add("required", `${quote(key)} is required but not declared`, 'add it to the "properties" beside "required"');
+  const members = Array.isArray(node.enum) ? node.enum.filter((member) => refusesMember(dialect, member)) : [];
+  for (const member of members.filter((member) => typeof member === "string"))
+    add("enum-member", `the enum member ${quote(member)} is refused`, "give that choice a name");
+  if (members.some((member) => typeof member !== "string"))
+    add("enum-member", "an enum has a member that is no string", "list strings only");
+  return found;
 }
 
 function patternAdvice({ anchorsPatterns, grammarPatterns }: Dialect, pattern: string): string {
   if (anchorsPatterns && !isAnchored(pattern)) return "write it as ^(…)$";
   if (!grammarPatterns) return "use no lookaround, named group or \\p{…}";
   return "use only literals, groups, small counts and classes such as [0-9], none of which match a quote";
-}
-
-/** Whether a property key must be renamed. */
-export function refusesKey({ keys, rootKeys }: Dialect, key: string, isRoot: boolean): boolean {
-  const isBroken = (rule: RegExp): boolean => !rule.test(key);
-  return keys?.some(isBroken) === true || (isRoot && rootKeys?.some(isBroken) === true);
-}
-
-/** Leaves room in 64 characters for the number that settles a collision. */
-const MAX_KEY_LENGTH = 52;
-
-/** A key's letters and digits, in a form that every provider takes. */
-export function plainKey(key: string): string {
-  const words = key.match(/[a-zA-Z0-9]+/g) ?? ["property"];
-  return words.join("_").replace(/^\d/, "_$&").slice(0, MAX_KEY_LENGTH);
-}
-
-/** Whether a string in an `enum` must be respelled. */
-export function refusesMember({ refusedMembers }: Dialect, member: unknown): boolean {
-  return typeof member === "string" && refusedMembers?.some((refused) => refused.test(member)) === true;
-}
-
-/** The rules that one node of any draft breaks as it stands. The root is at depth 1. */
-export function* violationsAt(node: JsonObject, depth: number, dialect: Dialect): Generator<Violation> {
-  const properties = isObject(node.properties) ? node.properties : {};
-  const listed = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-
-  if (dialect.arraysNeedItems && namesType(node, "array") && node.items === undefined) {
-    yield {
-      rule: "array-items",
-      problem: 'an array has no "items"',
-      fix: 'add "items", or "items": {} for any element',
-    };
-  }
-  if (lacksEnumType(dialect, node))
-    yield { rule: "missing-type", problem: 'an enum or a const has no "type"', fix: 'add its "type"' };
-  if (dialect.closesByDefault && namesType(node, "object") && depth > 1 && isFreeForm(node)) {
-    yield {
-      rule: "open-object",
-      problem: "an object without properties takes no keys",
-      fix: 'add "additionalProperties": true',
-    };
-  }
-  if (dialect.lacksEmptyRequired && Array.isArray(node.required) && node.required.length === 0) {
-    yield { rule: "required", problem: '"required" is empty', fix: "remove it" };
-  }
-  for (const [keyword, value] of Object.entries(node)) {
-    if (dialect.refusedKeywords?.includes(keyword)) {
-      yield {
-        rule: "keyword",
-        problem: `${quote(keyword)} is refused`,
-        fix: "say it in the description, and check it in the server",
-      };
-    }
-    const holdsSchemas = KEYWORDS.get(keyword)?.holds || keyword === "$defs" || keyword === "definitions";
-    if (holdsSchemas || !refusesNumber(dialect, keyword, value)) continue;
-    yield { rule: "large-number", problem: `${quote(keyword)} holds too large a number`, fix: "lower or remove it" };
-  }
-  for (const pattern of [
-    node.pattern,
-    ...Object.keys(isObject(node.patternProperties) ? node.patternProperties : {}),
-  ]) {
-    if (typeof pattern !== "string" || !refusesPattern(dialect, pattern)) continue;
-    const fix = `${patternAdvice(dialect, pattern)}, or check it in the server`;
-    yield { rule: "pattern", problem: `the pattern ${quote(pattern)} uses syntax that the provider refuses`, fix };
-  }
-  for (const key of Object.keys(properties)) {
-    if (!refusesKey(dialect, key, depth === 1)) continue;
-    const name = freeName(plainKey(key), (wanted) => Object.hasOwn(properties, wanted));
-    yield { rule: "property-key", problem: `the property key ${quote(key)} is refused`, fix: `rename it to "${name}"` };
-  }
-  for (const key of dialect.declaresRequired ? listed(node.required) : []) {
-    if (typeof key !== "string" || Object.hasOwn(properties, key)) continue;
-    yield {
-      rule: "required",
-      problem: `${quote(key)} is required but not declared`,
-      fix: 'add it to the "properties" beside "required"',
-    };
-  }
-  for (const member of listed(node.enum)) {
-    if (!refusesMember(dialect, member)) continue;
-    yield {
-      rule: "enum-member",
-      problem: `the enum member ${quote(member as string)} is refused`,
-      fix: "give that choice a name",
-    };
-  }
 }
 
 /** Whether part of a read schema can go out untouched. */
@@ -172,7 +199,7 @@ export function fitsAsWritten(part: Schema, depth: number, dialect: Dialect): bo
   eachSchema(part, (node, _pointer, below) => {
     const isTooDeep = depth + below > (dialect.maxDepth ?? Infinity);
     const needsWork = "$ref" in node || "x-mcp-header" in node || refusesMember(dialect, node.const);
-    fits &&= !isTooDeep && !needsWork && violationsAt(node, depth + below, dialect).next().done === true;
+    fits &&= !isTooDeep && !needsWork && violationsAt(node, depth + below, dialect).length === 0;
   });
   return fits;
 }
