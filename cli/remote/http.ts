@@ -1,24 +1,5 @@
-import { InsufficientScopeError, SdkHttpError, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { messageOf } from "../../src/base/text.js";
-import { INTERNAL_ERROR } from "../../src/mcp/guard/message.js";
-import { within } from "../stdio/streams.js";
-
-type Send = StreamableHTTPClientTransport["send"];
-
-/** How long a server gets to hear that its session is over. */
-const FAREWELL_MILLISECONDS = 1_000;
-
-/** From `--url` and the values of `--header`. */
-export function httpServerOf(url: string, lines: string[]): HttpServer {
-  const fault = faultOfUrl(url);
-  if (fault) throw new Error(`--url ${fault}`);
-  const headers = lines.map((line): Header => {
-    const [name = "", value] = line.split(/:(.*)/s);
-    if (value === undefined || !isHeader([name, value])) throw new Error('--header must be "Name: value", in ASCII.');
-    return [name, value];
-  });
-  return new HttpServer(url, headers);
-}
 
 /** How to reach a remote server. */
 export interface Remote {
@@ -30,6 +11,20 @@ export interface Remote {
 
 /** A name and its value. */
 export type Header = [string, string];
+
+/** An answer with a status other than 2xx. */
+export class HttpError extends Error {
+  constructor(
+    readonly status: number,
+    readonly body: string,
+  ) {
+    super(`HTTP ${status}${body.trim() && `: ${body}`}`);
+  }
+}
+
+const MAX_MESSAGE_CHARACTERS = 128 * 2 ** 20;
+const TOO_LONG = "its answer is longer than 128 MB, though it may have done what was asked.";
+const MAX_REDIRECTS = 5;
 
 /** `fetch` refuses the others too, but in a message that repeats the value, which is likely to be a secret. */
 export function isHeader([name, value]: Header): boolean {
@@ -43,39 +38,65 @@ export function faultOfUrl(url: string): string | undefined {
   return username || password ? "must hold no credentials. Send them in a header." : undefined;
 }
 
-/** A client's transport to a Streamable HTTP server. */
-export class HttpServer extends StreamableHTTPClientTransport {
-  constructor(url: string, headers: Header[]) {
-    super(new URL(url), { requestInit: { headers: new Headers(headers) } });
-  }
+/** The parts of an address that may be a key: many services put one in the query, and some in the path. */
+export function keysIn(url: string): string[] {
+  const { pathname, searchParams } = new URL(url);
+  return [...searchParams.values(), ...pathname.split("/").filter((part) => part.length >= 16 && /\d/.test(part))];
+}
 
-  /** The SDK leaves a request whose stream is lost to its timeout, and `call` has none. It ignores a second answer. */
-  override send(...[message, options]: Parameters<Send>): Promise<void> {
-    const error = { code: INTERNAL_ERROR, message: "the connection ended before the answer came." };
-    const onRequestStreamEnd = (): void => {
-      if ("method" in message && "id" in message) this.onmessage?.({ jsonrpc: "2.0", id: message.id, error });
-    };
-    return super.send(message, { onRequestStreamEnd, ...options });
-  }
-
-  override async close(): Promise<void> {
-    // The work is done or has failed by now, and a server that keeps the session changes neither.
-    await within(FAREWELL_MILLISECONDS, this.terminateSession()).catch(() => {});
-    await super.close();
+/** `fetch` would carry every header but `Authorization` to any origin that a redirect names. */
+export async function fetchWithinOrigin(url: URL, init: RequestInit): Promise<Response> {
+  for (let [current, redirects] = [url, 0]; ; redirects++) {
+    const response = await fetch(current, { ...init, redirect: "manual" });
+    const location = response.headers.get("location");
+    if (!location || response.status < 300 || response.status > 399) return response;
+    await response.body?.cancel();
+    current = new URL(location, current);
+    const keepsMethod = init.method === "GET" || response.status >= 307;
+    if (current.origin !== url.origin || !keepsMethod || redirects === MAX_REDIRECTS)
+      throw new Error(`it redirects to ${current.origin}${current.pathname}. If that is the server, use that address.`);
   }
 }
 
-/** The SDK's messages mostly leave out the status, and "fetch failed" names nothing: the reason is in its cause. */
+/** Whether the body is a stream of events. */
+export function isEventStream(response: Response): boolean {
+  return /^text\/event-stream\b/i.test(response.headers.get("content-type") ?? "");
+}
+
+/** The whole body, within a bound. */
+export async function readBody({ body }: Response): Promise<string> {
+  let text = "";
+  for await (const piece of body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    text += piece;
+    if (text.length > MAX_MESSAGE_CHARACTERS) throw new RangeError(TOO_LONG);
+  }
+  return text;
+}
+
+/** A body's events, read no faster than they are taken. `onRetry` hears how long to wait before reconnecting. */
+export async function* readEvents(
+  { body }: Response,
+  onRetry: (milliseconds: number) => void = () => {},
+): AsyncGenerator<EventSourceMessage, undefined> {
+  const events: EventSourceMessage[] = [];
+  const parser = createParser({
+    maxBufferSize: MAX_MESSAGE_CHARACTERS,
+    onEvent: (event) => void events.push(event),
+    onRetry,
+    onError({ type }) {
+      if (type === "max-buffer-size-exceeded") throw new RangeError(TOO_LONG);
+    },
+  });
+  for await (const piece of body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    parser.feed(piece);
+    yield* events.splice(0);
+  }
+}
+
+/** "fetch failed" names nothing: the reason is in its cause. */
 export function describeError(error: unknown): string {
   const causes: unknown[] = [];
   for (let cause = error; cause && causes.length < 4; cause = (cause as Error).cause) causes.push(cause);
-  const messages = causes.map(messageOf).filter((message, at, all) => !all[at - 1]?.includes(message));
-  const text = messages.join(": ").replace("Error POSTing to endpoint:", "").trim();
-  const status = causes.map(statusOf).find(Boolean);
-  return status && !text.includes(`HTTP ${status}`) ? `HTTP ${status}${text && `: ${text}`}` : text;
-}
-
-function statusOf(error: unknown): number | undefined {
-  if (error instanceof SdkHttpError) return error.status;
-  return error instanceof InsufficientScopeError ? 403 : undefined;
+  const messages = causes.map((cause) => messageOf(cause) || String((cause as NodeJS.ErrnoException).code));
+  return messages.filter((message, at) => !messages[at - 1]?.includes(message)).join(": ");
 }

@@ -7,12 +7,13 @@ import { check } from "../check/command.js";
 import type { Command } from "../command/command.js";
 import { type Streams, Terminal } from "../command/terminal.js";
 import { convert } from "../convert/command.js";
+import { login, logout } from "../login/command.js";
 import { probe } from "../probe/command.js";
 import { proxy } from "../proxy/command.js";
 import { replay } from "../replay/command.js";
 import { serve } from "../serve/command.js";
 
-const COMMANDS: Record<string, Command> = { convert, check, call, replay, audit, probe, proxy, serve };
+const COMMANDS: Record<string, Command> = { convert, check, call, replay, audit, probe, proxy, serve, login, logout };
 
 const HELP = `Usage: toolwire COMMAND [options]
 

@@ -5,7 +5,7 @@ import type { McpResult } from "../../src/base/mcp.js";
 import { listToolsOf, type McpClient } from "../../src/mcp/client.js";
 import { count } from "../command/terminal.js";
 import type { Entry } from "../config/entry.js";
-import { HttpServer } from "../remote/http.js";
+import { openRemote } from "../remote/lines.js";
 import { StdioServer } from "../stdio/stdio.js";
 import { Connection } from "../tools/connection.js";
 import type { GatewayLog } from "./log.js";
@@ -78,9 +78,7 @@ export class Upstream implements McpClient {
     if (this.#current) return this.#current.ready;
     const entry = this.#entry;
     const connection = new Connection(() =>
-      "url" in entry
-        ? new HttpServer(entry.url, entry.headers)
-        : new StdioServer(entry, this.#log.of(this.name), this.#host),
+      "url" in entry ? openRemote(entry) : new StdioServer(entry, this.#log.of(this.name), this.#host),
     );
     this.#current = { connection, ready: this.#open(connection) };
     return this.#current.ready;

@@ -1,6 +1,6 @@
-import { Client, ProtocolError, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
+import { Client, ProtocolError, SdkError, SdkErrorCode, type Transport } from "@modelcontextprotocol/client";
 import manifest from "../../package.json" with { type: "json" };
-import { describeError, type HttpServer } from "../remote/http.js";
+import { describeError } from "../remote/http.js";
 import { MALFORMED_ANSWER, StdioServer } from "../stdio/stdio.js";
 
 /** How the command names itself, to servers and to hosts. */
@@ -9,11 +9,11 @@ export const IDENTITY = { name: "toolwire", version: manifest.version };
 /** A client of one server, over stdio or HTTP, in whichever revision of MCP the server speaks. */
 export class Connection {
   readonly client = new Client(IDENTITY);
-  readonly #createTransport: () => StdioServer | HttpServer;
-  #transport: StdioServer | HttpServer;
+  readonly #createTransport: () => Transport;
+  #transport: Transport;
   #isClosed = false;
 
-  constructor(createTransport: () => StdioServer | HttpServer) {
+  constructor(createTransport: () => Transport) {
     this.#createTransport = createTransport;
     this.#transport = createTransport();
   }

@@ -5,7 +5,8 @@ import { clip, oneLine, quote } from "../../src/base/text.js";
 import { callToolOn, listToolsOf } from "../../src/mcp/client.js";
 import type { Terminal } from "../command/terminal.js";
 import { readToolsFile } from "../input/files.js";
-import { httpServerOf } from "../remote/http.js";
+import { remoteFrom } from "../remote/flags.js";
+import { openRemote } from "../remote/lines.js";
 import { launchOf, logTo, StdioServer } from "../stdio/stdio.js";
 import { Connection } from "./connection.js";
 
@@ -19,7 +20,7 @@ export const SOURCE_FLAGS = {
 /** Their paragraph in a command's help. */
 export const SOURCE_HELP = `SOURCE is one of:
   --tools FILE      a tools/list result, a provider's request, or just the tools; "-" is stdin
-  --url URL         a Streamable HTTP server, with --header "Name: value" as often as needed
+  --url URL         a remote server, with --header "Name: value" as often as needed
   -- COMMAND …      a stdio server`;
 
 /** The values of `SOURCE_FLAGS`, and the command after `--`. */
@@ -49,11 +50,12 @@ export async function withTools<Result>(
 ): Promise<Result> {
   const fault = faultOf(source);
   if (fault) throw new Error(fault);
-  const { tools: file, url, header = [], server = [] } = source;
+  const { tools: file, url, server = [] } = source;
   if (file !== undefined) return use(await readToolsFile(file, terminal));
 
+  const remote = remoteFrom(source);
   const connection = new Connection(() =>
-    url === undefined ? new StdioServer(launchOf(server), logTo(terminal)) : httpServerOf(url, header),
+    remote ? openRemote(remote) : new StdioServer(launchOf(server), logTo(terminal)),
   );
   const { client } = connection;
   const explain = (error: unknown): string => connection.explain(error, (text) => clip(oneLine(text), 500));

@@ -93,7 +93,7 @@ describe("a server that fails", () => {
   it.each([
     ["initialize", 404, "", 2, "HTTP 404\n"],
     ["initialize", 429, "Slow down", 2, "HTTP 429: Slow down\n"],
-    ["tools/list", 401, "Expired", 2, "tools/list failed: HTTP 401: Expired\n"],
+    ["tools/list", 401, "Expired", 2, "/mcp (HTTP 401: Expired)\n"],
     ["tools/call", 502, "", 1, "get failed: HTTP 502\n"],
   ])("at %s is named by its HTTP status, %d", async (method, status, body, code, cause) => {
     const url = await failingAt(method, () => new Response(body, { status }));
@@ -109,7 +109,8 @@ describe("a server that fails", () => {
       "tools/call",
       () => new Response("", { headers: { "content-type": "text/event-stream" } }),
     );
-    const err = "get failed: the connection ended before the answer came.\n";
+    const err =
+      "get failed: the connection ended before the answer came, though the server may have done what was asked.\n";
     expect(await toolwire(["call", "get", "--url", url])).toEqual({ code: 1, out: "", err });
   });
 

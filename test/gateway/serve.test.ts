@@ -129,7 +129,7 @@ describe("a server that fails behind the gateway", () => {
     const bad = { ...(await plainServer([SAVE], refuse)), headers: { key: "Bearer 1" } };
     const { names, log, announced } = await gateway({ bad, good: await plainServer([GET]) });
     expect(await names()).toEqual(["good__get_weather"]);
-    expect(log()).toContain("bad: cannot connect: HTTP 401: Bad key ***");
+    expect(log()).toContain("(HTTP 401: Bad key ***)");
     expect(log()).toContain("good: 1 tool.");
     isDown = false;
     await names();

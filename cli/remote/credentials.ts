@@ -1,0 +1,134 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import type {
+  OAuthClientProvider,
+  StoredOAuthClientInformation,
+  StoredOAuthTokens,
+} from "@modelcontextprotocol/client";
+import { getOwn, isObject, setOwn } from "../../src/base/json.js";
+import { parseOrUndefined } from "../../src/base/json-text.js";
+import { writeAtomically } from "../input/atomic.js";
+
+/** What is kept of the sign-in to one server. */
+export interface Credentials {
+  /** By issuer, so that none is ever sent what another gave. */
+  grants: Record<string, { client?: StoredOAuthClientInformation; tokens?: StoredOAuthTokens }>;
+  /** Whose tokens are in use. */
+  issuer?: string;
+  /** What the server last asked for, which the next sign-in must get. */
+  scope?: string | undefined;
+  resourceMetadataUrl?: string | undefined;
+  /** The callback's port, where the client was registered by hand. */
+  port?: number | undefined;
+}
+
+/** A server is its address without the query, which holds options or keys. */
+export function serverOf(url: string): string {
+  const { origin, pathname } = new URL(url);
+  return origin + pathname;
+}
+
+/** It heeds no XDG variable, since a host may hide from its servers the one that `login` saw. */
+function fileOf(url: string): string {
+  const hash = createHash("sha256").update(serverOf(url)).digest("hex").slice(0, 16);
+  return join(
+    homedir(),
+    ".config",
+    "toolwire",
+    "oauth",
+    `${new URL(url).hostname.replace(/[^\w.-]/g, "")}-${hash}.json`,
+  );
+}
+
+/** A missing or damaged file is no sign-in, which `login` mends. */
+export function readCredentials(url: string): Credentials {
+  try {
+    const stored = parseOrUndefined(readFileSync(fileOf(url), "utf8"));
+    if (isObject(stored) && isObject(stored.grants)) return stored as unknown as Credentials;
+  } catch (error) {
+    if (!["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+  }
+  return { grants: {} };
+}
+
+/** The tokens in use. */
+export function tokensOf({ grants, issuer = "" }: Credentials): StoredOAuthTokens | undefined {
+  return getOwn(grants, issuer)?.tokens;
+}
+
+/**
+ * Stores what `change` gives, or for `undefined` deletes the file. Other processes wait meanwhile: a refresh token
+ * often works only once, and a second use can revoke the whole grant.
+ */
+export async function changeCredentials(
+  url: string,
+  change: (stored: Credentials) => Promise<Credentials | undefined>,
+): Promise<void> {
+  const file = fileOf(url);
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  // Loaded late, since it hooks into the process's signals.
+  const { lock } = (await import("proper-lockfile")).default;
+  const retries = { retries: 300, factor: 1, minTimeout: 100 };
+  const release = await lock(file, { realpath: false, retries, onCompromised: () => {} });
+  try {
+    const changed = await change(readCredentials(url));
+    if (changed) writeAtomically(file, JSON.stringify(changed, null, 2), { mode: 0o600 });
+    else rmSync(file, { force: true });
+  } finally {
+    await release().catch(() => {});
+  }
+}
+
+/** What the SDK's OAuth needs, kept in `credentials`. By itself it can refresh tokens, and opens no browser. */
+export function providerOf(credentials: Credentials, redirectUrl: string): OAuthClientProvider {
+  let verifier = "";
+  let discovered: Awaited<ReturnType<NonNullable<OAuthClientProvider["discoveryState"]>>>;
+  let issuer = "";
+  const grant = (): Credentials["grants"][string] => {
+    setOwn(credentials.grants, issuer, getOwn(credentials.grants, issuer) ?? {});
+    return credentials.grants[issuer] ?? {};
+  };
+  return {
+    redirectUrl,
+    clientMetadata: {
+      client_name: "toolwire",
+      redirect_uris: [redirectUrl],
+      grant_types: ["authorization_code", "refresh_token"],
+      response_types: ["code"],
+      token_endpoint_auth_method: "none",
+    },
+    // Its warnings quote the token endpoint's answers.
+    sdkLogger: { warn() {} },
+    saveAuthorizationServerUrl(found) {
+      issuer = found;
+    },
+    clientInformation: () => grant().client,
+    saveClientInformation(client) {
+      grant().client = client;
+    },
+    tokens: () => grant().tokens,
+    saveTokens(tokens) {
+      grant().tokens = tokens;
+      credentials.issuer = issuer;
+    },
+    invalidateCredentials(what) {
+      if (what === "client" || what === "tokens") delete grant()[what];
+    },
+    discoveryState: () => discovered,
+    saveDiscoveryState(state) {
+      discovered = state;
+    },
+    codeVerifier: () => verifier,
+    saveCodeVerifier(made) {
+      verifier = made;
+    },
+    redirectToAuthorization() {},
+  };
+}
+
+/** For the requests of OAuth itself, which carry none of the server's headers. */
+export function fetchBriefly(url: string | URL, init?: RequestInit): Promise<Response> {
+  return fetch(url, { ...init, signal: AbortSignal.timeout(15_000) });
+}

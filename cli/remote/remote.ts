@@ -1,0 +1,199 @@
+import { isObject, valueAt } from "../../src/base/json.js";
+import { parseOrUndefined } from "../../src/base/json-text.js";
+import { clip, oneLine } from "../../src/base/text.js";
+import { INTERNAL_ERROR, type Message } from "../../src/mcp/guard/message.js";
+import { Secrets } from "../config/secrets.js";
+import { partsOf } from "../input/json-text.js";
+import { Authorizer, SignInNeeded, signInAdvice } from "./authorizer.js";
+import { mirroredHeaders, revisionOf } from "./headers.js";
+import { describeError, HttpError, keysIn, type Remote } from "./http.js";
+import { type Line, Session } from "./session.js";
+
+/** The code of the error that says how to sign in. It lies outside the range that JSON-RPC and MCP reserve. */
+export const SIGN_IN_NEEDED = -31401;
+
+/** For a handshake that no client waits for and could cancel, and for a notification. */
+const PATIENCE_MILLISECONDS = 30_000;
+/** How long a server gets to end a stream that has brought its answer, or to hear that its session is over. */
+const FAREWELL_MILLISECONDS = 1_000;
+
+/** A remote server, spoken to as one on stdio is. Each request gets one answer, and a fault costs only its own request. */
+export class RemoteServer {
+  readonly #remote: Remote;
+  readonly #deliver: (text: string) => Promise<void>;
+  readonly #http: Authorizer;
+  readonly #secrets = new Secrets();
+  readonly #calls = new Map<AbortController, Message>();
+  readonly #inputSchemas = new Map<unknown, unknown>();
+  /** What a new session must be told again: the handshake, the log level and the subscriptions. */
+  readonly #standing = new Map<string, Line>();
+  #session: Session;
+  #renewal: Promise<void> | undefined;
+  /** Over HTTP a message could overtake the handshake. */
+  #greeted: Promise<unknown> = Promise.resolve();
+
+  /** `deliver` takes each message for the client, as one line of JSON. `shared` learns of the tokens. */
+  constructor(remote: Remote, deliver: (text: string) => Promise<void>, shared?: Pick<Secrets, "add">) {
+    this.#remote = remote;
+    this.#deliver = deliver;
+    const addSecret = (value: string): void => {
+      for (const secrets of [this.#secrets, shared]) secrets?.add(value);
+    };
+    for (const [, value] of remote.headers) addSecret(value);
+    for (const key of keysIn(remote.url)) this.#secrets.add(key);
+    this.#http = new Authorizer(remote, addSecret);
+    this.#session = this.#newSession();
+  }
+
+  /** Takes a message or a batch as JSON text, and resolves when that is done with. It never rejects. */
+  async send(text: string): Promise<void> {
+    const value = parseOrUndefined(text);
+    if (Array.isArray(value))
+      await Promise.all([...partsOf(text).values()].map((part) => part[0] === "{" && this.send(part)));
+    if (!isObject(value)) return;
+    const line = { message: value as unknown as Message, text };
+    const { id, method } = line.message;
+    const sent = method && id !== undefined ? this.#call(line) : this.#notify(line).catch(() => {});
+    if (method === "initialize" || method === "notifications/initialized") this.#greeted = sent;
+    await sent;
+  }
+
+  async close(): Promise<void> {
+    for (const call of this.#calls.keys()) call.abort();
+    // A server that keeps the session changes nothing for the client.
+    await this.#session.close(AbortSignal.timeout(FAREWELL_MILLISECONDS)).catch(() => {});
+  }
+
+  async #call(line: Line): Promise<void> {
+    const call = new AbortController();
+    this.#calls.set(call, line.message);
+    await this.#greeted;
+    const answer = await this.#request(line, call.signal).then(
+      (received) => this.#learn(line, received),
+      (error: unknown) => this.#failure(line, error),
+    );
+    this.#calls.delete(call);
+    if (call.signal.aborted) return;
+    setTimeout(() => call.abort(), FAREWELL_MILLISECONDS).unref();
+    await this.#deliver(answer);
+  }
+
+  async #notify(line: Line): Promise<void> {
+    const { method, params } = line.message;
+    // The handshake may itself be waiting for a response.
+    if (method) await this.#greeted;
+    if (method === "notifications/initialized") this.#standing.set(method, line);
+    if (method === "notifications/cancelled")
+      for (const [call, { id }] of this.#calls) if (id === params?.requestId) call.abort();
+    // With no handshake, to close a request's stream is to cancel it, and there is nothing else to notify of.
+    if (this.#standing.size > 0 || !method)
+      await this.#session.notify(line, AbortSignal.timeout(PATIENCE_MILLISECONDS));
+  }
+
+  async #request(line: Line, signal: AbortSignal): Promise<Line> {
+    const { method, params } = line.message;
+    if (method === "initialize") return this.#connect(line, signal);
+    if (revisionOf(line.message)) {
+      const inputSchema = method === "tools/call" ? this.#inputSchemas.get(params?.name) : undefined;
+      return this.#session.request(line, signal, mirroredHeaders(line.message, inputSchema));
+    }
+    await this.#renewal;
+    if (this.#session.isLost) await this.#renew(this.#session);
+    const session = this.#session;
+    try {
+      return await session.request(line, signal);
+    } catch (error) {
+      if (!(await hasForgotten(session, error))) throw error;
+      await this.#renew(session);
+      return this.#session.request(line, signal);
+    }
+  }
+
+  /** Starts a session, with the other transport if the first is refused, as hosts do. */
+  async #connect(initialize: Line, signal: AbortSignal): Promise<Line> {
+    const attempt = async (isSse: boolean): Promise<Line> => {
+      const session = this.#newSession();
+      try {
+        if (isSse) await session.openSse();
+        this.#session.stop();
+        this.#session = session;
+        return await session.request(initialize, signal);
+      } catch (error) {
+        session.stop();
+        session.isLost = this.#standing.size > 0;
+        throw error;
+      }
+    };
+    const isSse = this.#remote.prefersSse === true;
+    return attempt(isSse).catch((error: unknown) => {
+      const isRefused = isSse || (error instanceof HttpError && [400, 404, 405, 406, 415].includes(error.status));
+      if (!isRefused || error instanceof SignInNeeded) throw error;
+      return attempt(!isSse).catch((second: unknown) =>
+        Promise.reject(second instanceof SignInNeeded ? second : error),
+      );
+    });
+  }
+
+  /** All the requests that find a session gone wait for the same new one. */
+  async #renew(lost: Session): Promise<void> {
+    const replay = async (): Promise<void> => {
+      lost.isLost = true;
+      const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
+      for (const line of this.#standing.values()) {
+        if (line.message.method === "initialize") await this.#connect(line, signal);
+        else if (line.message.id === undefined) await this.#session.notify(line, signal);
+        else await this.#session.request(line, signal);
+      }
+    };
+    if (this.#session === lost)
+      this.#renewal ??= replay().finally(() => {
+        this.#renewal = undefined;
+      });
+    await this.#renewal;
+  }
+
+  #newSession(): Session {
+    return new Session(this.#remote.url, this.#http, this.#deliver);
+  }
+
+  /** Notes what later requests depend on, and gives the answer's text. */
+  #learn(request: Line, { message, text }: Line): string {
+    const { id, method = "", params } = request.message;
+    if (message.id !== id)
+      return withIdOf(request, message.error ? { error: message.error } : { result: message.result });
+    if (message.error) return text;
+    if (["initialize", "logging/setLevel"].includes(method)) this.#standing.set(method, request);
+    if (method === "resources/subscribe") this.#standing.set(`uri ${params?.uri}`, request);
+    if (method === "resources/unsubscribe") this.#standing.delete(`uri ${params?.uri}`);
+    const tools = method === "tools/list" && valueAt(message.result, ["tools"]);
+    if (!Array.isArray(tools) || !revisionOf(request.message)) return text;
+    for (const { name, inputSchema } of tools.filter(isObject)) this.#inputSchemas.set(name, inputSchema);
+    return text;
+  }
+
+  #failure(request: Line, error: unknown): string {
+    const cause = clip(oneLine(this.#secrets.hide(describeError(error))), 500);
+    if (error instanceof SignInNeeded)
+      return withIdOf(request, {
+        error: { code: SIGN_IN_NEEDED, message: `${signInAdvice(this.#remote.url)} (${cause})` },
+      });
+    // A server may send a JSON-RPC error under any status, and its code and data are for the client.
+    const own = error instanceof HttpError && valueAt(parseOrUndefined(this.#secrets.hideLong(error.body)), ["error"]);
+    const isRpc = isObject(own) && Number.isInteger(own.code) && typeof own.message === "string";
+    return withIdOf(request, { error: isRpc ? own : { code: INTERNAL_ERROR, message: cause } });
+  }
+}
+
+/** Whether the request was refused, and so did not run, because the server no longer knows the session. */
+async function hasForgotten(session: Session, error: unknown): Promise<boolean> {
+  const isRefusal = (cause: unknown): boolean => cause instanceof HttpError && [400, 404].includes(cause.status);
+  if (!session.hasState || !isRefusal(error)) return false;
+  // Many say 400 for that, and some say 404 for a missing tool. A ping tells which it is.
+  const message: Message = { jsonrpc: "2.0", id: `toolwire-${crypto.randomUUID()}`, method: "ping" };
+  const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS / 10);
+  return session.request({ message, text: JSON.stringify(message) }, signal).then(() => false, isRefusal);
+}
+
+function withIdOf({ text }: Line, rest: object): string {
+  return `{"jsonrpc":"2.0","id":${partsOf(text).get("id")},${JSON.stringify(rest).slice(1)}`;
+}
