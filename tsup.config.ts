@@ -42,7 +42,7 @@ export default defineConfig([
     entry: {
       index: "src/index.ts",
       providers: "providers/index.ts",
-      history: "providers/history.ts",
+      history: "src/history/index.ts",
       mcp: "src/mcp/index.ts",
       testing: "src/testing/index.ts",
       "openai-agents": "src/bridges/openai-agents/index.ts",

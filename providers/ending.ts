@@ -1,7 +1,8 @@
-import type { Ending } from "../src/profile/turn.js";
+import type { Ending, OpenedResponse } from "../src/messages/format.js";
 
 /** The first that matches counts. One list serves all APIs, since gateways pass on other providers' reasons. */
-const ENDINGS: [RegExp, Ending][] = [
+const ENDINGS: [RegExp, OpenedResponse["ending"]][] = [
+  [/^(?:tool_use|tool_calls|requires_action)$/i, "calling"],
   [/^(?:stop|stop_sequence|end_turn|completed)$|_unspecified$/i, "finished"],
   [/^(?:pause_turn|compaction)$/i, "paused"],
   [/malformed|unexpected|schema_enforcement/i, "malformed"],
@@ -11,10 +12,7 @@ const ENDINGS: [RegExp, Ending][] = [
   [/length|max_|exceeded|incomplete|continuation|timeout/i, "cut-off"],
 ];
 
-const STOPS_FOR_TOOLS = /^(?:tool_use|tool_calls|requires_action)$/i;
-
-/** What a provider's stop reason means. `otherwise` is for a reason that is not known. */
-export function endingOf(reason: string, hasCalls: boolean, otherwise: Ending): Ending {
-  if (STOPS_FOR_TOOLS.test(reason)) return hasCalls ? "finished" : "malformed";
-  return ENDINGS.find(([pattern]) => pattern.test(reason))?.[1] ?? otherwise;
+/** A provider's stop reason, with what it means. `otherwise` is for a reason that is not known. */
+export function endingOf(reason: string, otherwise: Ending): Pick<OpenedResponse, "reason" | "ending"> {
+  return { reason, ending: ENDINGS.find(([pattern]) => pattern.test(reason))?.[1] ?? otherwise };
 }

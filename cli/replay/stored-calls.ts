@@ -1,41 +1,35 @@
 // Finds the calls in what MCP and the providers' APIs write, and puts normalized arguments back in their place.
 
-import { isContainer, isObject, type JsonObject } from "../../src/base/json.js";
+import * as profiles from "../../providers/index.js";
+import { isContainer, isObject, type JsonObject, valueAt } from "../../src/base/json.js";
 import { quote } from "../../src/base/text.js";
+import type { CallShape } from "../../src/messages/format.js";
+import { type Api, providerOf } from "../../src/profile/profile.js";
 import { lineAt } from "../config/jsonc.js";
 import { compact, partsOf, spansOf } from "../input/json-text.js";
 import type { LogRecord } from "./records.js";
 
-/** One way to write a call. */
-interface CallShape {
-  fits(entry: JsonObject): boolean;
-  /** The key of the object that holds the name and the arguments, unless the entry itself does. */
-  within?: string;
-  argumentsKey: string;
-  /** Its arguments are JSON text. */
-  isText?: boolean;
-}
+type Shape = Pick<CallShape, "type" | "within" | "argumentsKey" | "isText">;
 
-const SHAPES: CallShape[] = [
-  { fits: ({ method }) => method === "tools/call", within: "params", argumentsKey: "arguments" },
-  { fits: (entry) => "name" in entry && "arguments" in entry, argumentsKey: "arguments" },
-  { fits: ({ type }) => type === "tool_use" || type === "mcp_tool_use", argumentsKey: "input" },
-  { fits: (entry) => isObject(entry.function), within: "function", argumentsKey: "arguments", isText: true },
-  // Gemini, as Python saves it.
-  {
-    fits: ({ function_call: call }) => isObject(call) && "args" in call,
-    within: "function_call",
-    argumentsKey: "args",
-  },
-  { fits: (entry) => isObject(entry.function_call), within: "function_call", argumentsKey: "arguments", isText: true },
-  { fits: (entry) => isObject(entry.functionCall), within: "functionCall", argumentsKey: "args" },
-  { fits: (entry) => isObject(entry.toolUse), within: "toolUse", argumentsKey: "input" },
-  // A call with no arguments. Messages, results and the provider's own calls have names too.
-  {
-    fits: ({ name, role, type }) => name !== undefined && !role && !/_result$|_output$|^server_/.test(String(type)),
-    argumentsKey: "arguments",
-  },
+const PLAIN: Shape = { argumentsKey: "arguments" };
+const REQUEST: Shape = { within: "params", argumentsKey: "arguments" };
+/** A call that Anthropic's own MCP client made. */
+const HOSTED: Shape = { type: "mcp_tool_use", argumentsKey: "input" };
+const SHAPES = [
+  ...Object.values(profiles).flatMap((create) => providerOf<Api>(create()).envelope.messages.calls),
+  HOSTED,
 ];
+
+function shapeOf(entry: JsonObject): Shape | undefined {
+  const { method, name, role, type } = entry;
+  if (method === "tools/call") return REQUEST;
+  if ("name" in entry && "arguments" in entry) return PLAIN;
+  const fitting = SHAPES.filter((shape) => (shape.within ? isObject(entry[shape.within]) : shape.type === type));
+  const withArguments = fitting.filter(({ within = "", argumentsKey }) => valueAt(entry, [within, argumentsKey]));
+  // Messages, results and the provider's own calls have names too.
+  const isBare = name !== undefined && !role && !/_result$|_output$|^server_/.test(String(type));
+  return withArguments.find(({ isText }) => isText) ?? withArguments[0] ?? fitting[0] ?? (isBare ? PLAIN : undefined);
+}
 
 /** Where responses, requests and messages hold calls. */
 const HOLDERS = /^(?:messages?|choices|tool_calls|contents?|candidates|parts|input|output|steps)$/;
@@ -46,7 +40,7 @@ const PLAIN_KEYS = ["name", "id", "call_id", "type", "task", "_meta"];
 
 /** An entry that is a call, or should have been. */
 export interface Entry extends LogRecord {
-  shape?: CallShape | undefined;
+  shape?: Shape | undefined;
 }
 
 /** The calls in a record, in the order written. Each message that holds none gives `undefined`. */
@@ -62,7 +56,7 @@ export function entriesIn(record: LogRecord): (Entry | undefined)[] {
 
 function callsIn(record: LogRecord): Entry[] {
   const { line, text, value } = record;
-  const shape = isObject(value) ? SHAPES.find(({ fits }) => fits(value)) : undefined;
+  const shape = isObject(value) ? shapeOf(value) : undefined;
   if (shape) return [{ line, text, value, shape }];
   return childrenOf(record, (key) => Array.isArray(value) || HOLDERS.test(key)).flatMap(callsIn);
 }

@@ -17,7 +17,7 @@ export function rulesFor(options: AnthropicOptions): Rules {
   requireOptions(options, ["strict", "model", "family"], "anthropic");
   const family = familyIn(options, "claude");
   const rules = family ? knownFamily(family, modelId(options.model)) : unknownFamily(options.model ?? "");
-  return withOptions({ ...rules, strict: options.strict }, options);
+  return withOptions({ ...rules, strict: options.strict, author: family ?? options.model }, options);
 }
 
 const NO_STRICT = "Sent without strict: in Anthropic's format, toolwire knows its rules only for Claude.";

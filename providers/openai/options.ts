@@ -44,10 +44,12 @@ export function rulesFor(options: OpenAIOptions, { profile, dialect: api, gptRul
   const strictDialect = combineStrict(dialect, family.strictDialect ?? NO_STRICT, host.strictDialect ?? {});
   const isThirdParty = name !== "gpt" || (options.host ?? "azure") !== "azure";
   // Gateways put a vendor's name before the id, and OpenAI does not serve its open models.
-  const gpt = name === "gpt" && gptRules(id, !isThirdParty && !/\/|^[a-z.]*openai[.-]|gpt-?oss/.test(id));
+  const isFirstParty = !isThirdParty && !/\/|^[a-z.]*openai[.-]|gpt-?oss/.test(id);
+  const gpt = name === "gpt" && gptRules(id, isFirstParty);
+  const author = `${name ?? id} ${options.host} ${isFirstParty}`;
   // The host gets the request first, so it has the last word on what a request may hold.
   return withOptions(
-    { ...family, ...gpt, ...host, dialect, knownDialect, strictDialect, strict, isThirdParty },
+    { ...family, ...gpt, ...host, dialect, knownDialect, strictDialect, strict, isThirdParty, author },
     options,
   );
 }

@@ -1,10 +1,19 @@
 // Every call gets one result, straight after its turn, and no result stands without a call.
 
 import { quote } from "../base/text.js";
+import {
+  type CallPart,
+  callsIn,
+  has,
+  type Message,
+  type Part,
+  partsOf,
+  type ResultPart,
+  textPart,
+} from "../messages/message.js";
 import { asUserContent } from "./content.js";
 import type { Move } from "./context.js";
-import { callsIn, type Exchange } from "./exchange.js";
-import { type CallPart, has, type Message, type Part, partsOf, type ResultPart, textPart } from "./message.js";
+import type { Exchange } from "./exchange.js";
 
 /** It must not claim that the call failed: a model would then repeat a write that may have happened. */
 const NO_RESULT = "No result was recorded for this call. It may or may not have run.";
@@ -27,12 +36,12 @@ export function answersTo({ model, after }: Exchange, move: Move): Message[] {
     : [{ role: "user", index, parts: lifted }, ...rest];
 }
 
-function canShare(message: Message, { to: { format, provider } }: Move): boolean {
-  return format.results === "next message" && !provider.noUserAfterResult && !format.cannotFollowResult?.(message);
+function canShare(message: Message, { to: { rules, provider } }: Move): boolean {
+  return rules.results === "next message" && !provider.noUserAfterResult && !rules.cannotFollowResult?.(message);
 }
 
 function areInPlace(results: readonly ResultPart[], after: readonly Message[], { to }: Move): boolean {
-  const { results: rule } = to.format;
+  const { results: rule } = to.rules;
   if (rule === "anywhere") return true;
   const parts = (rule === "next messages" ? after : after.slice(0, 1)).flatMap(({ parts }) => parts);
   const sharesMessage = rule !== "next messages" && parts.length > results.length;
@@ -64,8 +73,8 @@ function withoutResults(messages: readonly Message[], lifted: ReadonlySet<Part>,
   });
 }
 
-function isOutOfDate({ source, id, call }: ResultPart, index: number, { to, report }: Move): boolean {
-  const lacksId = id !== call?.id && !to.format.idsAreOptional;
+function isOutOfDate({ source, id, call }: ResultPart, index: number, { report }: Move): boolean {
+  const lacksId = id !== call?.id && !call?.needsNoId;
   if (lacksId) report(index, "changed", `A result now has its call's id, ${quote(call?.id ?? "")}.`);
   return lacksId || !source || call?.isChanged === true;
 }

@@ -2,9 +2,6 @@
 
 import { isBlank } from "../base/json.js";
 import { quote, wellFormed } from "../base/text.js";
-import { leftOut, type Media, NO_OUTPUT, NOT_SHOWN } from "../results/content.js";
-import { readMedia } from "../results/media.js";
-import type { Move } from "./context.js";
 import {
   type ContentPart,
   type MediaPart,
@@ -12,8 +9,13 @@ import {
   type Origin,
   type Part,
   type ResultPart,
+  setParts,
   textPart,
-} from "./message.js";
+} from "../messages/message.js";
+import type { OnHistoryNote } from "../messages/notes.js";
+import { leftOut, type Media, NO_OUTPUT, NOT_SHOWN } from "../results/content.js";
+import { readMedia } from "../results/media.js";
+import type { Move } from "./context.js";
 
 /** Where a part stands: in a message of this role, or in a result. */
 type Place = Message["role"] | "result";
@@ -28,35 +30,29 @@ export function moveContent(message: Message, move: Move): Message {
     if (part.type === "result") return [moveResult(part, index, move)];
     return [{ type: "call", id: part.id, name: part.name, namespace: part.namespace, arguments: part.arguments }];
   });
-  if (parts.length === 0 && message.parts.every(({ type }) => type === "text")) reportEmpty(index, move);
+  if (parts.length === 0 && message.parts.every(({ type }) => type === "text"))
+    move.report(index, "dropped", "An empty message is dropped.");
   return { role, index, parts };
 }
 
-/** The message without the blocks that its own API would refuse. */
-export function repairContent(message: Message, move: Move): Message {
-  const { index } = message;
-  if (message.parts.length === 0) reportEmpty(index, move);
-  if (message.isRefused) move.report(index, "dropped", "An empty list of calls is dropped.");
-  else if (!message.parts.some(({ isRefused }) => isRefused)) return message;
-  const parts = message.parts.flatMap((part): Part[] => {
-    if (!part.isRefused || part.type === "call") return [part];
-    if (part.type !== "result") {
-      move.report(index, "dropped", "An empty block is dropped.");
-      return [];
-    }
-    move.report(index, "changed", `A result is written anew, since ${move.to.provider.name} would refuse it.`);
-    return [moveResult(part, index, move)];
-  });
-  return { ...message, parts, isChanged: true };
+/** Writes anew each result that its own API would refuse. */
+export function repairResults(message: Message, move: Move): void {
+  const isRefused = (part: Part): part is ResultPart => part.type === "result" && part.isRefused === true;
+  if (!message.parts.some(isRefused)) return;
+  move.report(message.index, "changed", `A result is written anew, since ${move.to.provider.name} would refuse it.`);
+  setParts(
+    message,
+    message.parts.map((part) => (isRefused(part) ? moveResult(part, message.index, move) : part)),
+  );
 }
 
 /** A result's content, as a user's message can hold it. */
 export function asUserContent({ content, source }: ResultPart, index: number, move: Move): ContentPart[] {
-  // A result with no source has been moved already, and its media are counted.
+  // A result with no source has been moved already.
   if (source) return content.flatMap((part) => movePart(part, "user", index, move));
   return content.map((part) =>
     part.type === "media" && !userCanSend(part, move)
-      ? inPlaceOfMedia(leftOut(part.label, NOT_SHOWN), index, move)
+      ? inPlaceOfMedia(leftOut(part.label, NOT_SHOWN), index, move.report)
       : part,
   );
 }
@@ -85,7 +81,7 @@ function movePart(part: ContentPart, place: Place, index: number, move: Move): C
     case "media":
       return [moveMedia(part, place, index, move)];
     case "link":
-      if (place === "user" && to.format.links.includes(part.kind)) return [{ ...part, source: undefined }];
+      if (place === "user" && to.rules.links?.includes(part.kind)) return [{ ...part, source: undefined }];
       report(
         index,
         "as-text",
@@ -103,16 +99,19 @@ function moveMedia(part: MediaPart, place: Place, index: number, move: Move): Co
   const read = readMedia(kind, part.mimeType, part.data);
   const piece =
     typeof read === "string" || place === "result" || (place === "user" && userCanSend(read, move))
-      ? move.admit(read, index)
+      ? read
       : leftOut(read.label, NOT_SHOWN);
-  return typeof piece === "string" ? inPlaceOfMedia(piece, index, move) : { type: "media", ...piece, name: part.name };
+  return typeof piece === "string"
+    ? inPlaceOfMedia(piece, index, move.report)
+    : { type: "media", ...piece, name: part.name };
 }
 
 function userCanSend({ mimeType }: Media, { to }: Move): boolean {
-  return [mimeType, mimeType.replace(/\/.*/, "/*")].some((type) => to.format.mediaTypes.includes(type));
+  return [mimeType, mimeType.replace(/\/.*/, "/*")].some((type) => to.rules.mediaTypes.includes(type));
 }
 
-function inPlaceOfMedia(text: string, index: number, { report }: Move): ContentPart {
+/** The line that stands for an image or a file, with its note. */
+export function inPlaceOfMedia(text: string, index: number, report: OnHistoryNote): ContentPart {
   report(index, "as-text", `Text stands in place of an image or a file: ${quote(text, 200)}.`);
   return textPart(text);
 }
@@ -132,8 +131,4 @@ function joinTextParts(parts: readonly Part[]): Part[] {
 
 function reportExtras({ extras = [] }: Origin, index: number, { report }: Move): void {
   for (const field of extras) report(index, "dropped", `The field ${quote(field)} is dropped.`);
-}
-
-function reportEmpty(index: number, { report }: Move): void {
-  report(index, "dropped", "An empty message is dropped.");
 }

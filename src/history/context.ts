@@ -1,56 +1,62 @@
+// All that a history asks of a toolset.
+
+import { requireOption } from "../base/errors.js";
 import { SEARCH_TOOL_NAME } from "../base/wire-name.js";
+import type { HistoryRules } from "../messages/format.js";
+import type { OnHistoryNote } from "../messages/notes.js";
 import type { Provider } from "../profile/profile.js";
-import type { Content } from "../results/content.js";
 import type { ConvertedTool } from "../tool/convert.js";
+import { trimName } from "../tool/wrong-names.js";
+import type { Offer } from "../toolset/offer.js";
 import { conversationOf } from "../toolset/toolset.js";
-import type { Toolset } from "../toolset/types.js";
-import type { HistoryFormat } from "./format.js";
-import type { OnHistoryNote } from "./notes.js";
 
 /** Where a history comes from, or where it goes. */
 export interface Side {
-  toolset: Pick<Toolset, "decode" | "encode">;
-  format: HistoryFormat;
   provider: Provider;
-  shared: object;
-  search: string | undefined;
+  rules: HistoryRules;
+  /** How a search gives the tools that it finds. */
+  search: Offer["search"];
+  /** The search tool's wire name, whether search is on or not. */
   searchName: string;
-  offered(): unknown[];
-  identify(wireName: string): ConvertedTool | undefined;
-  definition(wireName: string): { name: string } | undefined;
-  wireNameOf(server: string | undefined, name: string): string | undefined;
-  fixedKeys(wireName: string): string[];
+  /** The tools that a request defines in full. */
+  listed(): ConvertedTool[];
+  /** The allowed tool that a model means by this name. */
+  named(wireName: string): ConvertedTool | undefined;
+  /** This side's form of another side's tool. */
+  counterpartOf(tool: ConvertedTool): ConvertedTool | undefined;
+  /** Gives whether the tool is on offer afterwards. */
   load(wireName: string): boolean;
-  deferred(wireName: string): unknown;
+  /** The definition of a tool that a request does not list, as a search's reply gives it. */
+  unlisted(wireName: string): unknown;
 }
 
-/** Throws `invalid-option` for anything but a toolset. */
-export function sideOf(toolset: object, formatOf: (provider: Provider) => HistoryFormat): Side {
-  const offer = conversationOf(toolset).offer();
-  return {
-    toolset: toolset as Toolset,
-    format: formatOf(offer.provider),
-    provider: offer.provider,
-    shared: offer.catalog,
-    search: offer.search,
-    searchName: offer.own.search?.wireName ?? offer.provider.searchToolName ?? SEARCH_TOOL_NAME,
-    offered: () => offer.listed(),
-    identify: (wireName) => offer.get(wireName)?.shown,
-    definition: (wireName) => offer.get(wireName)?.shown.definition,
-    wireNameOf: (server, name) => offer.find(server, name)?.shown.wireName,
-    fixedKeys: (wireName) => Object.keys(offer.get(wireName)?.fixed ?? {}),
-    load: (wireName) => offer.load(wireName),
-    deferred: (wireName) => offer.unlisted(wireName),
-  };
-}
-
-/** What the steps of one move share. */
+/** What the steps of one move or repair share. */
 export interface Move {
   from: Side;
   to: Side;
-  /** Both sides are one toolset or its forks, so only what its API would refuse is touched. */
+  /** The history stays with the kind of model that wrote it, so only what would be refused is touched. */
   isRepair: boolean;
   report: OnHistoryNote;
-  /** Passes the media that the target still has room for. `index` is its entry's. */
-  admit(piece: Content, index: number): Content;
+}
+
+/** Throws `invalid-option` for anything but a toolset of an API whose requests hold the history. */
+export function sideOf(toolset: object): Side {
+  const offer = conversationOf(toolset).offer();
+  const { provider } = offer;
+  const rules = provider.envelope.messages.history;
+  requireOption(
+    rules,
+    `A history of ${provider.name} cannot be moved, repaired or trimmed, since its server keeps it.`,
+  );
+  return {
+    provider,
+    rules,
+    search: offer.search,
+    searchName: offer.own.search?.wireName ?? provider.searchToolName ?? SEARCH_TOOL_NAME,
+    listed: () => offer.listed(),
+    named: (wireName) => (offer.get(wireName) ?? offer.get(trimName(wireName)))?.shown,
+    counterpartOf: ({ server, name }) => offer.find(server, name)?.shown,
+    load: (wireName) => offer.load(wireName),
+    unlisted: (wireName) => offer.unlisted(wireName),
+  };
 }

@@ -1,6 +1,7 @@
 // A history as its rules see it: the model's turns, each with what follows it, and each call with its result.
 
-import { type CallPart, type Message, partsOf, type ResultPart } from "./message.js";
+import { type CallPart, callsIn, type Message, partsOf, type ResultPart } from "../messages/message.js";
+import type { Move } from "./context.js";
 
 /** One turn of the model, which may be several entries, and all that comes before its next. The first may have no turn. */
 export interface Exchange {
@@ -8,8 +9,8 @@ export interface Exchange {
   after: Message[];
 }
 
-/** Cuts a history before each turn of the model. */
-export function toExchanges(messages: readonly Message[]): Exchange[] {
+/** Cuts a history before each turn of the model, and ties each result to its call. */
+export function toExchanges(messages: readonly Message[], { to, isRepair }: Move): Exchange[] {
   let current: Exchange = { model: [], after: [] };
   const exchanges = [current];
   for (const message of messages) {
@@ -19,21 +20,15 @@ export function toExchanges(messages: readonly Message[]): Exchange[] {
     }
     (message.role === "assistant" ? current.model : current.after).push(message);
   }
+  pairResults(exchanges, isRepair && to.rules.results === "anywhere");
   return exchanges;
-}
-
-/** The calls of some messages, in order. */
-export function callsIn(messages: readonly Message[]): CallPart[] {
-  const calls: CallPart[] = [];
-  for (const { parts } of messages) for (const part of parts) if (part.type === "call") calls.push(part);
-  return calls;
 }
 
 /**
  * Ties each result to the first open call of its own exchange that it can answer, so ids may repeat or be missing.
  * Only with `mayBeLate` can it answer an earlier turn: in a move, that would change entries that were already sent.
  */
-export function pairResults(exchanges: readonly Exchange[], mayBeLate: boolean): void {
+function pairResults(exchanges: readonly Exchange[], mayBeLate: boolean): void {
   const waiting = new Map<string | undefined, CallPart>();
   for (const { model, after } of exchanges) {
     const open = new Set(callsIn(model));

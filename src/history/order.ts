@@ -1,17 +1,23 @@
 // Every turn stands where the target allows it.
 
 import { quote } from "../base/text.js";
-import { NO_ANSWER } from "../profile/replay.js";
+import { makeCallsLegal } from "../messages/calls.js";
+import { callsIn, has, type Message, NO_ANSWER, textPart } from "../messages/message.js";
 import { answersTo } from "./answers.js";
 import type { Move } from "./context.js";
-import { callsIn, type Exchange } from "./exchange.js";
-import { has, type Message, textPart } from "./message.js";
+import type { Exchange } from "./exchange.js";
 
 const OPENING = "(The conversation begins.)";
 
-/** The messages of the whole history, in an order that the target takes. */
+/** The messages of the whole history, with their calls in a form and themselves in an order that the target takes. */
 export function putInOrder(exchanges: readonly Exchange[], move: Move): Message[] {
-  const { format, provider } = move.to;
+  const { rules, provider } = move.to;
+  makeCallsLegal(
+    exchanges.flatMap(({ model }) => model),
+    provider,
+    move.report,
+    { areMoved: !move.isRepair },
+  );
   const ordered: Message[] = [];
   const invent = (role: Message["role"], text: string, index: number, reason: string): void => {
     move.report(index, "invented", `A message that says ${quote(text)} comes before this one: ${reason}.`);
@@ -24,12 +30,12 @@ export function putInOrder(exchanges: readonly Exchange[], move: Move): Message[
       given.role === "system" && isAfterModel && provider.noSystemAfterModel ? asUsers(given, move) : given;
     const { role, index } = message;
     if (!last) {
-      const needsOpening = role === "assistant" && format.userComesFirst && (!move.isRepair || has(message, "call"));
+      const needsOpening = role === "assistant" && rules.userComesFirst && (!move.isRepair || has(message, "call"));
       if (needsOpening) invent("user", OPENING, index, `${provider.name} wants the user to begin`);
     } else if (role !== "assistant" && last.role === "user" && !has(message, "result")) {
       if (provider.noUserAfterResult && has(last, "result")) {
         invent("assistant", NO_ANSWER, index, "this model wants its own turn after a result");
-      } else if (format.rolesAlternate && areNewNeighbours(last, message)) {
+      } else if (rules.rolesAlternate && areNewNeighbours(last, message)) {
         // Merging the two would change an entry that a request has already sent.
         invent("assistant", NO_ANSWER, index, `${provider.name} wants the roles to alternate`);
       }
@@ -58,7 +64,7 @@ function turnOf({ model }: Exchange, move: Move): Message[] {
     const { index } = model.find((message) => has(message, "call")) ?? first;
     return [{ role: "assistant", index, parts: [...said, ...callsIn(model)] }];
   }
-  const { results, userComesFirst, rolesAlternate } = move.to.format;
+  const { results, userComesFirst, rolesAlternate } = move.to.rules;
   if (rolesAlternate && model.some(({ index }, at) => index > first.index + at)) return merge(model, move);
   const firstCall = model.findIndex((message) => has(message, "call"));
   if (firstCall < 0 || results === "anywhere") return model;

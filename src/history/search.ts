@@ -1,28 +1,42 @@
 // Tools that a history used or found stay callable. With native search they are loaded by the history itself.
 
 import { quote } from "../base/text.js";
-import { newCallId } from "../profile/replay.js";
-import type { Move } from "./context.js";
-import { callsIn, type Exchange } from "./exchange.js";
-import { type CallPart, type Message, partsOf, type ResultPart, textIn, textPart } from "./message.js";
-
-/** A line of a search's reply that opens with a wire name is that tool's card. */
-const CARD = /^[\w-]+(?=\(.*\)$|$)/gm;
+import { hashedId } from "../messages/calls.js";
+import {
+  type CallPart,
+  callsIn,
+  type Message,
+  partsOf,
+  type ResultPart,
+  textIn,
+  textPart,
+} from "../messages/message.js";
+import type { Move, Side } from "./context.js";
+import type { Exchange } from "./exchange.js";
 
 /** Gives each search's result the tools that it found, in the target's names, and the form in which the target has them. */
 export function moveSearches(exchanges: readonly Exchange[], move: Move): void {
-  for (const { index, parts } of exchanges.flatMap(({ after }) => after)) {
-    for (const result of partsOf(parts, "result")) {
-      if (move.isRepair) repairSearch(result, index, move);
-      else if (result.found || result.call?.name === move.from.searchName) moveSearch(result, index, move);
-    }
+  for (const [result, index] of resultsIn(exchanges)) {
+    if (result.found || result.call?.name === move.from.searchName) moveSearch(result, index, move);
   }
+}
+
+function resultsIn(exchanges: readonly Exchange[]): [result: ResultPart, index: number][] {
+  const messages = exchanges.flatMap(({ after }) => after);
+  return messages.flatMap(({ index, parts }) =>
+    partsOf(parts, "result").map((result): [ResultPart, number] => [result, index]),
+  );
+}
+
+/** The tools that a search's result gives. In text, those are the ones whose name opens a line, as on a card. */
+export function foundBy({ found, isError, content }: ResultPart, side: Side): string[] {
+  return found ?? (isError ? [] : (textIn(content).match(/^[\w-]+(?=\(|$)/gm) ?? []).filter(side.named));
 }
 
 function moveSearch(result: ResultPart, index: number, move: Move): void {
   const { from, to, report } = move;
-  const named = result.found ?? textIn(result.content).match(CARD) ?? [];
-  const found = renamed(result.isError ? [] : named, move);
+  const named = foundBy(result, from);
+  const found = renamed(named, move);
   const isNative = to.search === "native" && result.call?.name === from.searchName;
   if (result.found && found.length < named.length) {
     report(index, "dropped", "A search no longer lists the tools that the new toolset does not have or allow.");
@@ -36,15 +50,16 @@ function moveSearch(result: ResultPart, index: number, move: Move): void {
 }
 
 /** A reference to a tool that is gone gets the request refused. Any other search than the toolset's is the application's. */
-function repairSearch(result: ResultPart, index: number, { to, report }: Move): void {
-  if (!result.found) return;
-  const isOurs = !result.call || result.call.name === to.searchName;
-  const found = isOurs ? result.found.filter((name) => to.definition(name)) : result.found;
-  result.content.push(textPart(describeFound(found)));
-  if (found.length === result.found.length) return;
-  report(index, "dropped", "A search no longer lists the tools that the toolset does not have or allow.");
-  result.found = found;
-  result.source = undefined;
+export function repairSearches(exchanges: readonly Exchange[], { to, report }: Move): void {
+  for (const [result, index] of resultsIn(exchanges)) {
+    if (!result.found) continue;
+    const isOurs = !result.call || result.call.name === to.searchName;
+    const found = isOurs ? result.found.filter(to.named) : result.found;
+    result.content.push(textPart(describeFound(found)));
+    if (found.length === result.found.length) continue;
+    report(index, "dropped", "A search no longer lists the tools that the toolset does not have or allow.");
+    Object.assign(result, { found, source: undefined });
+  }
 }
 
 function describeFound(names: readonly string[]): string {
@@ -54,8 +69,8 @@ function describeFound(names: readonly string[]): string {
 /** The target's wire names for the source's, without the tools that it lacks. */
 function renamed(names: readonly string[], { from, to }: Move): string[] {
   return names.flatMap((wireName) => {
-    const tool = from.identify(wireName);
-    return (tool ? to.wireNameOf(tool.server, tool.name) : to.definition(wireName)?.name) ?? [];
+    const tool = from.named(wireName);
+    return (tool ? to.counterpartOf(tool) : to.named(wireName))?.wireName ?? [];
   });
 }
 
@@ -74,10 +89,10 @@ export function loadTools(exchanges: readonly Exchange[], hosted: [number, strin
   const seen = new Set<string>();
   const load = (names: readonly string[], index: number): string[] =>
     [...new Set(names)].filter((name) => {
-      if (seen.has(name) || name === to.searchName || !to.definition(name)) return false;
+      if (seen.has(name) || name === to.searchName || !to.named(name)) return false;
       seen.add(name);
       if (!to.load(name)) report(index, "dropped", `${quote(name)} is not loaded: ${to.provider.name} takes no more.`);
-      return isNative && to.deferred(name) !== undefined;
+      return isNative && to.unlisted(name) !== undefined;
     });
 
   let next = 0;
@@ -89,22 +104,18 @@ export function loadTools(exchanges: readonly Exchange[], hosted: [number, strin
     for (let find = hosted[next]; find && find[0] <= index; find = hosted[++next]) used.push(find[1]);
     const unloaded = load(used, index);
     for (const call of calls) {
-      load(call.result?.found ?? (isRepair ? cardsIn(call, move) : []), index);
+      if (call.result && (call.result.found || call.name === to.searchName)) load(foundBy(call.result, to), index);
       if (isNative && call.name === to.searchName) call.native = "search";
-      else if (isNative && to.deferred(call.name) !== undefined) call.native = "deferred";
+      else if (isNative && to.unlisted(call.name) !== undefined) call.native = "deferred";
     }
     return unloaded.length === 0 || isRepair ? [exchange] : [inventSearch(unloaded, index, move), exchange];
   });
 }
 
-function cardsIn({ name, result }: CallPart, { to }: Move): string[] {
-  return (name === to.searchName && result && textIn(result.content).match(CARD)) || [];
-}
-
 function inventSearch(found: string[], index: number, { to, report }: Move): Exchange {
   const query = found.join(" ");
   report(index, "invented", `A search comes before this turn, since only that can load ${quote(query, 300)}.`);
-  const id = newCallId(query, () => false);
+  const id = hashedId(query);
   const call: CallPart = { type: "call", id, name: to.searchName, arguments: { query }, native: "search" };
   call.result = { type: "result", id, isError: false, content: [textPart(describeFound(found))], found, call };
   return {

@@ -1,18 +1,17 @@
 import { isObject } from "../base/json.js";
+import type { WriteContext } from "../messages/format.js";
+import { entriesOf } from "../messages/legal.js";
+import { type Message, type Part, partsOf, type ResultPart } from "../messages/message.js";
 import type { Answer } from "../profile/profile.js";
 import type { Content } from "../results/content.js";
 import type { Move, Side } from "./context.js";
-import type { WriteContext } from "./format.js";
-import { type Message, type Part, partsOf, type ResultPart } from "./message.js";
 
-/** The target's own entries. One that a repair has not touched is the very object that was given. */
+/** The target's own entries. */
 export function writeHistory(messages: readonly Message[], move: Move): unknown[] {
   const { to, report } = move;
-  const { format, provider } = to;
-  const context: WriteContext = { provider, report, reply: (results) => reply(results, to) };
+  const context: WriteContext = { rules: to.provider, report, reply: (results) => reply(results, to) };
   return messages.flatMap((message) => {
-    if (message.source && !message.isChanged) return [message.source];
-    const written = format.write(message, context);
+    const written = entriesOf(message, context);
     reportLosses(message, written, move);
     return written;
   });
@@ -31,14 +30,16 @@ function toAnswer({ call, isError, content, found = [] }: ResultPart, to: Side):
     content: content.flatMap((part): Content[] =>
       part.type === "text" ? [part.text] : part.type === "media" ? [part] : [],
     ),
-    found: call?.native === "search" ? found.flatMap((name) => to.deferred(name) ?? []) : undefined,
+    found: call?.native === "search" ? found.flatMap((name) => to.unlisted(name) ?? []) : undefined,
   };
 }
 
 /** The envelope decides what a result can hold. Reading its reply back shows what it left out, with no second list of rules. */
 function reportLosses({ parts, index }: Message, written: unknown[], { to, report }: Move): void {
   if (!partsOf(parts, "result").some(({ source }) => !source)) return;
-  const readBack = written.flatMap((entry) => (isObject(entry) && to.format.read(entry, to.provider)?.parts) || []);
+  const readBack = written.flatMap(
+    (entry) => (isObject(entry) && to.provider.envelope.messages.read(entry, to.provider)?.parts) || [],
+  );
   const [given, kept] = [parts, readBack].map(sizeOf) as [Size, Size];
   for (let count = kept.media; count < given.media; count++) {
     report(

@@ -14,7 +14,7 @@ const PLAIN: Provider = {
     list: (definitions) => [...definitions],
     choice: () => undefined,
     mediaTypes: [],
-    read: noTurns,
+    messages: { entry: "", response: "", open: noTurns, read: noTurns, write: noTurns, calls: [] },
     say: noTurns,
     reply: noTurns,
   } satisfies Envelope<Api>,

@@ -1,13 +1,15 @@
 // A response as a toolset needs it: the calls to answer, and what the history keeps before and after their replies.
 
 import { parseArguments } from "../arguments/parse.js";
-import { fingerprint } from "../base/json.js";
+import { asString, fingerprint, type JsonObject } from "../base/json.js";
 import type { Limits } from "../base/limits.js";
 import { quote } from "../base/text.js";
-import type { Provider } from "../profile/profile.js";
-import { legalName, newCallId, objectIn } from "../profile/replay.js";
-import { cutOff, type ReplayedCall, type Turn as Response, type WireCall } from "../profile/turn.js";
+import { makeCallsLegal } from "./calls.js";
+import type { MessageRules, WriteContext } from "./format.js";
 import { leakedCall } from "./leaked-call.js";
+import { dropRefused, entriesOf } from "./legal.js";
+import { type CallPart, fullNameOf, NO_ANSWER, partsOf, textPart } from "./message.js";
+import { type ModelResponse, readResponse } from "./read.js";
 
 /** What reading a turn needs to know of the tools. */
 export interface TurnTools {
@@ -17,7 +19,21 @@ export interface TurnTools {
   takesArguments(name: string): boolean;
 }
 
-/** One place where a response lists a call. Its id, name and arguments are as the model wrote them. */
+/** A call as the model wrote it. */
+export interface WireCall {
+  id?: string | undefined;
+  name: string;
+  /** An object, or JSON text. */
+  arguments?: unknown;
+  /** Why it must not run, in words for the model. */
+  halted?: string | undefined;
+  /** It is the provider's own kind of search call, and needs that kind of answer. */
+  native?: boolean;
+  /** Fields of the call that its reply must repeat. */
+  echo?: JsonObject | undefined;
+}
+
+/** One place where a response lists a call. */
 export interface ListedCall extends WireCall {
   /** The id and the name that it has in the turn's `items`, which its reply must repeat. */
   kept: { id?: string | undefined; name: string };
@@ -25,7 +41,7 @@ export interface ListedCall extends WireCall {
   repeats?: number | undefined;
 }
 
-/** A response, in no provider's shape. */
+/** A response, ready to be answered. */
 export interface Turn {
   status: "continue" | "done" | "cut-off" | "blocked";
   calls: ListedCall[];
@@ -40,90 +56,74 @@ export interface Turn {
 }
 
 /** Throws `invalid-response` for what is no response of the provider's API. */
-export function readTurn(given: unknown, provider: Provider, tools: TurnTools): Turn {
-  const { envelope, noUserAfterResult } = provider;
-  const response = envelope.read(given);
-  const listed = listCalls(response, tools.limits);
-  const replayed = response.replay ? replayedCalls(response, listed, provider, tools) : [];
-  const items = response.replay?.(replayed) ?? [];
-  const calls = listed.map((call, index) => {
-    const { id, name } = replayed[index] ?? { id: call.id, name: nameOf(call, tools) };
-    return { ...call, kept: { id, name } };
-  });
+export function readTurn(given: unknown, rules: MessageRules, tools: TurnTools): Turn {
+  const response = readResponse(given, rules);
+  const parts = response.calls.filter(({ isCustom }) => !isCustom);
+  const calls = listCalls(parts, response, tools);
+  const context: WriteContext = { rules, report() {}, reply: () => [] };
+  const items = rules.envelope.messages.history ? toItems(response, context, tools) : [];
+  for (const call of calls) call.kept = { id: call.kept.id, name: call.kept.name };
 
-  const notice = calls.length === 0 ? noticeOn(response, tools) : undefined;
-  const status = notice ? "continue" : statusOf(response);
+  const notice = response.calls.length === 0 ? noticeOn(response, tools) : undefined;
+  const status = notice ? "continue" : statusOf({ ...response, calls: parts });
   const closing: unknown[] = [];
   // Before an empty turn there may be a result too.
   const mayEndOnResult = items.length === 0 || calls.length > 0;
-  const userIsNext = notice !== undefined || status !== "continue";
-  if (noUserAfterResult && envelope.emptyTurn && mayEndOnResult && userIsNext) closing.push(envelope.emptyTurn());
-  if (notice) closing.push(envelope.say(notice));
+  if (rules.noUserAfterResult && mayEndOnResult && (notice || status !== "continue")) {
+    closing.push(...entriesOf({ role: "assistant", index: 0, parts: [textPart(NO_ANSWER)] }, context));
+  }
+  if (notice) closing.push(rules.envelope.say(notice));
   return { status, calls, items, closing, unanswered: [] };
 }
 
-function nameOf({ name, halted }: WireCall, tools: TurnTools): string {
-  return halted ? name : (tools.resolve(name) ?? name);
-}
-
-function listCalls(response: Response, limits: Limits): Omit<ListedCall, "kept">[] {
+function listCalls(parts: readonly CallPart[], response: ModelResponse, { limits }: TurnTools): ListedCall[] {
   const earlier = new Map<string, { index: number; halted: string | undefined }>();
-  const idsAreUnique = new Set(response.calls.map(({ id }) => id)).size === response.calls.length;
-  return response.calls.map((found, index) => {
-    const halted = haltedBy(response, index) ?? found.halted;
+  const idsAreUnique = new Set(parts.map(({ id }) => id)).size === parts.length;
+  return parts.map((part, index) => {
+    const { id, arguments: sent, echo } = part;
+    const [name, halted] = [fullNameOf(part), whyHalted(part, response)];
+    const call: ListedCall = { id, name, arguments: sent, halted, echo, native: part.native === "search", kept: part };
     // Without ids, two equal calls may both be meant.
-    const key = found.id && !idsAreUnique ? fingerprintOf(found, limits) : undefined;
-    const first = key ? earlier.get(key) : undefined;
-    if (first && (halted || !first.halted)) return { ...found, halted, repeats: first.index };
-    if (key) earlier.set(key, { index, halted });
-    return { ...found, halted };
+    if (!id || idsAreUnique) return call;
+    const key = fingerprintOf(part, limits);
+    const first = earlier.get(key);
+    if (first && (halted || !first.halted)) return { ...call, repeats: first.index };
+    earlier.set(key, { index, halted });
+    return call;
   });
 }
 
-function haltedBy({ ending, reason, calls }: Response, index: number): string | undefined {
-  if (ending === "finished" || ending === "paused") return undefined;
+function whyHalted(call: CallPart, { ending, reason, calls }: ModelResponse): string | undefined {
   if (ending === "blocked") return `the response was blocked (${quote(reason)})`;
-  if (ending !== "cut-off") return `the response did not succeed (${quote(reason)}). Send it again`;
+  if (ending === "aborted" || ending === "malformed")
+    return `the response did not succeed (${quote(reason)}). Send it again`;
   // Calls before the last were finished when the model moved on. The last may parse and still lack its end.
-  return index === calls.length - 1 ? cutOff(reason) : undefined;
+  const cause = ending === "cut-off" && call === calls.at(-1) ? reason : call.unfinished;
+  return cause && `the response was cut off (${quote(cause)}). Send it again, shorter if you can`;
 }
 
 /** Text that is equal for two listings of one call. */
-function fingerprintOf({ id, name, arguments: sent }: WireCall, limits: Limits): string {
-  const parsed = parseArguments(sent, limits);
-  return fingerprint([id, name, parsed.ok ? parsed.value : typeof sent === "string" && sent]);
+function fingerprintOf(call: CallPart, limits: Limits): string {
+  const parsed = parseArguments(call.arguments, limits);
+  return fingerprint([call.id, fullNameOf(call), parsed.ok ? parsed.value : asString(call.arguments)]);
 }
 
-/** The turn's calls in a form that the provider takes back. What it takes already stays as it is. */
-function replayedCalls(response: Response, calls: WireCall[], provider: Provider, tools: TurnTools): ReplayedCall[] {
-  const { envelope, callIds } = provider;
-  const given = new Set(calls.map(({ id }) => id));
-  const used = new Set<string>();
-  const fits = (id: string): boolean => !callIds || callIds.isAdvice || callIds.pattern.test(id);
-
-  const idOf = (wire: WireCall, name: string, index: number): string | undefined => {
-    let { id } = wire;
-    if (!id && envelope.hasOptionalIds) return id;
-    if (!id || used.has(id) || !fits(id)) {
-      const inForm = (made: string): string => callIds?.create(name, Number.parseInt(made, 36) % 2 ** 32) ?? made;
-      const isTaken = (made: string): boolean => used.has(inForm(made)) || given.has(inForm(made));
-      id = inForm(newCallId(JSON.stringify([response.id, index, fingerprintOf(wire, tools.limits)]), isTaken));
+/** The model's message in a form that the provider takes back. Its calls are mended in place. */
+function toItems({ id, messages, calls }: ModelResponse, context: WriteContext, tools: TurnTools): unknown[] {
+  const { rules, report } = context;
+  for (const message of messages) {
+    for (const call of partsOf(message.parts, "call")) {
+      const meant = call.namespace || call.isCustom || call.native ? undefined : tools.resolve(call.name);
+      if (meant && meant !== call.name) [call.name, message.isChanged] = [meant, true];
     }
-    used.add(id);
-    return id;
-  };
-  const argumentsOf = ({ arguments: sent, halted }: WireCall): unknown => {
-    if (objectIn(sent)) return sent;
-    const mended = parseArguments(sent, tools.limits, { mends: !halted });
-    return mended.ok ? mended.value : {};
-  };
-  return calls.map((wire, index) => {
-    const name = legalName(nameOf(wire, tools));
-    return { id: idOf(wire, name, index), name, arguments: argumentsOf(wire) };
-  });
+  }
+  const kept = dropRefused(messages, rules, report);
+  const seed = (): string => JSON.stringify([id, calls.map((call) => fingerprintOf(call, tools.limits))]);
+  makeCallsLegal(kept, rules, report, { seed });
+  return kept.flatMap((message) => entriesOf(message, context));
 }
 
-function statusOf({ ending, calls }: Response): Turn["status"] {
+function statusOf({ ending, calls }: ModelResponse): Turn["status"] {
   if (ending === "blocked") return "blocked";
   if (ending === "aborted") return "cut-off";
   if (calls.length > 0 || ending === "paused") return "continue";
@@ -131,7 +131,7 @@ function statusOf({ ending, calls }: Response): Turn["status"] {
 }
 
 /** Tells the model of a call that failed to form, which it would take for made. */
-function noticeOn({ ending, reason, text }: Response, tools: TurnTools): string | undefined {
+function noticeOn({ ending, reason, text }: ModelResponse, tools: TurnTools): string | undefined {
   if (ending === "malformed")
     return `Your last turn held no tool call that could be read (${quote(reason)}), so nothing ran. Send it again, in valid form.`;
   const name = ending === "finished" ? leakedCall(text) : undefined;

@@ -1,10 +1,10 @@
 import { requireOption } from "../base/errors.js";
 import type { JsonObject } from "../base/json.js";
 import type { SchemaNote } from "../base/notes.js";
+import type { MessageFormat, MessageRules } from "../messages/format.js";
 import type { Content } from "../results/content.js";
 import type { MediaLimits } from "../results/media-limits.js";
 import type { Dialect } from "../wire/dialect.js";
-import type { Turn } from "./turn.js";
 
 /** The types of one provider's API. */
 export interface Api {
@@ -26,6 +26,8 @@ export interface Api {
   turn: unknown;
   /** A message of plain text. */
   message: unknown;
+  /** An entry that a move or a repair writes, where the request holds the history. */
+  entry?: unknown;
   /** The request's tool-choice field. */
   choice: unknown;
   /** What a request asks for structured output with, where the API has it. */
@@ -60,16 +62,12 @@ export interface Envelope<Types extends Api> {
   define(tool: WireTool): Types["definition"];
   /** Gives an array that the caller may keep and change. */
   list(definitions: readonly Types["definition"][]): Types["tool"][];
-  /** Throws `ToolwireError` if it is not this API's response. */
-  read(response: unknown): Turn;
+  /** The reader and the writer of responses and histories. */
+  messages: MessageFormat;
   /** A message from the user. */
   say(text: string): Types["message"];
-  /** For `noUserAfterResult`: a message from the model that says nothing. */
-  emptyTurn?(): Types["message"];
   /** The API's form of a choice, in which a tool has its wire name. `undefined` where it has none. */
   choice(choice: Choice): Types["choice"] | undefined;
-  /** Calls need no id, since replies are paired with them by name and order. */
-  hasOptionalIds?: true;
   /** A failed result has a flag, though its text says so too. */
   flagsErrors?: boolean | undefined;
   /** The types of media that a tool's result can hold. */
@@ -90,10 +88,10 @@ export interface Envelope<Types extends Api> {
 }
 
 /** What a profile holds: one API's envelope, and the dialect of the model behind it. */
-export interface Provider<Types extends Api = Api> {
-  /** As users know it, for messages. */
-  name: string;
+export interface Provider<Types extends Api = Api> extends MessageRules {
   envelope: Envelope<Types>;
+  /** Who writes the model's turns, where that can differ on one API. Only the same author can read their reasoning. */
+  author?: string;
   dialect: Dialect;
   /** The dialect of strict tools, or the reason why there is none though `strict` can be asked for. */
   strictDialect?: Dialect | string;
@@ -113,8 +111,6 @@ export interface Provider<Types extends Api = Api> {
   searchMode?: "deferred" | "additional" | "pair" | "append";
   /** The provider's own sandbox can call tools from code. */
   hasProgrammaticCalls?: boolean;
-  /** A change to `tools` or to an earlier message makes later reasoning invalid, or may where no model is named. */
-  bindsReasoning?: boolean;
   /** A request whose tools, deferred ones included, take more bytes as JSON is refused. */
   maxToolBytes?: number;
   /** The model cannot see, so a result's media are only named. */
@@ -123,33 +119,9 @@ export interface Provider<Types extends Api = Api> {
   refusesChoice?(choice: Choice): string | undefined;
   /** The search tool's name, where the provider reserves the usual one. */
   searchToolName?: string;
-  /** A user's message may not come straight after a tool's result. */
-  noUserAfterResult?: boolean;
-  /** A system message may not come straight after the model's turn or a result. */
-  noSystemAfterModel?: boolean;
-  /** Another vendor than the API's own serves the model, and gives ids of its own form. */
-  isThirdParty?: boolean;
-  callIds?: CallIds;
-  /** What stands in for the signature that the model wants on the calls of a history that it did not write. */
-  thoughtSignature?: string;
-  /** With thinking on, the turn of a tool loop must open with the model's own thinking. */
-  thinksFirst?: boolean;
-  /** An assistant's message with calls must have `reasoning_content`, unless that is among `refusedFields`. */
-  needsReasoningContent?: boolean;
-  /** The fields that an assistant's message may not have in a request. */
-  refusedFields?: readonly string[];
   /** The tools go to an MCP host, which also takes those that are for an application's interface, or for tasks. */
   isHost?: boolean;
   notes?: SchemaNote[];
-}
-
-/** The form that the ids of calls must have. */
-export interface CallIds {
-  pattern: RegExp;
-  /** The model does best with this form, but another is not refused. */
-  isAdvice?: true;
-  /** An id for a call to this tool. Each `index`, a whole number below 2^32, gives another. */
-  create(wireName: string, index: number): string;
 }
 
 /** Registered, so that a profile from the ES module build works in the CommonJS one. */

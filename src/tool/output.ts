@@ -4,9 +4,9 @@ import { copyJson, isBlank, isObject } from "../base/json.js";
 import { isFarTooDeep } from "../base/json-text.js";
 import type { Note } from "../base/notes.js";
 import { clip, joinText, messageOf, quote } from "../base/text.js";
+import { type ModelResponse, readResponse } from "../messages/read.js";
 import type { Issue } from "../policy/issues.js";
 import { type Api, type Profile, providerOf } from "../profile/profile.js";
-import type { Turn } from "../profile/turn.js";
 import { type InferOutput, jsonSchemaOf, validateAtOnce } from "../schema/standard.js";
 import { notesOn } from "./convert.js";
 import { decodeArguments } from "./decode.js";
@@ -73,7 +73,7 @@ export function adaptOutput<Given extends object, Types extends Api>(
       ...(provider.notes ?? []).map((found) => ({ tool: name, ...found })),
     ],
     decode(response) {
-      const turn = envelope.read(response);
+      const turn = readResponse(response, provider);
       const result = faultIn(turn) ?? decodeAnswer(turn.answer ?? turn.text, converted, schema);
       return result as OutputResult<InferOutput<Given>>;
     },
@@ -81,7 +81,7 @@ export function adaptOutput<Given extends object, Types extends Api>(
 }
 
 /** Asked before the text is parsed, since the start of an answer can be valid JSON too. */
-function faultIn({ ending, reason, refusal, calls, text, answer = text }: Turn): OutputResult | undefined {
+function faultIn({ ending, reason, refusal, calls, text, answer = text }: ModelResponse): OutputResult | undefined {
   if (ending === "blocked") return failure("refused", `The answer was refused: ${quote(refusal || reason, 1_000)}.`);
   if (ending !== "finished") return failure("incomplete", `The answer was not finished (${quote(reason)}).`);
   if (calls.length > 0) return failure("incomplete", "There is no answer yet: the response calls tools.");

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../base/json.js";
 import type { Note } from "../base/notes.js";
 import type { ToolInfo } from "../catalog/tool-info.js";
-import type { Api, Choice } from "../profile/profile.js";
+import type { Api, Choice, Profile } from "../profile/profile.js";
 import type { Card } from "../search/card.js";
 import type {
   Call,
@@ -37,7 +37,7 @@ export interface Toolset<
   Server = string | undefined,
   Search = SearchOptions | undefined,
   Remote = Server,
-> {
+> extends Partial<Profile<Types>> {
   /** The request's `tools` field. Read it for each request: with a search, it grows. */
   readonly tools: (Types["tool"] | IfNative<Search, Types["nativeTool"]>)[];
   /** All that was relaxed, renamed or left out. It may grow when tools are searched for or loaded. */

@@ -12,7 +12,7 @@ const withResult = (result) => [
   results({ id: "a", name: "get_weather", ...result }),
 ];
 
-describe.each(PLAIN)("through $label and back,", ({ label }) => {
+describe.each(PLAIN.filter(({ api }) => api !== "anthropic"))("through $label and back,", ({ label }) => {
   const roundTrip = (given) => move(move(given, "Anthropic", label).history, label, "Anthropic").history;
 
   it.each(["image", "pdf"])("a user's %s keeps its bytes", (media) => {
@@ -160,7 +160,7 @@ describe("text", () => {
     ["Gemini", { parts: [{ hologram: {} }] }],
     ["Converse", { role: "user", content: [{ hologram: {} }] }],
   ])("in a block that %s may add one day is dropped, with a note", (label, entry) => {
-    expect(move([entry], label, "Chat")).toMatchObject({ history: [], notes: [{ index: 0, code: "dropped" }] });
+    expect(move([entry], label, "Kimi")).toMatchObject({ history: [], notes: [{ index: 0, code: "dropped" }] });
   });
 
   it("is made up for an empty result", () => {

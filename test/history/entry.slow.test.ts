@@ -10,5 +10,5 @@ async function historyFilesIn(...entryPoints) {
 
 it("a program that does not import toolwire/history has none of its code", async () => {
   expect(await historyFilesIn("src/index.ts", "providers/index.ts", "src/mcp/index.ts")).toEqual([]);
-  expect(await historyFilesIn("providers/history.ts")).toContain("src/history/move.ts");
+  expect(await historyFilesIn("src/history/index.ts")).toContain("src/history/move.ts");
 });

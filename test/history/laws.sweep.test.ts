@@ -8,7 +8,9 @@ import { spelledOn } from "./spellings.js";
 import { PLAIN, SIDES } from "./support.js";
 
 const [FIRST, COUNT] = bySuite({ quick: [0, 1], slow: [1, 10] });
-const EVERY_PAIR = SIDES.flatMap((from) => SIDES.map((to) => [from, to]));
+/** Profiles that differ only in their schemas are for one kind of model, whose history needs no more than a repair. */
+const kindOf = ({ label }) => label.replace(/ strict| OpenAPI/, "");
+const EVERY_PAIR = SIDES.flatMap((from) => SIDES.filter((to) => kindOf(to) !== kindOf(from)).map((to) => [from, to]));
 // Every eighth still has each profile on each side.
 const PAIRS = bySuite({ quick: EVERY_PAIR.filter((_, at) => at % 8 === 0), slow: EVERY_PAIR });
 

@@ -22,7 +22,7 @@ it.each(PLAIN)("what is no history of $label throws, and names the index", ({ la
   expect(() => move({ messages: [] }, label, "Chat")).toThrow(failure("invalid-history", /must be an array/));
   for (const other of PLAIN.filter((side) => side.api !== api)) {
     expect(() => move(spell(other.api, STEPS), label, "Chat")).toThrow(
-      failure("invalid-history", /at index [01] .* It looks like/),
+      failure("invalid-history", /at index [01] .* Give the toolset of the API/),
     );
   }
 });

@@ -5,7 +5,7 @@ import { describe, expect, it } from "vitest";
 import { object, text } from "../support/tools.js";
 import { transcriptOf } from "./judge.js";
 import { calls, results, says, spell, user } from "./spell.js";
-import { codesOf, move, PLAIN, sideNamed, TOOLS, toolsetOf } from "./support.js";
+import { codesOf, move, PLAIN, TOOLS, toolsetOf } from "./support.js";
 
 const loop = (name, args, id = "a") => [user("Go."), calls({ id, name, args }), results({ id, name, text: "Done." })];
 
@@ -51,7 +51,7 @@ it.each([
 });
 
 describe("a call", () => {
-  const moved = (name, args, to = toolsetOf("Chat"), from = sideNamed("Chat").twin) => {
+  const moved = (name, args, to = toolsetOf("Chat"), from = toolsetOf("Gemini on Chat")) => {
     const { history, notes } = moveHistory(spell("chat", loop(name, args)), { from, to });
     const [call] = transcriptOf("chat", history).calls;
     return [call.name, call.args, ...codesOf(notes)];
@@ -61,12 +61,7 @@ describe("a call", () => {
     ["with a placeholder shows what its tool got", "list_issues", { level: "" }, ["list_issues", {}, "1 changed"]],
     ["that is refused keeps what it said", "save_issue", { id: "x" }, ["save_issue", { id: "x" }, "1 kept"]],
     ["to an unknown tool keeps it too", "my.tool", { a: null }, ["my_tool", { a: null }, "1 kept", "1 changed"]],
-    [
-      "keeps broken text in an object",
-      "save_issue",
-      '{"id',
-      ["save_issue", { invalid_arguments: '{"id' }, "1 kept", "1 changed"],
-    ],
+    ["keeps broken text in an object", "save_issue", '{"id', ["save_issue", { invalid_arguments: '{"id' }, "1 kept"]],
   ])("%s", (_, name, args, expected) => expect(moved(name, args)).toEqual(expected));
 
   it("follows a tool to its new wire name", () => {

@@ -120,7 +120,7 @@ describe("on Chat", () => {
     const { history, notes } = repair(given, "Chat");
     expect([history, codesOf(notes)]).toEqual([
       [{ role: "assistant", content: "Hi.", name: "bot" }],
-      ["0 dropped", "1 dropped"],
+      ["0 changed", "1 dropped"],
     ]);
   });
 

@@ -57,7 +57,7 @@ export const SIDES = [
   { label: "Converse Mistral", api: "converse", profile: bedrockConverse({ family: "mistral" }), ...MISTRAL },
 ].map((side) => {
   const create = () => createToolset(TOOLS, side.profile, { search: side.search });
-  // From the `twin`, which is no fork, a history is moved and not repaired.
+  // The `twin` is equal, but no fork.
   return { ...side, toolset: create(), twin: create() };
 });
 

@@ -1,10 +1,11 @@
+import type { JsonObject } from "../../../src/base/json.js";
 import { type Answer, type Envelope, type Profile, toProfile, type WireTool } from "../../../src/profile/profile.js";
 import { type Content, keepMedia } from "../../../src/results/content.js";
 import type { Field } from "../../envelope.js";
 import { ANTHROPIC_MEDIA } from "../../media.js";
 import { ANTHROPIC_STRICT } from "../dialects.js";
 import { type AnthropicOptions, rulesFor } from "../options.js";
-import { readMessage } from "./response.js";
+import { ANTHROPIC_MESSAGES } from "./messages.js";
 
 interface Tool {
   name: string;
@@ -30,6 +31,12 @@ interface ToolResult {
   toolset_name?: string;
 }
 
+type EntryBlock =
+  | Exclude<Block, { type: "tool_reference" }>
+  | { type: "image"; source: { type: "url"; url: string } }
+  | { type: "document"; source: { type: "url"; url: string } }
+  | { type: "tool_use"; id: string; name: string; input: JsonObject };
+
 type AssistantMessage<Given> = { role: "assistant"; content: Field<Field<Given, "content">, number>[] };
 
 /** The types of Anthropic's Messages API, as in `Toolset<AnthropicMessages>`. */
@@ -45,6 +52,7 @@ export interface AnthropicMessages {
   given: unknown;
   turn: AssistantMessage<this["given"]>;
   message: { role: "user"; content: string };
+  entry: this["reply"] | { role: "user"; content: EntryBlock[] } | { role: "assistant"; content: EntryBlock[] };
   choice: { type: "auto" } | { type: "any" } | { type: "none" } | { type: "tool"; name: string };
 }
 
@@ -55,7 +63,7 @@ function define({ name, description, parameters, strict }: WireTool): Tool {
 const envelope: Envelope<AnthropicMessages> = {
   define,
   list: (definitions) => [...definitions],
-  read: readMessage,
+  messages: ANTHROPIC_MESSAGES,
   say: (content) => ({ role: "user", content }),
   choice: (choice) =>
     typeof choice === "object" ? { type: "tool", ...choice } : { type: choice === "required" ? "any" : choice },

@@ -1,71 +1,74 @@
 import { asString, isBlank, type JsonObject } from "../../../src/base/json.js";
-import type { HistoryFormat, WriteContext } from "../../../src/history/format.js";
-import { type ContentPart, type Part, partsOf, type ResultPart } from "../../../src/history/message.js";
-import { objectIn } from "../../../src/profile/replay.js";
-import { objectAt, objectsIn, textIn } from "../../envelope.js";
+import type { CallShape, MessageFormat, OpenedResponse, WriteContext } from "../../../src/messages/format.js";
+import { type ContentPart, type Part, partsOf, type ResultPart } from "../../../src/messages/message.js";
 import {
+  entryOf,
   IMAGES_AND_PDF,
   isRefusedResult,
   mediaPart,
   originOf,
   otherPart,
   partAt,
+  readCall,
   readContent,
-} from "../../history-parts.js";
-import type { AnthropicMessages } from "./definitions.js";
+  reasoningPart,
+  writeCall,
+} from "../../blocks.js";
+import { endingOf } from "../../ending.js";
+import { objectAt, objectsIn, textOfBlocks } from "../../envelope.js";
 
-type Reply = AnthropicMessages["reply"];
-type Block =
-  | Exclude<Reply["content"][number]["content"][number], { type: "tool_reference" }>
-  | { type: "image"; source: { type: "url"; url: string } }
-  | { type: "document"; source: { type: "url"; url: string } }
-  | { type: "tool_use"; id: string; name: string; input: JsonObject };
+const TOOL_USE: CallShape = { type: "tool_use", idKey: "id", argumentsKey: "input" };
 
-/** An entry of a moved history, for Anthropic's `messages`. */
-export type AnthropicEntry = Reply | { role: "user"; content: Block[] } | { role: "assistant"; content: Block[] };
-
-/** The history of Anthropic's Messages API. */
-export const ANTHROPIC_HISTORY: HistoryFormat = {
+/** The messages of Anthropic's Messages API. */
+export const ANTHROPIC_MESSAGES: MessageFormat = {
   entry: "an Anthropic message",
-  read(message) {
-    const { role, content } = message;
-    const parts = readContent(content, readBlock);
-    if (!parts || (role !== "user" && role !== "assistant" && role !== "system")) return undefined;
-    return { role, parts, ...originOf(message, "role", "content", "type", "id") };
-  },
+  response: "an Anthropic message, with a content array",
+  open,
+  read: (message) => entryOf(message, message.role, readContent(message.content, readBlock), "content", "type", "id"),
   write: ({ role, parts, source }, context) => [
     { ...source, role, content: parts.map((part) => writeBlock(part, context)) },
   ],
-  callId: /^[\w-]+$/,
-  callName: /^[\w-]{1,128}$/,
-  results: "next message",
-  // "does not support assistant message prefill"
-  userComesLast: true,
-  mediaTypes: IMAGES_AND_PDF,
-  links: ["image", "file"],
-  thinkingField: "`thinking`",
-  // "The block is bound to a different conversation"
-  boundReasoning: {
-    kinds: ["thinking", "redacted_thinking"],
-    advice:
-      'Newer models refuse thinking that follows a repair. Set `thinking.block_binding.prefix_mismatch_behavior` to "drop_block".',
+  calls: [TOOL_USE],
+  history: {
+    callId: /^[\w-]+$/,
+    callName: /^[\w-]{1,128}$/,
+    results: "next message",
+    // "does not support assistant message prefill"
+    userComesLast: true,
+    mediaTypes: IMAGES_AND_PDF,
+    links: ["image", "file"],
   },
 };
 
+function open({ id, type, content, stop_reason, stop_details }: JsonObject): OpenedResponse | undefined {
+  // Ollama's Messages API gives an empty turn no array.
+  if (!Array.isArray(content) && (content || type !== "message")) return undefined;
+  // It is null until a stream has ended.
+  const { reason, ending } = endingOf(
+    stop_reason === null ? "unfinished" : (asString(stop_reason) ?? "end_turn"),
+    "cut-off",
+  );
+  const all = objectsIn(content);
+  const answered = new Set(all.map(({ tool_use_id }) => tool_use_id));
+  const isOpen = ({ type, id }: JsonObject): boolean =>
+    /^(?:server|mcp)_tool_use$/.test(String(type)) && !answered.has(id);
+  // What comes before the last fallback block is from a model that then declined. Its calls get no result.
+  const start = all.findLastIndex(({ type }) => type === "fallback");
+  const isSpent = (block: JsonObject): boolean =>
+    /thinking$|^connector_text$|^tool_use$/.test(String(block.type)) || isOpen(block);
+  // The server finishes its own open calls only in a turn that it means to go on with.
+  const goesOn = ending === "paused" || ending === "finished" || ending === "calling";
+  const blocks = all.filter((block, at) => (at < start ? !isSpent(block) : goesOn || !isOpen(block)));
+  const refusal = asString(objectAt(stop_details).explanation);
+  return { id, reason, ending, refusal, entries: [{ role: "assistant", content: blocks }] };
+}
+
 function readBlock(block: JsonObject): Part | undefined {
-  if (block.type === "tool_result") return readResult(block);
-  if (block.type !== "tool_use") return readContentBlock(block);
-  const { id, name, input, toolset_name } = block;
-  return {
-    type: "call",
-    id: asString(id),
-    name: asString(name) ?? "",
-    namespace: asString(toolset_name),
-    echo: toolset_name ? { toolset_name } : undefined,
-    arguments: input,
-    isRefused: typeof input === "string",
-    ...originOf(block, "type", "id", "name", "input", "toolset_name", "caller"),
-  };
+  const { type, toolset_name } = block;
+  if (type === "tool_result") return readResult(block);
+  if (type !== "tool_use") return readContentBlock(block);
+  const echo = toolset_name ? { toolset_name } : undefined;
+  return { ...readCall(block, TOOL_USE, "toolset_name", "caller"), namespace: asString(toolset_name), echo };
 }
 
 function readResult(block: JsonObject): ResultPart | undefined {
@@ -106,10 +109,13 @@ function readContentBlock(block: JsonObject): ContentPart | undefined {
       return asText(lines(block.title, block.context, asString(body), ...objectsIn(body).map(textOrType)));
     }
     case "search_result":
-      return asText(lines(block.title, block.source, textIn(objectsIn(content))));
+      return asText(lines(block.title, block.source, textOfBlocks(content)));
     // The summary is all that is left of the conversation before it.
     case "compaction":
       return typeof content === "string" ? asText(content) : otherPart(block);
+    case "thinking":
+    case "redacted_thinking":
+      return reasoningPart(block, type);
     case "tool_reference":
       return loading([block]);
     case "tool_search_tool_result":
@@ -129,11 +135,9 @@ function lines(...texts: unknown[]): string {
 
 function writeBlock(part: Part, { reply }: WriteContext): unknown {
   const { source } = part;
-  if (part.type === "call") {
-    return { ...source, type: "tool_use", id: part.id, name: part.name, input: objectIn(part.arguments) };
-  }
+  if (part.type === "call") return writeCall(part, TOOL_USE);
   if (part.type === "result") {
-    return source ? { ...source, tool_use_id: part.call?.id } : (reply([part]) as Reply[])[0]?.content[0];
+    return source ? { ...source, tool_use_id: part.call?.id } : objectsIn(objectAt(reply([part])[0]).content)[0];
   }
   if (source || part.type === "other") return source;
   if (part.type === "text") return { type: "text", text: part.text };

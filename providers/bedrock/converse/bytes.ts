@@ -1,8 +1,8 @@
 // JSON has no bytes, so a stored history holds base64, or what `JSON.stringify` makes of a `Uint8Array` or a `Buffer`.
 
 import { isObject, type JsonObject } from "../../../src/base/json.js";
-import type { Message } from "../../../src/history/message.js";
-import type { OnHistoryNote } from "../../../src/history/notes.js";
+import type { Message } from "../../../src/messages/message.js";
+import type { OnHistoryNote } from "../../../src/messages/notes.js";
 import { objectAt } from "../../envelope.js";
 
 /** Where a block holds bytes. */
@@ -28,7 +28,7 @@ function bytesIn(stored: object): Uint8Array {
 }
 
 /** The SDK throws on what `JSON.stringify` made of bytes. Base64 stays, since it is what the API itself takes. */
-export function restoreBytes(messages: Message[], report: OnHistoryNote): void {
+export function restoreBytes(messages: readonly Message[], report: OnHistoryNote): void {
   for (const message of messages) {
     for (const part of message.parts) {
       const block = part.source && withBytes(part.source);

@@ -1,8 +1,8 @@
 import { requireOneOf } from "../../../src/base/errors.js";
 import { schemaNote } from "../../../src/base/notes.js";
 import { quote } from "../../../src/base/text.js";
+import { hashedId } from "../../../src/messages/calls.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
-import { NO_ANSWER, newCallId } from "../../../src/profile/replay.js";
 import { type Content, toBytes } from "../../../src/results/content.js";
 import { combineDialects } from "../../../src/wire/dialect.js";
 import { ANTHROPIC_STRICT } from "../../anthropic/dialects.js";
@@ -19,7 +19,7 @@ import {
   converseRules,
   IMAGES,
 } from "../families.js";
-import { readConverse } from "./response.js";
+import { CONVERSE_MESSAGES, type DOCUMENT_TYPES } from "./messages.js";
 
 interface Tool {
   toolSpec: { name: string; description?: string; inputSchema: { json: { type: "object" } }; strict?: true };
@@ -37,6 +37,13 @@ interface ToolResult {
   content: Block[];
   status?: "error";
 }
+
+type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+type EntryBlock =
+  | Block
+  | { toolResult: ToolResult }
+  | { document: { format: keyof typeof DOCUMENT_TYPES; name: string; source: { bytes: Uint8Array } } }
+  | { toolUse: { toolUseId: string; name: string; input: { [key: string]: Json } } };
 
 type MessageOf<Given> = Given extends { output?: unknown } ? Field<Field<Given, "output">, "message"> : never;
 type Nothing = Record<string, never>;
@@ -56,6 +63,7 @@ export interface BedrockConverse {
   given: unknown;
   turn: MessageOf<this["given"]>;
   message: { role: "user" | "assistant"; content: { text: string }[] };
+  entry: { role: "user" | "assistant"; content: EntryBlock[] };
   choice: { auto: Nothing } | { any: Nothing } | { tool: { name: string } };
 }
 
@@ -73,9 +81,8 @@ function envelopeFor({ mediaTypes, hasStatus }: ConverseRules): Envelope<Bedrock
       toolSpec: { name, ...(description && { description }), inputSchema: { json }, ...(strict && { strict }) },
     }),
     list: (definitions) => [...definitions],
-    read: readConverse,
+    messages: CONVERSE_MESSAGES,
     say: (text) => ({ role: "user", content: [{ text }] }),
-    emptyTurn: () => ({ role: "assistant", content: [{ text: NO_ANSWER }] }),
     choice: (choice) =>
       typeof choice === "object"
         ? { tool: choice }
@@ -94,7 +101,7 @@ function toBlocks(piece: Content, place: string): Block[] {
   if (piece.mimeType !== "application/pdf")
     return [{ image: { format: piece.mimeType.replace("image/", "") as ImageFormat, source } }];
   // "Messages can't contain duplicate document names", and a document needs a text beside it.
-  const name = `result ${newCallId(place, () => false)}`;
+  const name = `result ${hashedId(place)}`;
   return [{ text: `[${piece.label} attached]` }, { document: { format: "pdf", name, source } }];
 }
 
@@ -135,6 +142,7 @@ export function bedrockConverse(options: BedrockOptions = {}): Profile<BedrockCo
     ...own,
     dialect: combineDialects(CONVERSE, own.dialect),
     strict,
+    author: family ?? model,
     notes: family ? [] : [schemaNote("model-unknown", unknown)],
   };
   const mediaTypes = options.images ? [...new Set([...IMAGES, ...own.mediaTypes])] : own.mediaTypes;

@@ -1,38 +1,28 @@
 import { asString, getOwn, isBlank, isObject, type JsonObject } from "../../../src/base/json.js";
 import { quote } from "../../../src/base/text.js";
-import type { HistoryFormat, WriteContext } from "../../../src/history/format.js";
-import type { ContentPart, MediaPart, Message, Part, ResultPart } from "../../../src/history/message.js";
-import { objectIn } from "../../../src/profile/replay.js";
+import type { CallShape, MessageFormat, WriteContext } from "../../../src/messages/format.js";
+import type { ContentPart, MediaPart, Message, Part, ResultPart } from "../../../src/messages/message.js";
 import { toBytes } from "../../../src/results/content.js";
 import { asText } from "../../../src/results/json-text.js";
-import { objectAt, objectsIn, textIn } from "../../envelope.js";
 import {
+  entryOf,
   IMAGES_AND_PDF,
   isRefusedResult,
   mediaPart,
   originOf,
   otherPart,
   readBlocks,
+  readCall,
   readFailure,
-} from "../../history-parts.js";
+  reasoningPart,
+  writeCall,
+} from "../../blocks.js";
+import { endingOf } from "../../ending.js";
+import { objectAt, objectsIn, textOfBlocks } from "../../envelope.js";
 import { restoreBytes, toBase64 } from "./bytes.js";
-import type { BedrockConverse } from "./definitions.js";
 
-type Reply = BedrockConverse["reply"];
-type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
-type Block =
-  | Reply["content"][number]
-  | Reply["content"][number]["toolResult"]["content"][number]
-  | { document: { format: keyof typeof DOCUMENT_TYPES; name: string; source: { bytes: Uint8Array } } }
-  | { toolUse: { toolUseId: string; name: string; input: { [key: string]: Json } } };
-
-/** An entry of a moved history, for Converse's `messages`. */
-export interface ConverseEntry {
-  role: "user" | "assistant";
-  content: Block[];
-}
-
-const DOCUMENT_TYPES = {
+/** By the `format` of a document. */
+export const DOCUMENT_TYPES = {
   pdf: "application/pdf",
   doc: "application/msword",
   docx: "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
@@ -42,49 +32,51 @@ const DOCUMENT_TYPES = {
 
 const isDocument = (part: Part): boolean => part.type === "media" && !part.image;
 
-/** The history of Bedrock's Converse API. */
-export const CONVERSE_HISTORY: HistoryFormat = {
+const TOOL_USE: CallShape = { within: "toolUse", idKey: "toolUseId", hasIdWithin: true, argumentsKey: "input" };
+
+/** What Bedrock throws, mostly on Nova, where another model would stop with `malformed_tool_use`. */
+const BAD_CALL = "Model produced invalid sequence as part of ToolUse";
+
+/** The messages of Bedrock's Converse API. */
+export const CONVERSE_MESSAGES: MessageFormat = {
   entry: "a Converse message",
-  read(message, { envelope }) {
-    const { role } = message;
-    const parts = readBlocks(message.content, (block) => readBlock(block, envelope.flagsErrors));
-    if (!parts || (role !== "user" && role !== "assistant" && role !== "system")) return undefined;
-    return { role, parts, ...originOf(message, "role", "content") };
+  response: "the output of a ConverseCommand, with output.message",
+  open({ message: failure, output, stopReason, $metadata }) {
+    if (asString(failure)?.includes(BAD_CALL)) return { ...endingOf("malformed_tool_use", "cut-off"), entries: [] };
+    if (!isObject(output)) return undefined;
+    const message = objectAt(output.message);
+    const entries = [{ ...message, role: "assistant", content: objectsIn(message.content) }];
+    return { id: objectAt($metadata).requestId, ...endingOf(asString(stopReason) ?? "end_turn", "cut-off"), entries };
   },
-  repair: restoreBytes,
+  read(message, { envelope }) {
+    const parts = readBlocks(message.content, (block) => readBlock(block, envelope.flagsErrors));
+    return entryOf(message, message.role, parts, "content");
+  },
   write: writeMessage,
-  // "A conversation must alternate between user and assistant roles."
-  rolesAlternate: true,
-  callId: /^[\w-]{1,64}$/,
-  callName: /^[\w-]{1,64}$/,
-  results: "next message",
-  // Only Claude and Qwen take a history that opens with the model.
-  userComesFirst: true,
-  userComesLast: true,
-  mediaTypes: [...IMAGES_AND_PDF, ...Object.values(DOCUMENT_TYPES)],
-  links: [],
-  // Claude refuses a document beside a result.
-  cannotFollowResult: ({ parts }) => parts.some(isDocument),
-  thinkingField: "Claude's `thinking`, in `additionalModelRequestFields`,",
-  // "The toolConfig field must be defined when using toolUse and toolResult content blocks."
-  needsTools: true,
+  mend: (messages, _rules, report) => restoreBytes(messages, report),
+  calls: [TOOL_USE],
+  history: {
+    callId: /^[\w-]{1,64}$/,
+    callName: /^[\w-]{1,64}$/,
+    results: "next message",
+    // "A conversation must alternate between user and assistant roles."
+    rolesAlternate: true,
+    // Only Claude and Qwen take a history that opens with the model.
+    userComesFirst: true,
+    userComesLast: true,
+    mediaTypes: [...IMAGES_AND_PDF, ...Object.values(DOCUMENT_TYPES)],
+    // Claude refuses a document beside a result.
+    cannotFollowResult: ({ parts }) => parts.some(isDocument),
+    // "The toolConfig field must be defined when using toolUse and toolResult content blocks."
+    needsTools: true,
+  },
 };
 
 function readBlock(block: JsonObject, flagsErrors = false): Part | undefined {
   const { toolUse: call, toolResult: result } = block;
   // Bedrock runs a server tool itself, and gives its result a type.
   if (isObject(result) && !result.type) return readResult(block, flagsErrors);
-  if (!isObject(call) || call.type === "server_tool_use") return readContentBlock(block);
-  const { toolUseId, name, input } = call;
-  const isRefused = typeof input === "string";
-  return {
-    type: "call",
-    id: asString(toolUseId),
-    name: asString(name) ?? "",
-    arguments: input,
-    isRefused,
-    source: block,
-  };
+  return isObject(call) && call.type !== "server_tool_use" ? readCall(block, TOOL_USE) : readContentBlock(block);
 }
 
 function readResult(source: JsonObject, flagsErrors: boolean): ResultPart | undefined {
@@ -118,12 +110,14 @@ function readContentBlock(block: JsonObject): ContentPart | undefined {
       return typeof body === "string"
         ? { type: "text", text: body, isRefused: isBlank(body), source: block }
         : undefined;
+    case "reasoningContent":
+      return reasoningPart(block, kind);
     case "json":
       return made(JSON.stringify(body));
     case "citationsContent":
-      return { type: "text", text: textIn(objectsIn(content)), extras: ["citations"], source: block };
+      return { type: "text", text: textOfBlocks(content), extras: ["citations"], source: block };
     case "searchResult":
-      return made([title, source, textIn(objectsIn(content))].map((line) => asText(line)).join("\n"));
+      return made([title, source, textOfBlocks(content)].map((line) => asText(line)).join("\n"));
     case "guardContent":
       return isObject(text) ? made(asText(text.text)) : otherPart(block, kind);
     case "image":
@@ -131,7 +125,7 @@ function readContentBlock(block: JsonObject): ContentPart | undefined {
     case "video":
     case "document": {
       const { bytes, text, content } = objectAt(source);
-      if (text || content) return made(`${asText(name)}\n${asString(text) ?? textIn(objectsIn(content))}`);
+      if (text || content) return made(`${asText(name)}\n${asString(text) ?? textOfBlocks(content)}`);
       if (!bytes) return { type: "other", kind, isUpload: true, source: block };
       const type = kind === "document" ? (getOwn(DOCUMENT_TYPES, String(format)) ?? "text/plain") : `${kind}/${format}`;
       const { extras } = originOf(objectAt(body), "format", "source", "name");
@@ -156,12 +150,9 @@ function writeMessage({ role, parts, source, index }: Message, context: WriteCon
 
 function writeBlock(part: Part, { reply }: WriteContext): unknown {
   const { source } = part;
-  if (part.type === "call") {
-    const { id: toolUseId, name } = part;
-    return { toolUse: { ...objectAt(source?.toolUse), toolUseId, name, input: objectIn(part.arguments) } };
-  }
+  if (part.type === "call") return writeCall(part, TOOL_USE);
   if (part.type === "result") {
-    if (!source) return (reply([part]) as Reply[])[0]?.content[0];
+    if (!source) return objectsIn(objectAt(reply([part])[0]).content)[0];
     return { toolResult: { ...objectAt(source.toolResult), toolUseId: part.call?.id } };
   }
   return source ?? { text: part.type === "text" ? part.text : "" };

@@ -6,7 +6,12 @@ import { GEMINI_MEDIA } from "../../media.js";
 import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { GEMINI, GEMINI_OPENAPI, GEMINI_OUTPUT } from "../dialects.js";
 import { type Declaration, defineOpenApi, type FunctionResponse, listDeclarations, toResponse } from "../functions.js";
-import { readCandidate } from "./response.js";
+import { GEMINI_MESSAGES } from "./messages.js";
+
+type EntryPart =
+  | { text: string }
+  | { inlineData: { mimeType: string; data: string } }
+  | { functionCall: { id: string; name: string; args: JsonObject }; thoughtSignature?: string };
 
 /** The types of Gemini's `generateContent`, as in `Toolset<GeminiGenerateContent>`. */
 export interface GeminiGenerateContent {
@@ -21,6 +26,7 @@ export interface GeminiGenerateContent {
   given: unknown;
   turn: Field<Field<Field<this["given"], "candidates">, number>, "content">;
   message: { role: "user"; parts: { text: string }[] };
+  entry: this["reply"] | { role: "user" | "model"; parts: EntryPart[] };
   /** For `config.toolConfig`. Its `mode` is left untyped, as the `type` of `parameters` is. */
   choice: { functionCallingConfig: { allowedFunctionNames?: string[] } };
 }
@@ -29,7 +35,7 @@ const MODES = { auto: "AUTO", required: "ANY", none: "NONE" };
 
 const envelope: Omit<Envelope<GeminiGenerateContent>, "define"> = {
   list: listDeclarations,
-  read: readCandidate,
+  messages: GEMINI_MESSAGES,
   say: (text) => ({ role: "user", parts: [{ text }] }),
   choice(choice) {
     const isNamed = typeof choice === "object";
@@ -39,7 +45,6 @@ const envelope: Omit<Envelope<GeminiGenerateContent>, "define"> = {
     };
     return { functionCallingConfig: config };
   },
-  hasOptionalIds: true,
   mediaTypes: ["image/png", "image/jpeg", "image/webp", "application/pdf"],
   mediaLimits: GEMINI_MEDIA,
   reply: (answers) => [

@@ -1,21 +1,23 @@
-import { asString, isObject, type JsonObject } from "../../../src/base/json.js";
-import type { HistoryFormat, WriteContext } from "../../../src/history/format.js";
-import type { ContentPart, Entry, Message, Part, ResultPart } from "../../../src/history/message.js";
-import { objectIn } from "../../../src/profile/replay.js";
+import { asString, isEmpty, isObject, type JsonObject } from "../../../src/base/json.js";
+import type { CallShape, MessageFormat, OpenedResponse, WriteContext } from "../../../src/messages/format.js";
+import type { ContentPart, Entry, Message, Part, ResultPart } from "../../../src/messages/message.js";
 import { asText } from "../../../src/results/json-text.js";
-import { objectAt } from "../../envelope.js";
-import { mediaPart, originOf, otherPart, partAt, placeMedia, readBlocks, SIGNED } from "../../history-parts.js";
+import {
+  mediaPart,
+  originOf,
+  otherPart,
+  partAt,
+  placeMedia,
+  readBlocks,
+  readCall,
+  SIGNED,
+  writeCall,
+} from "../../blocks.js";
+import { endingOf } from "../../ending.js";
+import { objectAt, objectsIn, without } from "../../envelope.js";
 import { SIGNATURE_STAND_IN } from "../dialects.js";
-import type { GeminiGenerateContent } from "./definitions.js";
 
-type Reply = GeminiGenerateContent["reply"];
-type GeminiPart =
-  | { text: string }
-  | { inlineData: { mimeType: string; data: string } }
-  | { functionCall: { id: string; name: string; args: JsonObject }; thoughtSignature?: string };
-
-/** An entry of a moved history, for Gemini's `contents`. */
-export type GeminiEntry = Reply | { role: "user" | "model"; parts: GeminiPart[] };
+const FUNCTION_CALL: CallShape = { within: "functionCall", idKey: "id", hasIdWithin: true, argumentsKey: "args" };
 
 const ROLES = new Map<unknown, Entry["role"]>([
   ["user", "user"],
@@ -25,9 +27,11 @@ const ROLES = new Map<unknown, Entry["role"]>([
   ["system", "system"],
 ]);
 
-/** The history of Gemini's `generateContent`. */
-export const GEMINI_HISTORY: HistoryFormat = {
+/** The contents of Gemini's `generateContent`. */
+export const GEMINI_MESSAGES: MessageFormat = {
   entry: "a Gemini content",
+  response: "a Gemini response, with candidates",
+  open,
   read(content) {
     const role = ROLES.get(content.role ?? "user");
     // A model's turn that was blocked or cut off comes with no parts.
@@ -46,18 +50,35 @@ export const GEMINI_HISTORY: HistoryFormat = {
     }
     return [{ ...source, role: role === "assistant" ? "model" : "user", parts: written }];
   },
-  callId: /./s,
-  callName: /^[\w.:-]{1,128}$/,
-  idsAreOptional: true,
-  results: "in order",
-  // "function call turn comes immediately after a user turn or after a function response turn"
-  userComesFirst: true,
-  // "Requests ending with a model turn are not supported."
-  userComesLast: true,
-  mediaTypes: ["image/png", "image/jpeg", "image/webp", "image/heic", "application/pdf", "audio/*", "video/*"],
-  links: [],
-  thinkingField: "`thinkingConfig`",
+  calls: [FUNCTION_CALL, { ...FUNCTION_CALL, within: "function_call" }],
+  history: {
+    callId: /./s,
+    callName: /^[\w.:-]{1,128}$/,
+    results: "in order",
+    // "function call turn comes immediately after a user turn or after a function response turn"
+    userComesFirst: true,
+    // "Requests ending with a model turn are not supported."
+    userComesLast: true,
+    mediaTypes: ["image/png", "image/jpeg", "image/webp", "image/heic", "application/pdf", "audio/*", "video/*"],
+  },
 };
+
+function open(response: JsonObject): OpenedResponse | undefined {
+  // A blocked prompt has no candidates, only feedback. A message of the Live API may have `usageMetadata` too.
+  const hasAny = (...keys: string[]): boolean => keys.some((key) => key in response);
+  if (!hasAny("candidates", "promptFeedback", "usageMetadata") || hasAny("toolCall", "serverContent")) return undefined;
+  const [candidate = {}] = objectsIn(response.candidates);
+  const content = objectAt(candidate.content);
+  const all = objectsIn(content.parts);
+  // A stream may put the turn's signature on a last part with no text.
+  const hasData = (part: JsonObject): boolean =>
+    !!part.text || !isEmpty(without(part, "text", "thought", "thoughtSignature"));
+  const parts = all.some(hasData) ? all.filter((part) => hasData(part) || part.thoughtSignature) : [];
+  const opened = { id: response.responseId, entries: [{ ...content, role: "model", parts }] };
+  const blockReason = asString(objectAt(response.promptFeedback).blockReason);
+  if (blockReason) return { ...opened, reason: blockReason, ending: "blocked" };
+  return { ...opened, ...endingOf(asString(candidate.finishReason) ?? "STOP", "cut-off") };
+}
 
 /** The API takes both spellings, and its Python SDK stores a history in snake case, with null for what is not set. */
 function inCamelCase(object: JsonObject): JsonObject {
@@ -69,19 +90,15 @@ function inCamelCase(object: JsonObject): JsonObject {
 
 function readPart(part: JsonObject): Part | undefined {
   const { functionCall: call, functionResponse: response } = part;
-  if (isObject(response)) return readResponse(part, response);
+  if (isObject(response)) return readResult(part, response);
   if (!isObject(call)) return readContentPart(part);
-  return {
-    type: "call",
-    id: asString(call.id),
-    name: asString(call.name) ?? "",
-    arguments: call.args ?? {},
-    isRefused: typeof call.args === "string",
-    ...originOf(part, "functionCall"),
-  };
+  const read = { ...readCall(part, FUNCTION_CALL), arguments: call.args ?? {}, needsNoId: true };
+  if (call.willContinue !== true && (call.args || !call.partialArgs)) return read;
+  const source = { ...part, functionCall: without(call, "partialArgs", "willContinue") };
+  return { ...read, source, isRefused: true, unfinished: "partial arguments" };
 }
 
-function readResponse(part: JsonObject, { id, name, response, parts }: JsonObject): ResultPart | undefined {
+function readResult(part: JsonObject, { id, name, response, parts }: JsonObject): ResultPart | undefined {
   const media = readBlocks(parts ?? [], (inner) => readContentPart(inCamelCase(inner)));
   const { output, error, ...others } = objectAt(response);
   const isError = Boolean(error) && output === undefined;
@@ -148,13 +165,9 @@ function joinChunks(messages: Message[]): Message[] {
 
 function writePart(part: Part, { reply }: WriteContext): object | undefined {
   const { source } = part;
-  if (part.type === "call") {
-    const { id, name } = part;
-    const call = { ...objectAt(source?.functionCall), ...(id && { id }), name, args: objectIn(part.arguments) };
-    return { ...source, functionCall: call };
-  }
+  if (part.type === "call") return writeCall(part, FUNCTION_CALL);
   if (part.type === "result") {
-    if (!source) return (reply([part]) as Reply[])[0]?.parts[0];
+    if (!source) return objectsIn(objectAt(reply([part])[0]).parts)[0];
     const { id, name } = part.call ?? part;
     return { ...source, functionResponse: { ...objectAt(source.functionResponse), ...(id && { id }), name } };
   }

@@ -1,23 +1,11 @@
-import { asString, isEmpty, type JsonObject } from "../../../src/base/json.js";
+import { isEmpty, type JsonObject } from "../../../src/base/json.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
-import { objectIn } from "../../../src/profile/replay.js";
-import type { Turn } from "../../../src/profile/turn.js";
 import { type Content, keepMedia, mediaOf, textOf } from "../../../src/results/content.js";
-import { endingOf } from "../../ending.js";
-import {
-  type CallFormat,
-  callsIn,
-  type Field,
-  hasBlankText,
-  isRaw,
-  objectsIn,
-  requireResponse,
-  textIn,
-  withCalls,
-} from "../../envelope.js";
+import type { Field } from "../../envelope.js";
 import { GEMINI_MEDIA } from "../../media.js";
 import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { GEMINI, GEMINI_OUTPUT } from "../dialects.js";
+import { INTERACTIONS_MESSAGES } from "./messages.js";
 
 interface FunctionTool {
   type: "function";
@@ -50,41 +38,9 @@ export interface GeminiInteractions {
   given: unknown;
   turn: Field<Field<this["given"], "steps">, number>;
   message: { type: "user_input"; content: { type: "text"; text: string }[] };
+  entry: this["reply"] | this["message"];
   /** For `generation_config.tool_choice`. */
   choice: "auto" | "any" | "none" | { allowed_tools: { mode: "any"; tools: string[] } };
-}
-
-const FUNCTION_CALL: CallFormat = {
-  read: ({ type, id, name, arguments: args }) =>
-    type === "function_call" ? { id: asString(id), name: asString(name) ?? "", arguments: args } : undefined,
-  write: (step, { id, name, arguments: args }) => ({ ...step, id, name, arguments: objectIn(args) }),
-};
-
-function read(response: unknown): Turn {
-  // One that failed or still runs may have no steps.
-  const isInteraction =
-    isRaw(response) && (Array.isArray(response.steps) || (asString(response.status) && !("output" in response)));
-  requireResponse(isInteraction, "a Gemini interaction, with steps");
-  const all = objectsIn(response.steps);
-  // A stored interaction opens with its input, whose calls were answered long ago.
-  const steps = all.slice(all.findLastIndex(({ type }) => type === "user_input" || type === "function_result") + 1);
-  const calls = callsIn(steps, FUNCTION_CALL);
-  const reason = asString(response.status) ?? "completed";
-  return {
-    id: response.id,
-    ending: endingOf(reason, calls.length > 0, "aborted"),
-    reason,
-    calls,
-    text: textIn(steps.flatMap((step) => (step.type === "model_output" ? objectsIn(step.content) : []))),
-    replay(replayed) {
-      const kept = withCalls(steps, FUNCTION_CALL, replayed).filter((step) => !isBlankOutput(step));
-      return kept.every(({ type }) => type === "thought") ? [] : kept;
-    },
-  };
-}
-
-function isBlankOutput({ type, content }: JsonObject): boolean {
-  return type === "model_output" && objectsIn(content).every(hasBlankText);
 }
 
 const envelope: Envelope<GeminiInteractions> = {
@@ -95,7 +51,7 @@ const envelope: Envelope<GeminiInteractions> = {
     parameters,
   }),
   list: (definitions) => [...definitions],
-  read,
+  messages: INTERACTIONS_MESSAGES,
   say: (text) => ({ type: "user_input", content: [{ type: "text", text }] }),
   choice: (choice) =>
     typeof choice === "object"

@@ -1,23 +1,11 @@
-import { asString, isBlank, isObject } from "../../../src/base/json.js";
+import type { JsonObject } from "../../../src/base/json.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
-import { objectIn } from "../../../src/profile/replay.js";
-import type { Turn } from "../../../src/profile/turn.js";
 import { mediaOf, textOf } from "../../../src/results/content.js";
 import { contentOf } from "../../content.js";
-import { endingOf } from "../../ending.js";
-import {
-  type CallFormat,
-  callsIn,
-  type Field,
-  isRaw,
-  objectAt,
-  objectsIn,
-  requireResponse,
-  withCalls,
-} from "../../envelope.js";
-import { TOOL_CALL } from "../../openai/chat/response.js";
+import type { Field } from "../../envelope.js";
 import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { OLLAMA } from "../dialects.js";
+import { OLLAMA_MESSAGES } from "./messages.js";
 
 interface Tool {
   type: "function";
@@ -32,6 +20,8 @@ interface ToolMessage {
   images?: string[];
 }
 
+type ToolCall = { id: string; function: { name: string; arguments: JsonObject } };
+
 /** The types of Ollama's `/api/chat`, as in `Toolset<OllamaChat>`. */
 export interface OllamaChat {
   definition: Tool;
@@ -45,39 +35,8 @@ export interface OllamaChat {
   given: unknown;
   turn: Field<this["given"], "message">;
   message: { role: "user"; content: string };
+  entry: ToolMessage | { role: string; content: string; images?: string[]; tool_calls?: ToolCall[] };
   choice: never;
-}
-
-/** As on Chat Completions, except that the arguments are an object and older servers give no id. */
-const OLLAMA_CALL: CallFormat = {
-  read: (entry) => TOOL_CALL.read(entry),
-  write: (entry, { id, name, arguments: args }) => ({
-    ...entry,
-    ...(id && { id }),
-    function: { ...objectAt(entry.function), name, arguments: objectIn(args) },
-  }),
-};
-
-function read(response: unknown): Turn {
-  requireResponse(isRaw(response) && isObject(response.message), "an Ollama chat response, with a message");
-  const { message } = response;
-  const entries = objectsIn(message.tool_calls);
-  const calls = callsIn(entries, OLLAMA_CALL);
-  // A stream gives each call whole, in a chunk before its last.
-  const reason =
-    asString(response.done_reason) ?? (response.done === false && calls.length === 0 ? "incomplete" : "stop");
-  const text = asString(message.content) ?? "";
-  return {
-    id: response.created_at,
-    ending: endingOf(reason, calls.length > 0, "cut-off"),
-    reason,
-    calls,
-    text,
-    replay(replayed) {
-      if (calls.length > 0) return [{ ...message, tool_calls: withCalls(entries, OLLAMA_CALL, replayed) }];
-      return isBlank(text) ? [] : [{ ...message }];
-    },
-  };
 }
 
 function toMessage(answer: Answer, mediaTypes: readonly string[]): ToolMessage {
@@ -100,10 +59,9 @@ function envelopeFor(mediaTypes: readonly string[]): Envelope<OllamaChat> {
       function: { name, ...(description && { description }), parameters },
     }),
     list: (definitions) => [...definitions],
-    read,
+    messages: OLLAMA_MESSAGES,
     say: (content) => ({ role: "user", content }),
     choice: () => undefined,
-    hasOptionalIds: true,
     mediaTypes,
     output: { format: (schema) => schema },
     reply: (answers) => answers.map((answer) => toMessage(answer, mediaTypes)),

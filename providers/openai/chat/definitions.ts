@@ -1,6 +1,5 @@
 import type { JsonObject } from "../../../src/base/json.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
-import { NO_ANSWER } from "../../../src/profile/replay.js";
 import { dataUrl, mediaOf, textOf } from "../../../src/results/content.js";
 import { contentOf } from "../../content.js";
 import type { Field } from "../../envelope.js";
@@ -8,7 +7,7 @@ import { OPENAI_MEDIA } from "../../media.js";
 import { GPT_STRICT, OPENAI_CHAT } from "../dialects.js";
 import { chatRules } from "../gpt.js";
 import { type OpenAIOptions, rulesFor } from "../options.js";
-import { readCompletion } from "./response.js";
+import { CHAT_MESSAGES, captionOf } from "./messages.js";
 
 interface FunctionTool {
   type: "function";
@@ -17,13 +16,12 @@ interface FunctionTool {
 
 type UserPart = { type: "text"; text: string } | { type: "image_url"; image_url: { url: string } };
 
+type FilePart = { type: "file"; file: { filename: string; file_data: string } };
+type ToolCall = { id: string; type: "function"; function: { name: string; arguments: string } };
+
 type MessageOf<Given> = Given extends { choices: unknown }
   ? Field<Field<Given["choices"], number>, "message">
-  : {
-      role: "assistant";
-      content: null;
-      tool_calls: { id: string; type: "function"; function: { name: string; arguments: string } }[];
-    };
+  : { role: "assistant"; content: null; tool_calls: ToolCall[] };
 
 /** The types of Chat Completions, as in `Toolset<OpenAIChat>`. */
 export interface OpenAIChat {
@@ -39,17 +37,22 @@ export interface OpenAIChat {
   given: unknown;
   turn: MessageOf<this["given"]>;
   message: { role: "user"; content: string } | { role: "assistant"; content: string };
+  entry:
+    | this["reply"]
+    | { role: "system"; content: string }
+    | { role: "user"; content: string | (UserPart | FilePart)[] }
+    | { role: "assistant"; content: string | null; tool_calls?: ToolCall[] };
   choice: "auto" | "required" | "none" | { type: "function"; function: { name: string } };
 }
 
 /** In a user message. */
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];
 
-const envelope: Omit<Envelope<OpenAIChat>, "read" | "reply"> = {
+const envelope: Omit<Envelope<OpenAIChat>, "reply"> = {
   define: (tool) => ({ type: "function", function: { ...tool } }),
   list: (definitions) => [...definitions],
   say: (content) => ({ role: "user", content }),
-  emptyTurn: () => ({ role: "assistant", content: NO_ANSWER }),
+  messages: CHAT_MESSAGES,
   choice: (choice) => (typeof choice === "object" ? { type: "function", function: choice } : choice),
   mediaTypes: [],
   mediaLimits: OPENAI_MEDIA,
@@ -59,21 +62,15 @@ const envelope: Omit<Envelope<OpenAIChat>, "read" | "reply"> = {
   },
 };
 
-function captionOf({ wireName, id }: Answer): string {
-  return `An image that ${wireName} returned for call ${id}. It is the tool's output, not the user's.`;
-}
-
-/** The inverse of `captionOf`. Stored histories hold these words, so it must go on reading them. */
-export function callIdInCaption(text: string): string | undefined {
-  return /^An image that \S+ returned for call (.+)\. It is the tool's output, not the user's\.$/.exec(text)?.[1];
-}
-
 function toMessages(answers: Answer[], imageTypes: readonly string[]): OpenAIChat["reply"][] {
   const images: UserPart[] = [];
   const messages = answers.map((answer): OpenAIChat["reply"] => {
     const content = contentOf(answer, imageTypes);
     for (const image of mediaOf(content)) {
-      images.push({ type: "text", text: captionOf(answer) }, { type: "image_url", image_url: { url: dataUrl(image) } });
+      images.push(
+        { type: "text", text: captionOf(answer.wireName, answer.id) },
+        { type: "image_url", image_url: { url: dataUrl(image) } },
+      );
     }
     return { role: "tool", tool_call_id: answer.id ?? "", content: textOf(content) };
   });
@@ -95,7 +92,6 @@ export function openaiChat(options: OpenAIOptions = {}): Profile<OpenAIChat> {
     name: "OpenAI Chat",
     envelope: {
       ...envelope,
-      read: (response) => readCompletion(response, rules.refusedFields),
       reply: (answers) => toMessages(answers, imageTypes),
     },
     ...rules,

@@ -1,18 +1,18 @@
 import { asString, isObject, type JsonObject } from "../../../src/base/json.js";
-import type { HistoryFormat, WriteContext } from "../../../src/history/format.js";
+import type { CallShape, MessageFormat, WriteContext } from "../../../src/messages/format.js";
 import {
   type CallPart,
   type ContentPart,
   type Entry,
   type Message,
+  type OtherPart,
   type Part,
   partsOf,
+  type ResultPart,
   textIn,
-} from "../../../src/history/message.js";
-import { argumentText } from "../../../src/profile/replay.js";
+} from "../../../src/messages/message.js";
 import { dataUrl } from "../../../src/results/content.js";
 import { asText } from "../../../src/results/json-text.js";
-import { objectAt, without } from "../../envelope.js";
 import {
   IMAGES_AND_PDF,
   mediaPart,
@@ -21,31 +21,33 @@ import {
   partAt,
   placeMedia,
   readBlocks,
+  readCall,
   readContent,
   readFailure,
   SIGNED,
-} from "../../history-parts.js";
-import { callIdInCaption, type OpenAIChat } from "./definitions.js";
+  writeCall,
+} from "../../blocks.js";
+import { objectAt, without } from "../../envelope.js";
+import { openCompletion } from "./response.js";
 
-type UserPart =
-  | { type: "text"; text: string }
-  | { type: "image_url"; image_url: { url: string } }
-  | { type: "file"; file: { filename: string; file_data: string } };
-type ToolCall = { id: string; type: "function"; function: { name: string; arguments: string } };
+const TOOL_CALL: CallShape = {
+  type: "function",
+  within: "function",
+  idKey: "id",
+  argumentsKey: "arguments",
+  isText: true,
+};
+/** From before `tools`. */
+const FUNCTION_CALL: CallShape = { within: "function_call", idKey: "id", argumentsKey: "arguments", isText: true };
 
-/** An entry of a moved history, for Chat's `messages`. */
-export type ChatEntry =
-  | OpenAIChat["reply"]
-  | { role: "system"; content: string }
-  | { role: "user"; content: string | UserPart[] }
-  | { role: "assistant"; content: string | null; tool_calls?: ToolCall[] };
-
-/** The history of Chat Completions, and of the hosts that speak it. */
-export const CHAT_HISTORY: HistoryFormat = {
+/** The messages of Chat Completions, and of the hosts that speak it. */
+export const CHAT_MESSAGES: MessageFormat = {
   entry: "a Chat Completions message",
+  response: "a whole chat completion in OpenAI's spelling, with a choices array",
+  open: openCompletion,
   read: readMessage,
   regroup: returnImages,
-  repair(messages, report, { refusedFields = [] }) {
+  mend(messages, { refusedFields = [] }, report) {
     for (const message of messages) {
       for (const field of refusedFields) {
         if (message.source?.[field] === undefined) continue;
@@ -65,13 +67,15 @@ export const CHAT_HISTORY: HistoryFormat = {
     const kept = results.flatMap(({ source, call }) => (source ? [{ ...source, tool_call_id: call?.id }] : []));
     return [...kept, ...context.reply(results.filter(({ source }) => !source))];
   },
-  callId: /^.{1,40}$/s,
-  callName: /^[\w-]{1,64}$/,
-  results: "next messages",
-  hasSystemRole: true,
-  mediaTypes: IMAGES_AND_PDF,
-  links: ["image"],
-  thinkingField: "reasoning",
+  calls: [TOOL_CALL, FUNCTION_CALL],
+  history: {
+    callId: /^.{1,40}$/s,
+    callName: /^[\w-]{1,64}$/,
+    results: "next messages",
+    hasSystemRole: true,
+    mediaTypes: IMAGES_AND_PDF,
+    links: ["image"],
+  },
 };
 
 function readMessage(message: JsonObject): Entry | undefined {
@@ -103,7 +107,7 @@ function readMessage(message: JsonObject): Entry | undefined {
 
 function readTurn(message: JsonObject, content: ContentPart[]): Entry | undefined {
   const { refusal, function_call, audio } = message;
-  const calls = readBlocks(message.tool_calls ?? [], readCall);
+  const calls = readBlocks(message.tool_calls ?? [], readToolCall);
   const others: ContentPart[] = [
     ...(typeof refusal === "string" && refusal ? [retired("refusal", refusal)] : []),
     ...(function_call ? [retired("function_call", `[called ${asText(function_call)}]`)] : []),
@@ -119,17 +123,17 @@ function retired(madeFrom: string, text: string): ContentPart {
   return { type: "text", text, madeFrom };
 }
 
-function readCall(call: JsonObject): CallPart | undefined {
-  const { id, function: called, custom } = call;
-  if (!isObject(called) && !isObject(custom)) return undefined;
-  const { name, arguments: args, input } = objectAt(called ?? custom);
+function readToolCall(call: JsonObject): CallPart | OtherPart {
+  if (isObject(call.function)) return readCall(call, TOOL_CALL, "index");
+  if (!isObject(call.custom)) return { type: "other", kind: "tool_calls", isRefused: true };
+  const { name, input } = call.custom;
   return {
     type: "call",
-    id: asString(id),
+    id: asString(call.id),
     name: asString(name) ?? "",
-    arguments: called ? args : { input },
-    isRefused: isObject(called) && typeof args !== "string",
-    ...originOf(call, "id", "type", "function", "custom", "index"),
+    arguments: { input },
+    isCustom: true,
+    source: call,
   };
 }
 
@@ -153,39 +157,40 @@ function readPart(part: JsonObject): ContentPart | undefined {
   }
 }
 
+/** What stands before a result's image. Stored histories hold these words. */
+export function captionOf(wireName: string, id: string | undefined): string {
+  return `An image that ${wireName} returned for call ${id}. It is the tool's output, not the user's.`;
+}
+
 /** A tool's message holds text only, so a reply's images come in a user's message after it. They go back into their results. */
 function returnImages(messages: Message[]): Message[] {
-  let results: Part[] = [];
-  return messages.filter(({ role, parts }) => {
-    if (role === "user" && parts[0]?.type === "result") return results.push(...parts);
-    const owners = parts.map((part, at) => {
-      const id = part.type === "text" && parts[at + 1]?.type === "media" ? callIdInCaption(part.text) : undefined;
-      return id === undefined ? undefined : partsOf(results, "result").find((result) => result.id === id);
-    });
-    if (parts.length === 0 || !owners.every((owner, at) => owner || at % 2 === 1)) {
-      if (role !== "assistant" || parts.some(({ type }) => type === "call")) results = [];
-      return true;
+  const names = new Map<string | undefined, string>();
+  const byCaption = new Map<string, ResultPart>();
+  return messages.filter(({ parts }) => {
+    for (const { id, name } of partsOf(parts, "call")) names.set(id, name);
+    for (const result of partsOf(parts, "result"))
+      byCaption.set(captionOf(names.get(result.id) ?? "", result.id), result);
+    const images = new Map<ResultPart, ContentPart[]>();
+    for (let at = 0; at < parts.length; at += 2) {
+      const [caption, image] = [parts[at], parts[at + 1]];
+      const owner = caption?.type === "text" && byCaption.get(caption.text);
+      if (!owner || image?.type !== "media") return true;
+      images.set(owner, [...(images.get(owner) ?? []), image]);
     }
-    for (const owner of new Set(owners)) {
-      const images = partsOf(
-        parts.filter((_, at) => owners[at - 1] === owner),
-        "media",
-      );
-      if (owner) owner.content = placeMedia(textIn(owner.content), images);
-    }
-    return false;
+    for (const [owner, own] of images) owner.content = placeMedia(textIn(owner.content), own);
+    return images.size === 0;
   });
 }
 
-function writeTurn({ parts, index }: Message, { provider, report }: WriteContext): JsonObject {
+function writeTurn({ parts, index }: Message, { rules, report }: WriteContext): JsonObject {
   const turn: JsonObject = { role: "assistant", content: textIn(parts) || null };
-  const calls = partsOf(parts, "call").map(writeCall);
+  const calls = partsOf(parts, "call").map(writeToolCall);
   if (calls.length === 0) return turn;
-  if (provider.thoughtSignature) {
-    calls[0] = { ...calls[0], extra_content: { google: { thought_signature: provider.thoughtSignature } } };
+  if (rules.thoughtSignature) {
+    calls[0] = { ...calls[0], extra_content: { google: { thought_signature: rules.thoughtSignature } } };
     report(index, "invented", SIGNED);
   }
-  if (provider.needsReasoningContent && !provider.refusedFields?.includes("reasoning_content")) {
+  if (rules.needsReasoningContent && !rules.refusedFields?.includes("reasoning_content")) {
     // Some hosts take an empty string for a missing one.
     turn.reasoning_content = " ";
     report(index, "invented", "The turn has a blank `reasoning_content`, which this model needs beside calls.");
@@ -195,7 +200,7 @@ function writeTurn({ parts, index }: Message, { provider, report }: WriteContext
 
 /** The content stays as it is, unless it has gained that of the messages after it. */
 function rewriteTurn(source: JsonObject, parts: Part[]): JsonObject {
-  const calls = partsOf(parts, "call").map(writeCall);
+  const calls = partsOf(parts, "call").map(writeToolCall);
   const texts = partsOf(parts, "text").filter(({ text, madeFrom }) => text && !madeFrom);
   const isMerged =
     textIn(texts) !== textIn((readContent(source.content, readPart) ?? []).filter((part) => textIn([part])));
@@ -206,12 +211,11 @@ function rewriteTurn(source: JsonObject, parts: Part[]): JsonObject {
   };
 }
 
-function writeCall({ id, name, arguments: args, source }: CallPart): JsonObject {
-  if (source?.custom) return { ...source, id };
-  return { ...source, id, type: "function", function: { name, arguments: argumentText(args) } };
+function writeToolCall(call: CallPart): JsonObject {
+  return call.isCustom ? { ...call.source, id: call.id } : writeCall(call, TOOL_CALL);
 }
 
-function writeUserPart(part: Part): UserPart {
+function writeUserPart(part: Part): JsonObject {
   if (part.type === "link") return { type: "image_url", image_url: { url: part.url } };
   if (part.type !== "media") return { type: "text", text: textIn([part]) };
   if (part.image) return { type: "image_url", image_url: { url: dataUrl(part) } };

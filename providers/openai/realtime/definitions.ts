@@ -3,10 +3,9 @@ import { type Envelope, type Profile, toProfile } from "../../../src/profile/pro
 import { textOf } from "../../../src/results/content.js";
 import { combineDialects } from "../../../src/wire/dialect.js";
 import { contentOf } from "../../content.js";
-import { isRaw, requireResponse } from "../../envelope.js";
 import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { GPT, OPENAI } from "../dialects.js";
-import { readOutput } from "../responses/response.js";
+import { REALTIME_MESSAGES } from "./messages.js";
 
 interface FunctionTool {
   type: "function";
@@ -44,13 +43,7 @@ const envelope: Envelope<OpenAIRealtime> = {
     parameters,
   }),
   list: (definitions) => [...definitions],
-  read(response) {
-    const expected = "the response of a response.done event, with an output array";
-    const isResponse =
-      isRaw(response) && (response.object ? response.object === "realtime.response" : Array.isArray(response.output));
-    requireResponse(isResponse, expected);
-    return { ...readOutput(response, response.status_details, expected), replay: undefined };
-  },
+  messages: REALTIME_MESSAGES,
   say: (text) => ({ type: "message", role: "user", content: [{ type: "input_text", text }] }),
   choice: (choice) => (typeof choice === "object" ? { type: "function", ...choice } : choice),
   mediaTypes: [],

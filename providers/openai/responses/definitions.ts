@@ -1,7 +1,6 @@
 import type { JsonObject } from "../../../src/base/json.js";
 import { clip } from "../../../src/base/text.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
-import { NO_ANSWER } from "../../../src/profile/replay.js";
 import { type Content, dataUrl, mediaOf, PDF_NAME, textOf } from "../../../src/results/content.js";
 import { contentOf } from "../../content.js";
 import type { Field } from "../../envelope.js";
@@ -9,7 +8,8 @@ import { OPENAI_MEDIA } from "../../media.js";
 import { GPT_STRICT, OPENAI } from "../dialects.js";
 import { responsesRules } from "../gpt.js";
 import { type OpenAIOptions, rulesFor } from "../options.js";
-import { type NarrowerAsInput, readResponse } from "./response.js";
+import { RESPONSES_MESSAGES } from "./messages.js";
+import type { NarrowerAsInput } from "./response.js";
 
 interface FunctionTool {
   type: "function";
@@ -23,6 +23,11 @@ type OutputPart =
   | { type: "input_text"; text: string }
   | { type: "input_image"; image_url: string }
   | { type: "input_file"; filename: string; file_data: string };
+
+type InputPart =
+  | { type: "input_text"; text: string }
+  | { type: "input_image"; image_url: string; detail: "auto" }
+  | { type: "input_file"; filename?: string; file_data?: string; file_url?: string };
 
 /** The types of the Responses API, as in `Toolset<OpenAIResponses>`. */
 export interface OpenAIResponses {
@@ -43,6 +48,13 @@ export interface OpenAIResponses {
   given: unknown;
   turn: Exclude<Field<Field<this["given"], "output">, number>, { type: NarrowerAsInput }>;
   message: { role: "user" | "assistant"; content: string };
+  /** None has an `id`, which would tie it to a stored response. */
+  entry:
+    | this["reply" | "nativeReply"]
+    | { role: "system" | "assistant"; content: string }
+    | { role: "user"; content: string | InputPart[] }
+    | { type: "function_call"; call_id: string; name: string; namespace?: string; arguments: string }
+    | { type: "tool_search_call"; execution: "client"; call_id: string; status: "completed"; arguments: JsonObject };
   choice: "auto" | "required" | "none" | { type: "function"; name: string };
 }
 
@@ -52,9 +64,8 @@ const envelope: Envelope<OpenAIResponses> = {
   // `strict` is always sent: left out, the server makes every property required, and the model has to invent values.
   define: (tool) => ({ type: "function", ...tool }),
   list: (definitions) => [...definitions],
-  read: readResponse,
+  messages: RESPONSES_MESSAGES,
   say: (content) => ({ role: "user", content }),
-  emptyTurn: () => ({ role: "assistant", content: NO_ANSWER }),
   choice: (choice) => (typeof choice === "object" ? { type: "function", ...choice } : choice),
   // Not audio, which only some models take.
   mediaTypes: ["image/png", "image/jpeg", "image/webp", "image/gif", "application/pdf"],

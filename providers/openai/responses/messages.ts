@@ -1,6 +1,7 @@
 import { asString, type JsonObject } from "../../../src/base/json.js";
 import { SEARCH_TOOL_NAME } from "../../../src/base/wire-name.js";
-import type { HistoryFormat, WriteContext } from "../../../src/history/format.js";
+import { objectIn } from "../../../src/messages/calls.js";
+import type { CallShape, MessageFormat, WriteContext } from "../../../src/messages/format.js";
 import {
   type CallPart,
   type ContentPart,
@@ -8,43 +9,40 @@ import {
   type Part,
   type ResultPart,
   textIn,
-} from "../../../src/history/message.js";
-import { argumentText, objectIn } from "../../../src/profile/replay.js";
+} from "../../../src/messages/message.js";
 import { dataUrl } from "../../../src/results/content.js";
-import { objectsIn } from "../../envelope.js";
 import {
+  entryOf,
   IMAGES_AND_PDF,
   mediaPart,
   originOf,
   otherPart,
   partAt,
+  readCall,
   readContent,
   readFailure,
-} from "../../history-parts.js";
-import type { OpenAIResponses } from "./definitions.js";
-import { repairItems } from "./repair.js";
+  reasoningPart,
+  writeCall,
+} from "../../blocks.js";
+import { objectsIn } from "../../envelope.js";
+import { mendItems } from "./repair.js";
+import { openOutput } from "./response.js";
 
-type InputPart =
-  | { type: "input_text"; text: string }
-  | { type: "input_image"; image_url: string; detail: "auto" }
-  | { type: "input_file"; filename?: string; file_data?: string; file_url?: string };
-
-/** An item of a moved history, for the Responses API's `input`. None has an `id`, which would tie it to a stored response. */
-export type ResponsesEntry =
-  | OpenAIResponses["reply" | "nativeReply"]
-  | { role: "system" | "assistant"; content: string }
-  | { role: "user"; content: string | InputPart[] }
-  | { type: "function_call"; call_id: string; name: string; namespace?: string; arguments: string }
-  | { type: "tool_search_call"; execution: "client"; call_id: string; status: "completed"; arguments: JsonObject };
+const FUNCTION_CALL: CallShape = { type: "function_call", idKey: "call_id", argumentsKey: "arguments", isText: true };
 
 /** Every item may have these, and they say nothing to a model. */
 const BOOKKEEPING = ["type", "id", "status", "created_by", "caller"];
 
-/** The history of OpenAI's Responses API. */
-export const RESPONSES_HISTORY: HistoryFormat = {
+/** The items of OpenAI's Responses API. */
+export const RESPONSES_MESSAGES: MessageFormat = {
   entry: "a Responses input item",
+  response: "an OpenAI response, with an output array",
+  open(response) {
+    const isResponse = Array.isArray(response.output) && response.object !== "realtime.response";
+    return isResponse ? openOutput(response, response.incomplete_details) : undefined;
+  },
   read: readItem,
-  repair: repairItems,
+  mend: mendItems,
   write({ role, parts, source }, context) {
     const [first] = parts;
     const isMessage = first?.type !== "call" && first?.type !== "result";
@@ -53,30 +51,29 @@ export const RESPONSES_HISTORY: HistoryFormat = {
     const isText = role === "system" || (parts.length === 1 && first?.type === "text");
     return [{ role, content: isText ? textIn(parts) : parts.map(writeInputPart) }];
   },
-  callId: /^.{1,64}$/s,
-  callName: /^[\w-]{1,128}$/,
-  results: "anywhere",
-  hasSystemRole: true,
-  mediaTypes: IMAGES_AND_PDF,
-  links: ["image", "file"],
-  thinkingField: "`reasoning`",
+  calls: [FUNCTION_CALL],
+  history: {
+    callId: /^.{1,64}$/s,
+    callName: /^[\w-]{1,128}$/,
+    results: "anywhere",
+    hasSystemRole: true,
+    mediaTypes: IMAGES_AND_PDF,
+    links: ["image", "file"],
+  },
 };
 
 function readItem(item: JsonObject): Entry | undefined {
   // A reference to a stored item needs no type.
   const type = item.type ?? (item.role === undefined && asString(item.id) ? "item_reference" : "message");
-  const isSearch = item.execution === "client";
   const one = (role: Entry["role"], part: Part | undefined): Entry | undefined => part && { role, parts: [part] };
-  if (type === "message") return readMessage(item);
-  if (type === "function_call" || type === "custom_tool_call" || (type === "tool_search_call" && isSearch)) {
-    return one("assistant", readCall(item));
+  if (type === "message") {
+    const parts = readContent(item.content, readPart, "input_text");
+    return entryOf(item, item.role === "developer" ? "system" : item.role, parts, ...BOOKKEEPING, "content");
   }
-  if (
-    type === "function_call_output" ||
-    type === "custom_tool_call_output" ||
-    (type === "tool_search_output" && isSearch)
-  ) {
-    return one("user", readOutput(item));
+  if (type === "reasoning") return one("assistant", reasoningPart(item, type));
+  const answered = item.execution === "client" ? /^tool_search_/ : /^(?:function|custom_tool)_call(?:_output)?$/;
+  if (answered.test(String(type))) {
+    return String(type).endsWith("_call") ? one("assistant", readCallItem(item)) : one("user", readOutput(item));
   }
   if (type === "tool_search_output" || type === "additional_tools") {
     return one("assistant", { type: "other", kind: type, source: item, found: namesIn(item) });
@@ -84,37 +81,17 @@ function readItem(item: JsonObject): Entry | undefined {
   return one(/_(?:output|response)$/.test(String(type)) ? "user" : "assistant", otherPart(item, type));
 }
 
-function readMessage(item: JsonObject): Entry | undefined {
-  const role = item.role === "developer" ? "system" : item.role;
-  const parts = readContent(item.content, readPart, "input_text");
-  if (!parts || (role !== "user" && role !== "assistant" && role !== "system")) return undefined;
-  return { role, parts, ...originOf(item, ...BOOKKEEPING, "role", "content") };
-}
-
-function readCall(item: JsonObject): CallPart {
-  const { type, call_id, namespace, caller, arguments: args, input } = item;
-  const name = type === "tool_search_call" ? SEARCH_TOOL_NAME : (asString(item.name) ?? "");
-  return {
-    type: "call",
-    id: asString(call_id),
-    name,
-    // A loaded tool is its own namespace.
-    namespace: namespace === name ? undefined : asString(namespace),
-    echo: caller ? { caller } : undefined,
-    arguments: type === "custom_tool_call" ? { input } : args,
-    isRefused: type === "function_call" && typeof args !== "string",
-    ...originOf(
-      item,
-      ...BOOKKEEPING,
-      "call_id",
-      "name",
-      "namespace",
-      "arguments",
-      "parsed_arguments",
-      "input",
-      "execution",
-    ),
-  };
+function readCallItem(item: JsonObject): CallPart {
+  const { type, namespace, caller, status, input } = item;
+  const call = readCall(item, FUNCTION_CALL, ...BOOKKEEPING, "namespace", "parsed_arguments", "input", "execution");
+  // A loaded tool is its own namespace. Any other is the application's.
+  if (namespace !== call.name) call.namespace = asString(namespace);
+  if (caller) call.echo = { caller };
+  if (status === "incomplete" || status === "in_progress") call.unfinished = status;
+  if (type === "custom_tool_call") return { ...call, arguments: { input }, isCustom: true, isRefused: false };
+  return type === "function_call"
+    ? call
+    : { ...call, name: SEARCH_TOOL_NAME, native: "search", isRefused: !call.isRefused };
 }
 
 function readOutput(item: JsonObject): ResultPart | undefined {
@@ -129,7 +106,7 @@ function namesIn({ tools }: JsonObject): string[] {
 }
 
 function readPart(part: JsonObject): ContentPart | undefined {
-  const { type, text = part.refusal, image_url, file_data, file_url, filename } = part;
+  const { type = "output_text", text = part.refusal, image_url, file_data, file_url, filename } = part;
   switch (type) {
     case "input_text":
     case "output_text":
@@ -147,25 +124,27 @@ function readPart(part: JsonObject): ContentPart | undefined {
 }
 
 function writeItem(part: Part, { reply }: WriteContext): unknown[] {
-  if (part.type === "call") return [writeCall(part)];
+  if (part.type === "call") return [writeCallItem(part)];
   if (part.type !== "result") return [{ role: "assistant", content: textIn([part]) }];
   if (part.source) return [{ ...part.source, call_id: part.call?.id }];
-  const isCustom = part.call?.source?.type === "custom_tool_call";
-  return reply([part]).map((item) => (isCustom ? { ...(item as object), type: "custom_tool_call_output" } : item));
+  return reply([part]).map((item) =>
+    part.call?.isCustom ? { ...(item as object), type: "custom_tool_call_output" } : item,
+  );
 }
 
-function writeCall({ id: call_id, name, arguments: args, native, source }: CallPart): JsonObject {
-  if (source?.type === "custom_tool_call") return { ...source, call_id };
+function writeCallItem(call: CallPart): JsonObject {
+  const { id: call_id, name, native, source } = call;
+  if (call.isCustom) return { ...source, call_id };
   if (source ? source.type === "tool_search_call" : native === "search") {
     const search = { type: "tool_search_call", execution: "client", call_id, status: "completed" };
-    return { ...source, ...search, arguments: objectIn(args) };
+    return { ...source, ...search, arguments: objectIn(call.arguments) };
   }
-  const namespace = native === "deferred" && !source && { namespace: name };
-  return { ...source, type: "function_call", call_id, name, ...namespace, arguments: argumentText(args) };
+  const { arguments: text, ...item } = writeCall(call, FUNCTION_CALL);
+  return { ...item, ...(native === "deferred" && !source && { namespace: name }), arguments: text };
 }
 
-function writeInputPart(part: Part): InputPart {
-  const image = (image_url: string): InputPart => ({ type: "input_image", image_url, detail: "auto" });
+function writeInputPart(part: Part): JsonObject {
+  const image = (image_url: string): JsonObject => ({ type: "input_image", image_url, detail: "auto" });
   if (part.type === "link") return part.kind === "image" ? image(part.url) : { type: "input_file", file_url: part.url };
   if (part.type !== "media") return { type: "input_text", text: textIn([part]) };
   if (part.image) return image(dataUrl(part));

@@ -1,17 +1,17 @@
 // The Responses API ties items together by their `id`, and reasoning to the items that it led to.
 
 import { getOwn } from "../../../src/base/json.js";
-import type { Message } from "../../../src/history/message.js";
-import type { OnHistoryNote } from "../../../src/history/notes.js";
-import type { Provider } from "../../../src/profile/profile.js";
+import type { MessageRules } from "../../../src/messages/format.js";
+import type { Message } from "../../../src/messages/message.js";
+import type { OnHistoryNote } from "../../../src/messages/notes.js";
 import { without } from "../../envelope.js";
 
 /** "Expected an ID that begins with 'fc'" */
 const ID_PREFIXES = { message: "msg", function_call: "fc", reasoning: "rs" };
 
 /** Drops the ids and the reasoning that a request would be refused for. */
-export function repairItems(messages: Message[], report: OnHistoryNote, provider: Provider): void {
-  const refused = withRefusedIds(messages, provider);
+export function mendItems(messages: readonly Message[], rules: MessageRules, report: OnHistoryNote): void {
+  const refused = withRefusedIds(messages, rules);
   for (const { reasoning, following } of chainsIn(messages)) {
     const [next] = following;
     if (next && ![...reasoning, next].some((message) => refused.has(message))) continue;
@@ -31,7 +31,7 @@ export function repairItems(messages: Message[], report: OnHistoryNote, provider
   }
 }
 
-function withRefusedIds(messages: readonly Message[], { isThirdParty }: Provider): Set<Message> {
+function withRefusedIds(messages: readonly Message[], { isThirdParty }: MessageRules): Set<Message> {
   const seen = new Set<unknown>();
   const isRefused = ({ source: { id, type = "message" } = {} }: Message): boolean => {
     if (id === undefined || id === null) return false;

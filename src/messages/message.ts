@@ -1,4 +1,4 @@
-// The neutral form of a history. Each API has one reader into it and one writer out of it.
+// A message in no provider's shape. Each API has one reader into it and one writer out of it, for responses and histories alike.
 
 import type { JsonObject } from "../base/json.js";
 import type { Media } from "../results/content.js";
@@ -39,6 +39,8 @@ export interface OtherPart extends Origin {
   type: "other";
   /** The API's word for it. */
   kind: string;
+  /** It is the model's reasoning, which must lead to something. */
+  isReasoning?: boolean | undefined;
   /** It is a file that the provider keeps. The model is told that there was one. */
   isUpload?: boolean | undefined;
   /** The names of the tools that it loaded. */
@@ -49,14 +51,20 @@ export interface OtherPart extends Origin {
 export interface CallPart extends Origin {
   type: "call";
   id: string | undefined;
+  /** Its result can be paired with it by name and order. */
+  needsNoId?: boolean | undefined;
   name: string;
   /** An object, or JSON text. */
   arguments: unknown;
+  /** The API marks it as lacking its end, in this word. */
+  unfinished?: string | undefined;
   /** Set where the tool belongs to a group of the application's or the provider's, and so to no toolset. */
   namespace?: string | undefined;
+  /** It is to one of the application's custom tools, which take text, and so is not the toolset's to answer. */
+  isCustom?: boolean | undefined;
   /** Fields that its result must repeat. */
   echo?: JsonObject | undefined;
-  /** With the target's native search: it is that search, or a call to a tool that it loads. */
+  /** It is the provider's own kind of search call, or a call to a tool that such a search loads. */
   native?: "search" | "deferred" | undefined;
   result?: ResultPart | undefined;
   isChanged?: boolean | undefined;
@@ -100,9 +108,32 @@ export function partsOf<Type extends Part["type"]>(parts: readonly Part[], type:
   return parts.filter((part): part is Part & { type: Type } => part.type === type);
 }
 
+/** The calls of some messages, in order. */
+export function callsIn(messages: readonly Entry[]): CallPart[] {
+  const calls: CallPart[] = [];
+  for (const { parts } of messages) for (const part of parts) if (part.type === "call") calls.push(part);
+  return calls;
+}
+
+/** The name that a call goes by. A dot is in no wire name, so a tool of another group is never taken for the toolset's. */
+export function fullNameOf({ namespace, name }: CallPart): string {
+  return namespace ? `${namespace}.${name}` : name;
+}
+
+/** Whether a part is the model's reasoning. */
+export function isReasoning(part: Part | undefined): boolean {
+  return part?.type === "other" && part.isReasoning === true;
+}
+
 /** Whether a message holds a part of this type. */
 export function has({ parts }: Entry, type: Part["type"]): boolean {
   return parts.some((part) => part.type === type);
+}
+
+/** Gives a message other parts, so that it is written anew. */
+export function setParts(message: Message, parts: Part[]): void {
+  message.parts = parts;
+  message.isChanged = true;
 }
 
 /** Text that comes from no block of its own. */
@@ -116,3 +147,6 @@ export function textIn(parts: readonly Part[]): string {
     .map(({ text }) => text)
     .join("\n\n");
 }
+
+/** What the model is made to say where it must have a turn, and had none. */
+export const NO_ANSWER = "(no answer)";

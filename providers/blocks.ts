@@ -1,15 +1,21 @@
-// What the readers and writers of histories share.
+// What the readers and writers of messages share.
 
 import { asString, isBlank, isContainer, isEmpty, isObject, type JsonObject } from "../src/base/json.js";
+import { objectIn } from "../src/messages/calls.js";
+import type { CallShape } from "../src/messages/format.js";
 import {
+  type CallPart,
   type ContentPart,
+  type Entry,
   type MediaPart,
   type Origin,
+  type OtherPart,
   type Part,
   type ResultPart,
   textPart,
-} from "../src/history/message.js";
+} from "../src/messages/message.js";
 import { DATA_URL } from "../src/results/media.js";
+import { objectAt } from "./envelope.js";
 
 /** What a user's message can hold on most APIs. */
 export const IMAGES_AND_PDF = ["image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf"];
@@ -47,9 +53,52 @@ export function readContent<Kind extends Part>(
   return readBlocks(typeof content === "string" ? [{ type: textType, text: content }] : content, read);
 }
 
-/** A block of a type that the reader does not know. One like `tool-call` is a framework's, and no API's. */
+/** A message of one of the usual roles. Chat's calls would be lost in it, so one that has them is not read. */
+export function entryOf(
+  message: JsonObject,
+  role: unknown,
+  parts: Part[] | undefined,
+  ...known: string[]
+): Entry | undefined {
+  if (!parts || message.tool_calls || (role !== "user" && role !== "assistant" && role !== "system")) return undefined;
+  return { role, parts, ...originOf(message, "role", ...known) };
+}
+
+/** The call in a block of this shape. `known` are further fields that say nothing to a model. */
+export function readCall(block: JsonObject, shape: CallShape, ...known: string[]): CallPart {
+  const { within, idKey, argumentsKey } = shape;
+  const body = within ? objectAt(block[within]) : block;
+  const sent = body[argumentsKey];
+  return {
+    type: "call",
+    id: asString((shape.hasIdWithin ? body : block)[idKey]),
+    name: asString(body.name) ?? "",
+    arguments: sent,
+    isRefused: (typeof sent === "string") !== (shape.isText ?? false),
+    ...originOf(block, "type", "name", idKey, within ?? argumentsKey, ...known),
+  };
+}
+
+/** The inverse of `readCall`. Good JSON text keeps its bytes. */
+export function writeCall({ source, id, name, arguments: sent }: CallPart, shape: CallShape): JsonObject {
+  const { type, within, idKey, argumentsKey } = shape;
+  const ids = id ? { [idKey]: id } : {};
+  const written = !shape.isText ? objectIn(sent) : (asString(sent) ?? JSON.stringify(sent));
+  if (!within) return { ...source, type, ...ids, name, [argumentsKey]: written };
+  const body = { ...objectAt(source?.[within]), ...(shape.hasIdWithin && ids), name, [argumentsKey]: written };
+  return { ...source, ...(!shape.hasIdWithin && ids), ...(type && { type }), [within]: body };
+}
+
+/** A block of reasoning. */
+export function reasoningPart(source: JsonObject | undefined, kind: string): OtherPart {
+  return { type: "other", kind, source, isReasoning: true };
+}
+
+/** A block of a type that the reader does not know, unless it is a framework's, like `tool-call`, or another API's call. */
 export function otherPart(source: JsonObject, kind: unknown = source.type): ContentPart | undefined {
-  return typeof kind === "string" && /^[\w$]+$/.test(kind) ? { type: "other", kind, source } : undefined;
+  return typeof kind === "string" && /^(?!tool_(?:use|result)$)[\w$]+$/.test(kind)
+    ? { type: "other", kind, source }
+    : undefined;
 }
 
 /** Base64 of the declared type. */

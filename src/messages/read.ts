@@ -1,0 +1,57 @@
+import { ToolwireError } from "../base/errors.js";
+import { isObject } from "../base/json.js";
+import type { Ending, MessageRules, OpenedResponse } from "./format.js";
+import { type CallPart, callsIn, type Message, type Part } from "./message.js";
+
+/** A response, in no provider's shape. */
+export interface ModelResponse extends Omit<OpenedResponse, "entries" | "ending"> {
+  ending: Ending;
+  /** One for each of the entries that the API gives the model's message in. */
+  messages: Message[];
+  calls: CallPart[];
+  /** What the model said, without its reasoning. */
+  text: string;
+}
+
+/** Results of the AI SDK and LangChain have these beside a `content` or an `output`, and would pass for holding no calls. */
+const FRAMEWORK_KEYS = ["toolCalls", "finishReason", "tool_calls", "response_metadata"];
+
+/** Throws `invalid-response` for what is no response of this API. */
+export function readResponse(given: unknown, rules: MessageRules): ModelResponse {
+  const format = rules.envelope.messages;
+  const opened = isObject(given) && !FRAMEWORK_KEYS.some((key) => key in given) ? format.open(given) : undefined;
+  const messages = opened?.entries.map((entry, index) => readMessage(entry, index, rules));
+  if (!opened || !messages?.every((message) => message !== undefined)) {
+    throw new ToolwireError("invalid-response", `Expected ${format.response}. From a stream, pass its final response.`);
+  }
+  const calls = callsIn(messages);
+  const ending = opened.ending !== "calling" ? opened.ending : calls.length > 0 ? "finished" : "malformed";
+  let text = "";
+  for (const { parts } of messages)
+    for (const part of parts) if (part.type === "text" && !part.madeFrom) text += part.text;
+  return { ...opened, ending, messages, calls, text };
+}
+
+/** Throws `invalid-history` for the first entry that is not of this API. */
+export function readHistory(history: unknown, rules: MessageRules): Message[] {
+  const { entry } = rules.envelope.messages;
+  if (!Array.isArray(history)) {
+    throw new ToolwireError("invalid-history", `The history must be an array, in which each entry is ${entry}.`);
+  }
+  return Array.from(history, (source: unknown, index) => {
+    const message = readMessage(source, index, rules);
+    if (message) return message;
+    const remedy = "Give the toolset of the API that the history was made with.";
+    throw new ToolwireError("invalid-history", `The history's entry at index ${index} is not ${entry}. ${remedy}`);
+  });
+}
+
+function readMessage(source: unknown, index: number, rules: MessageRules): Message | undefined {
+  if (!isObject(source)) return undefined;
+  const entry = rules.envelope.messages.read(source, rules);
+  if (!entry) return undefined;
+  const { role, parts, extras, isRefused } = entry;
+  const fitsRole = ({ type }: Part): boolean =>
+    type === "call" ? role === "assistant" : type !== "result" || role === "user";
+  return parts.every(fitsRole) ? { role, parts, extras, isRefused, source, index } : undefined;
+}
