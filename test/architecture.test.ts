@@ -31,6 +31,7 @@ const PACKAGES = {
   re2js: "src/schema/",
   "image-meta": "src/results/",
   stemmer: "src/search/",
+  "strip-json-comments": "src/mcp/",
 };
 
 const root = new URL("../", import.meta.url);

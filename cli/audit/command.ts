@@ -14,7 +14,7 @@ import {
 } from "../command/command.js";
 import { count } from "../command/terminal.js";
 import { readOverrides, readSettings } from "../input/files.js";
-import { loadTools, SOURCE_FLAGS, SOURCE_HELP } from "../tools/source.js";
+import { SURVEY_FLAGS, SURVEY_HELP, surveyTools } from "../tools/survey.js";
 import { printDisagreements, printOutcomes, printRisks, printSuggestions, printUntested } from "./print.js";
 
 const HELP = `Usage: toolwire audit [--all | --suggest | --json] SOURCE
@@ -24,20 +24,19 @@ It runs no tool. Exits 1 if an override matches nothing, or its check refuses a 
 
   --all             a table of what becomes of each: absent, kept or refused
   --suggest         print an overrides file that settles every risk, to edit and keep
-  --fail-on-risk    exit 1 for any risk that no override settles, too
+  --fail-on-risk    exit 1 for any risk that no override settles, or property that is untested, too
   --json            print { outcomes, disagreements, untested, notes, empty, risks, kinds }
 ${OVERRIDES_HELP}
 ${SERVER_HELP}
   --examples FILE   valid arguments by tool name, for where made-up values will not do
-
-${SOURCE_HELP}
+${SURVEY_HELP}
 
 Example:
   toolwire audit --overrides overrides.json -- node server.js`;
 
 const FLAGS = {
   ...HELP_FLAG,
-  ...SOURCE_FLAGS,
+  ...SURVEY_FLAGS,
   ...OVERRIDES_FLAG,
   ...SERVER_FLAG,
   examples: { type: "string" },
@@ -57,7 +56,7 @@ export const audit: Command = {
     const { stdin } = terminal.streams;
     const overrides = await readOverrides(values.overrides, stdin);
     const examples = values.examples === undefined ? {} : await readSettings(values.examples, "examples", stdin);
-    const tools = (await loadTools({ ...values, server }, terminal)) as McpTool[];
+    const tools = (await surveyTools({ ...values, server }, terminal)).tools as McpTool[];
     const options = checksDownstream(overrides, values["server-name"]);
     const found = auditTools(tools, { ...options, examples: examples as AuditOptions["examples"] });
 
@@ -84,7 +83,8 @@ export const audit: Command = {
       ...(unmatched.length > 0 ? [count(unmatched.length, "unmatched override")] : []),
     ];
     terminal.say(`${count(tools.length, "tool")}: ${totals.join(", ")}`);
-    return disagreements > 0 || unmatched.length > 0 || (values["fail-on-risk"] && found.risks.length > 0) ? 1 : 0;
+    const isRisky = found.risks.length > 0 || found.untested.length > 0;
+    return disagreements > 0 || unmatched.length > 0 || (values["fail-on-risk"] && isRisky) ? 1 : 0;
   },
 };
 

@@ -9,7 +9,8 @@ import {
   requireProvider,
 } from "../command/providers.js";
 import { count, type Terminal } from "../command/terminal.js";
-import { loadTools, SOURCE_FLAGS, SOURCE_HELP } from "../tools/source.js";
+import { SURVEY_FLAGS, SURVEY_HELP, surveyTools } from "../tools/survey.js";
+import { findHostRejections } from "./protocol.js";
 import { RULES } from "./rules.js";
 import { findRejections, type Rejection } from "./tools.js";
 
@@ -18,21 +19,20 @@ const DEFAULT_PROVIDERS: ProviderName[] = ["openai-responses", "openai-chat", "a
 
 const HELP = `Usage: toolwire check [--provider P] [--ignore RULE] [--json] SOURCE
 
-Lists what providers would reject in the tools as written, by rule, and how to fix it.
+Lists what providers and MCP hosts would reject in the tools as written, by rule, and how to fix it.
 Exits 1 if there is any, or if there are no tools. With no --provider, it checks the first four.
 
   --ignore RULE     leave out a rule's findings, or with "disputed" those on which sources disagree; may repeat
   --json            print [{ provider, tool, path, problem, fix, rule, disputed }]
 ${PROVIDER_FLAGS_HELP.replace(/^ *--strict.*\n/m, "")}
-
-${SOURCE_HELP}
+${SURVEY_HELP}
 
 Example:
   toolwire check --ignore disputed -- node server.js`;
 
 const FLAGS = {
   ...HELP_FLAG,
-  ...SOURCE_FLAGS,
+  ...SURVEY_FLAGS,
   ...PROVIDER_FLAGS,
   ignore: { type: "string", multiple: true },
   json: { type: "boolean" },
@@ -40,7 +40,7 @@ const FLAGS = {
 
 /** `toolwire check`. */
 export const check: Command = {
-  summary: "list what providers would reject in the tools as written",
+  summary: "list what providers and hosts would reject in the tools as written",
   async run(argv, terminal) {
     const { values, server } = parseCommandLine(argv, FLAGS);
     if (values.help) return showHelp(terminal, HELP);
@@ -48,8 +48,11 @@ export const check: Command = {
       throw new Error("check judges tools without strict. convert --strict shows what strict changes.");
     const providers = optionalProfileFor(values) ? [requireProvider(values.provider)] : DEFAULT_PROVIDERS;
     const isIgnored = ignoring(values.ignore ?? []);
-    const tools = await loadTools({ ...values, server }, terminal);
-    const found = providers.flatMap((provider) => findRejections(tools, provider, values));
+    const { tools, strayLine } = await surveyTools({ ...values, server }, terminal);
+    const found = [
+      ...providers.flatMap((provider) => findRejections(tools, provider, values)),
+      ...findHostRejections(tools, strayLine),
+    ];
     const rejections = found.filter((rejection) => !isIgnored(rejection));
 
     if (values.json) terminal.print(JSON.stringify(rejections, null, 2));

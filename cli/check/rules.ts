@@ -43,6 +43,12 @@ export const RULES = {
   "reference-sibling": {},
   recursion: {},
   depth: {},
+  annotations: {},
+  "output-schema": {},
+  "header-mark": {},
+  default: {},
+  unsatisfiable: {},
+  stdout: {},
 } satisfies Record<string, SourceFixes>;
 
 /** One of `RULES`. */

@@ -15,7 +15,8 @@ interface ToolFault extends Fault {
 
 /** One reason why one provider would refuse the request. */
 export interface Rejection extends ToolFault {
-  provider: ProviderName;
+  /** `"mcp"` stands for MCP hosts. */
+  provider: ProviderName | "mcp";
   /** Some sources say that the provider takes it. */
   disputed: boolean;
 }

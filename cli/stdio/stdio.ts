@@ -20,6 +20,8 @@ export const MALFORMED_ANSWER = "its answer is not valid MCP, though it may have
 export class StdioServer implements Transport {
   onmessage: Transport["onmessage"];
   onclose: Transport["onclose"];
+  /** Hears of each line on stdout that is no message. */
+  onstray: ((line: string) => void) | undefined;
   readonly #launch: Launch;
   readonly #log: Log;
   readonly #onward: Writable | undefined;
@@ -63,7 +65,10 @@ export class StdioServer implements Transport {
         const text = line.toString();
         const message = parse(text);
         if (message) this.onmessage?.(message);
-        else if (text.trim()) await this.#log(text);
+        else if (text.trim()) {
+          this.onstray?.(text);
+          await this.#log(text);
+        }
         if (this.#onward) await drained(this.#onward);
       }
     } catch (error) {

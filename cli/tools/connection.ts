@@ -1,4 +1,11 @@
-import { Client, ProtocolError, SdkError, SdkErrorCode, type Transport } from "@modelcontextprotocol/client";
+import {
+  Client,
+  type ClientCapabilities,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  type Transport,
+} from "@modelcontextprotocol/client";
 import manifest from "../../package.json" with { type: "json" };
 import { describeError } from "../remote/http.js";
 import { MALFORMED_ANSWER, StdioServer } from "../stdio/stdio.js";
@@ -8,12 +15,13 @@ export const IDENTITY = { name: "toolwire", version: manifest.version };
 
 /** A client of one server, over stdio or HTTP, in whichever revision of MCP the server speaks. */
 export class Connection {
-  readonly client = new Client(IDENTITY);
+  readonly client: Client;
   readonly #createTransport: () => Transport;
   #transport: Transport;
   #isClosed = false;
 
-  constructor(createTransport: () => Transport) {
+  constructor(createTransport: () => Transport, capabilities: ClientCapabilities = {}) {
+    this.client = new Client(IDENTITY, { capabilities });
     this.#createTransport = createTransport;
     this.#transport = createTransport();
   }

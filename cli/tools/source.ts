@@ -1,3 +1,4 @@
+import type { ClientCapabilities } from "@modelcontextprotocol/client";
 import type { JsonObject } from "../../src/base/json.js";
 import type { McpResult, McpTool } from "../../src/base/mcp.js";
 import { toNote } from "../../src/base/notes.js";
@@ -42,11 +43,19 @@ export function faultOf({ tools, url, header, server }: Source): string | undefi
 /** It has no time limit, since a person at a shell can give up when they like. */
 type CallTool = (tool: McpTool, args: JsonObject) => Promise<McpResult>;
 
+interface Asking {
+  capabilities?: ClientCapabilities;
+  /** For starting and listing together. */
+  seconds?: number;
+  onStray?: (line: string) => void;
+}
+
 /** Gets the tools, and keeps their server connected, if they have one, for as long as `use` takes. */
 export async function withTools<Result>(
   source: Source,
   terminal: Terminal,
   use: (tools: unknown[], callTool?: CallTool) => Promise<Result>,
+  { capabilities, seconds = 60, onStray: onstray }: Asking = {},
 ): Promise<Result> {
   const fault = faultOf(source);
   if (fault) throw new Error(fault);
@@ -54,17 +63,31 @@ export async function withTools<Result>(
   if (file !== undefined) return use(await readToolsFile(file, terminal));
 
   const remote = remoteFrom(source);
-  const connection = new Connection(() =>
-    remote ? openRemote(remote) : new StdioServer(launchOf(server), logTo(terminal)),
-  );
+  const start = (): StdioServer => Object.assign(new StdioServer(launchOf(server), logTo(terminal)), { onstray });
+  const connection = new Connection(remote ? () => openRemote(remote) : start, capabilities);
+  const timeout = Math.ceil(seconds * 1000);
+  const deadline = { timeout, signal: AbortSignal.timeout(timeout) };
+  const explainDelay = (error: unknown): string =>
+    deadline.signal.aborted ? `it timed out after ${seconds} s.` : explain(error);
   const { client } = connection;
+  let wasAskedForRoots = false;
+  if (capabilities?.roots) {
+    client.setRequestHandler("roots/list", () => {
+      wasAskedForRoots = true;
+      return { roots: [] };
+    });
+  }
   const explain = (error: unknown): string => connection.explain(error, (text) => clip(oneLine(text), 500));
   try {
-    await connection.open().catch((error: unknown) => {
+    await connection.open(deadline).catch((error: unknown) => {
       const what = url === undefined ? `start the server ${quote(server[0] ?? "")}` : `connect to ${new URL(url).host}`;
-      throw new Error(`Cannot ${what}: ${explain(error)}`);
+      throw new Error(`Cannot ${what}: ${explainDelay(error)}`);
     });
-    const { tools, isPartial, problem } = await listToolsOf(client, explain);
+    const timed = { request: (request: never, schema: never) => client.request(request, schema, deadline) };
+    let listing = await listToolsOf(timed, explainDelay);
+    // A server may add tools once it knows the roots, and that answer may have crossed the list.
+    if (wasAskedForRoots && !listing.isPartial) listing = await listToolsOf(timed, explainDelay);
+    const { tools, isPartial, problem } = listing;
     if (isPartial) throw new Error(problem?.message);
     if (problem) terminal.note(toNote(undefined, "*", problem));
     return await use(tools, (tool, args) =>

@@ -23,7 +23,10 @@ const ANY_RESULT = {
 const MAX_TIMEOUT = 2 ** 31 - 1;
 
 /** Not `listTools`: both SDKs refuse a whole page for one malformed tool, and v2 may answer from its cache. */
-export function listToolsOf(client: McpClient, explain?: (error: unknown) => string): Promise<Listing> {
+export function listToolsOf(
+  client: Pick<McpClient, "request">,
+  explain?: (error: unknown) => string,
+): Promise<Listing> {
   return listPages((params) => client.request({ method: "tools/list", params }, ANY_RESULT as never), explain);
 }
 

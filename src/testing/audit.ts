@@ -56,12 +56,16 @@ export function auditTools(tools: readonly McpTool[], options: AuditOptions = {}
     untested: [],
     notes: [...catalog.leftOut, ...catalog.unmatchedOverrides],
   };
-  for (const tool of new Set(tools.filter(hasName).map(({ name }) => name))) {
+  const tested = new Set<ParsedTool>();
+  for (const entry of tools.filter(isObject)) {
+    const tool = hasName(entry) ? entry.name : "";
     const parsed = catalog.find(server, tool);
-    if (!parsed) {
-      audit.untested.push({ tool, path: "", reason: "Its schema cannot be read: see the notes." });
+    if (!parsed || tested.has(parsed)) {
+      const reason = parsed ? "Another tool has the same name." : "Its schema cannot be read: see the notes.";
+      audit.untested.push({ tool, path: "", reason });
       continue;
     }
+    tested.add(parsed);
     const { policy, readingNotes } = parsed;
     audit.notes.push(...readingNotes.map((found) => toNote(server, tool, found)));
     audit.kinds.push({ tool, kind: policy.kind });

@@ -121,10 +121,17 @@ export class Samples {
     yield findWithin(schema, (part) => part.default);
   }
 
+  /** With one property, where none is required: an override may refuse the empty object. */
+  #filled(shape: Schema): JsonObject | undefined {
+    const [first] = Object.entries(shape.required?.length ? {} : (shape.properties ?? {}));
+    const value = first && this.value(first[1]);
+    return first && value !== undefined ? this.object(shape, { [first[0]]: value }) : undefined;
+  }
+
   #ofType(shape: Schema, type: JsonType): unknown[] {
     if (type === "null") return [null];
     if (type === "boolean") return [true, false];
-    if (type === "object") return [this.object(shape, {})];
+    if (type === "object") return [this.#filled(shape), this.object(shape, {})];
     if (type === "array") return [this.array(shape, Math.max(1, shape.prefixItems?.length ?? 0)), []];
     return type === "string" ? textsFor(shape) : numbersFor(shape);
   }

@@ -1,12 +1,6 @@
 import { childPointer, getOwn, isContainer, isObject, type JsonObject } from "../base/json.js";
-import {
-  conditionalProperties,
-  declares,
-  elementSchema,
-  isRequired,
-  patternsMatching,
-  propertySchema,
-} from "../schema/children.js";
+import { conditionalProperties, declares, isRequired, patternsMatching, propertySchema } from "../schema/children.js";
+import { inPlaceSubschemas } from "../schema/keywords.js";
 import { allowsType, type Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import type { Samples } from "./samples.js";
@@ -18,7 +12,7 @@ export interface Site {
   property: Schema;
   /** Where it stands in the arguments that `build` gives. */
   keys: string[];
-  /** Arguments that hold the property's object without the property, if they can be made up. */
+  /** Arguments that hold the property's object, if they can be made up. */
   build(): JsonObject | undefined;
 }
 
@@ -53,6 +47,7 @@ export function sitesIn(root: Schema, samples: Samples, example: JsonObject): { 
         spots.push({ schema, path, keys: [...spot.keys, key], above: [...spot.above, shape], example, embed });
       };
 
+      const parts = [shape, ...rulesOf(shape)];
       if (allowsType(shape, "object")) {
         // In a union the example fits only some of the branches.
         const given = (isObject(spot.example) && samples.object(shape, spot.example) && spot.example) || {};
@@ -60,15 +55,14 @@ export function sitesIn(root: Schema, samples: Samples, example: JsonObject): { 
           const build = () => spot.embed(objectAround(key, shape, spot, samples, given)) as JsonObject | undefined;
           sites.push({ path: childPointer(spot.path, key), property, keys: [...spot.keys, key], build });
         }
-        for (const [step, key, schema] of entriesOf(shape, given)) {
+        for (const [step, key, schema] of parts.flatMap((part) => entriesOf(part, given))) {
           follow(schema, step, key, (value) => samples.object(shape, { ...given, [key]: value }));
         }
       }
-      const positions = (shape.prefixItems?.length ?? 0) + (shape.items ? 1 : 0);
-      for (let index = 0; index < positions && allowsType(shape, "array"); index++) {
+      for (const [index, schema] of allowsType(shape, "array") ? parts.flatMap(elementsOf) : []) {
         const given = Array.isArray(spot.example) && index < spot.example.length ? spot.example : undefined;
         const wrap = (value: unknown): unknown => (given ?? samples.array(shape, index + 1))?.with(index, value);
-        follow(elementSchema(shape, index), "*", String(index), wrap);
+        follow(schema, "*", String(index), wrap);
       }
     }
   }
@@ -98,8 +92,21 @@ function entriesOf(shape: Schema, given: JsonObject): [string, string, Schema][]
   for (const [pattern, schema] of Object.entries(shape.patternProperties ?? {})) {
     entries.push(["*", keyFor(pattern), schema]);
   }
-  if (isObject(shape.additionalProperties)) entries.push(["*", keyFor(), shape.additionalProperties]);
+  for (const schema of [shape.additionalProperties, shape.unevaluatedProperties]) {
+    if (isObject(schema)) entries.push(["*", keyFor(), schema]);
+  }
   return entries;
+}
+
+/** Each kind of element in an array, and an index at which it may stand. */
+function elementsOf({ prefixItems = [], items, contains, unevaluatedItems }: Schema): [number, Schema][] {
+  const others = [items, contains, unevaluatedItems].filter(isObject);
+  return [...prefixItems.entries(), ...others.map((schema): [number, Schema] => [prefixItems.length, schema])];
+}
+
+/** The rules about a shape, such as a `then`. Each may describe its children further. */
+function rulesOf(shape: Schema): Schema[] {
+  return inPlaceSubschemas(shape, ["not", "if"]).flatMap((rule) => [rule, ...rulesOf(rule)]);
 }
 
 /** A nested object that holds only a placeholder has a rule of its own, so it gets a real value too where it can. */
@@ -112,5 +119,7 @@ function objectAround(key: string, shape: Schema, spot: Spot, samples: Samples, 
     const found = value === undefined || value === null ? undefined : samples.object(shape, { [sibling]: value }, key);
     if (found) return found;
   }
-  return least;
+  // An override may refuse the empty object, so the property itself gets a value, which each placeholder then replaces.
+  const own = samples.value(propertySchema(shape, key));
+  return (own !== undefined && samples.object(shape, { [key]: own })) || least;
 }

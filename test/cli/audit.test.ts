@@ -1,6 +1,7 @@
+import { guardTransport } from "toolwire/mcp";
 import { describe, expect, it } from "vitest";
-import { tool } from "../mcp/support.js";
-import { linesOf, scratchFile, TOOLS_FILE, toolwire } from "./support.js";
+import { echoed, SDKS, scriptedServer, tool } from "../mcp/support.js";
+import { linesOf, scratchFile, TOOLS, TOOLS_FILE, toolwire } from "./support.js";
 
 const audit = (...flags) => toolwire(["audit", "--tools", TOOLS_FILE, ...flags]);
 const overriding = (content, name?) => ["--overrides", scratchFile(content, name)];
@@ -41,6 +42,54 @@ describe("toolwire audit", () => {
     expect((await audit("--fail-on-risk", ...overriding({ "update_*": { properties: { "/**": rule } } }))).code).toBe(
       0,
     );
+  });
+
+  const settled = { "*": { properties: { "/**": { null: "absent", blank: "absent", empty: "absent" } } } };
+  const odd = { id: { type: "string", pattern: "^x{3}-\\d$" }, note: { type: "string" } };
+
+  it.each([
+    ["no call can be made up", [tool("update_a", odd, { required: ["id"] })], "update_a /note: untested"],
+    ["a schema cannot be read", [tool("get"), { name: "update_a", inputSchema: { type: "string" } }], "update_a: untested"],
+    ["a name comes twice", [tool("update_a"), tool("update_a", odd)], "has the same name"],
+    ["an entry has no name", [tool("update_a"), { inputSchema: tool("", odd).inputSchema }], ": untested"],
+  ])("passes nothing untested, where %s", async (_, tools, warning) => {
+    const flags = ["audit", "--tools", scratchFile(tools), ...overriding(settled)];
+    expect(await toolwire([...flags, "--fail-on-risk"])).toMatchObject({
+      code: 1,
+      err: expect.stringContaining(warning),
+    });
+    expect((await toolwire(flags)).code).toBe(0);
+  });
+
+  const inner = { type: "object", properties: { size: { type: "integer" } } };
+
+  it.each([
+    ["/box/size", tool("update_a", {}, { if: { required: ["a"] }, then: { properties: { box: inner } } })],
+    [
+      "/box/size",
+      tool("update_a", { box: { type: "object" } }, { dependentSchemas: { box: { properties: { box: inner } } } }),
+    ],
+    ["/list/*/size", tool("update_a", { list: { type: "array", contains: inner } })],
+    ["/map/*/size", tool("update_a", { map: { type: "object", unevaluatedProperties: inner } })],
+  ])("tests %s where only a rule declares it", async (path, listed) => {
+    const { risks } = JSON.parse((await toolwire(["audit", "--json", "--tools", scratchFile([listed])])).out);
+    expect(risks).toContainEqual(expect.objectContaining({ path, placeholder: 0, effect: "overwrites" }));
+  });
+
+  it("suggests a file that the guard loads, parsed or as the text that a person has edited", async () => {
+    const { out } = await audit("--suggest");
+    const edited = `\uFEFF// Reviewed.\r\n${out.replace(/}\s*$/, ",}")}`;
+    for (const overrides of [JSON.parse(out), out, edited]) {
+      const wrap = (end) => guardTransport(end, { overrides });
+      const { client } = await scriptedServer(SDKS[1], { list: () => ({ tools: TOOLS }), wrap });
+      const send = async (args) =>
+        echoed(await client.callTool({ name: "update_ticket", arguments: { id: 1, ...args } }));
+      expect([await send({ estimate: 0 }), await send({ estimate: 2 })]).toEqual([
+        expect.stringContaining("/estimate"),
+        { name: "update_ticket", arguments: { id: 1, estimate: 2 } },
+      ]);
+    }
+    expect(() => guardTransport({ send() {} }, { overrides: "overrides.json" })).toThrow("and not its path");
   });
 
   it("prints the whole table with --all", async () => {

@@ -2,10 +2,11 @@ import { requireKnownKeys, requireOption, requireType } from "../../base/errors.
 import { type Limits, resolveLimits } from "../../base/limits.js";
 import { describeNote, reportOnce } from "../../base/notes.js";
 import { messageOf } from "../../base/text.js";
-import { type Overrides, validateOverrides } from "../../policy/overrides.js";
+import type { Overrides } from "../../policy/overrides.js";
 import { type Profile, providerOf } from "../../profile/profile.js";
 import { Guard, type GuardedCall, type SendOptions } from "./guard.js";
 import type { Message } from "./message.js";
+import { type ImportedOverrides, readOverrides } from "./overrides-file.js";
 
 /** A server transport of MCP SDK v1 or v2. */
 export interface McpTransport {
@@ -15,9 +16,9 @@ export interface McpTransport {
 }
 
 /** The options of `guardTransport`. */
-export interface GuardOptions {
-  /** By tool name, or `"*"`. */
-  overrides?: Overrides | undefined;
+export interface GuardOptions<Word extends string = never> {
+  /** By tool name, or `"*"`. The file that `toolwire audit --suggest` writes can be imported, or given as its text. */
+  overrides?: Overrides | ImportedOverrides<Word> | string | undefined;
   limits?: Partial<Limits> | undefined;
   /** Lists this profile's wire schemas in place of the server's own, offered nulls included, and decodes the calls. */
   profile?: Profile | undefined;
@@ -39,9 +40,9 @@ interface Hooks {
  * @example
  * await server.connect(guardTransport(new StdioServerTransport()));
  */
-export function guardTransport<Transport extends McpTransport>(
+export function guardTransport<Transport extends McpTransport, Word extends string = never>(
   transport: Transport,
-  options: GuardOptions = {},
+  options: GuardOptions<Word> = {},
 ): Transport {
   requireOption(typeof transport?.send === "function", "guardTransport takes an MCP server's transport.");
   requireKnownKeys(options, ["overrides", "limits", "profile", "onCall"], "guardTransport's options");
@@ -49,9 +50,9 @@ export function guardTransport<Transport extends McpTransport>(
     options.limits?.resultCharacters === undefined,
     "The guard passes results on as they are, so it takes no limits.resultCharacters.",
   );
-  const { overrides = {}, profile, onCall } = options;
+  const { profile, onCall } = options;
   requireType(onCall, "function", "onCall");
-  validateOverrides(overrides);
+  const overrides = readOverrides(options.overrides);
 
   const inner = transport as unknown as Hooks & { onclose?: () => void; onerror?: (error: Error) => void };
   const onError = (error: unknown): void =>

@@ -1,0 +1,110 @@
+import { describe, expect, it } from "vitest";
+import { SDKS, scriptedServer, tool } from "../mcp/support.js";
+import { echoServer, fixture, TOOLS_FILE, toolwire } from "./support.js";
+
+async function hostFindings(tools) {
+  const { out } = await toolwire(["check", "--tools", "-", "--json"], { input: JSON.stringify(tools) });
+  return JSON.parse(out)
+    .filter(({ provider }) => provider === "mcp")
+    .map(({ rule, path, disputed }) => `${rule} ${path}${disputed ? " (disputed)" : ""}`);
+}
+const output = (properties, rest = {}) => ({ outputSchema: { type: "object", properties, ...rest } });
+
+async function aRealClientLists(listed) {
+  const { client } = await scriptedServer(SDKS[0], { list: () => ({ tools: [listed] }) });
+  return client.listTools().then(
+    () => true,
+    () => false,
+  );
+}
+
+describe("toolwire check, for MCP hosts,", () => {
+  it.each([
+    [{ annotations: { readOnlyHint: "true" } }, ["annotations /annotations/readOnlyHint"]],
+    [{ annotations: { title: null } }, ["annotations /annotations/title"]],
+    [{ annotations: [] }, ["annotations /annotations"]],
+    [{ title: 7 }, ["invalid-tool /title"]],
+    [{ description: null }, ["invalid-tool /description"]],
+    [{ icons: [{}] }, ["invalid-tool /icons/0/src"]],
+    [{ inputSchema: { type: "object", properties: { any: true } } }, ["invalid-tool /properties/any"]],
+    [{ outputSchema: null }, ["output-schema /outputSchema"]],
+    [{ outputSchema: { type: "array" } }, ["output-schema /outputSchema"]],
+    [output({ a: { $ref: "#/$defs/gone" } }), ["output-schema /outputSchema"]],
+    [output({ a: { type: "text" } }), ["output-schema /outputSchema"]],
+    [output({ a: { type: "string", pattern: "(" } }), ["output-schema /outputSchema"]],
+    [output({ a: { type: "string" } }, { required: "a" }), ["output-schema /outputSchema"]],
+    [{ annotations: { readOnlyHint: true, own: 1 }, ...output({ a: { type: "string" } }) }, []],
+    [output({ a: { type: "array", items: [{}] } }, { $schema: "http://json-schema.org/draft-07/schema#" }), []],
+  ])("judges %j as the SDK's client does", async (fields, expected) => {
+    const listed = { ...tool("get"), ...fields };
+    expect(await hostFindings([listed])).toEqual(expected);
+    expect(await aRealClientLists(listed)).toBe(expected.length === 0);
+  });
+
+  it.each([
+    [{ type: "integer", minimum: 1, default: 0 }, "default"],
+    [{ enum: ["a"], default: "b" }, "default"],
+    [{ type: "array", items: { type: "string" }, default: [1] }, "default"],
+    [{ type: "number", minimum: 2, maximum: 1 }, "unsatisfiable"],
+    [{ type: "number", exclusiveMinimum: 1, maximum: 1 }, "unsatisfiable"],
+    [{ type: "integer", exclusiveMinimum: 1, exclusiveMaximum: 2 }, "unsatisfiable"],
+    [{ type: "integer", minimum: 1, maximum: 4, multipleOf: 5 }, "unsatisfiable"],
+    [{ type: "string", minLength: 3, maxLength: 2 }, "unsatisfiable"],
+    [{ type: "array", items: {}, minItems: 3, maxItems: 2 }, "unsatisfiable"],
+    [{ type: "integer", enum: ["1"] }, "unsatisfiable"],
+    [{ allOf: [{ type: "number", minimum: 2 }, { maximum: 1 }] }, "unsatisfiable"],
+    [{ type: "object", required: ["b"], additionalProperties: false }, "unsatisfiable"],
+    [{ type: "integer", minimum: 1, maximum: 1, default: 1 }, undefined],
+    [{ type: "number", exclusiveMinimum: 1, exclusiveMaximum: 2 }, undefined],
+    [{ type: "string", nullable: true, default: null }, undefined],
+    [{ anyOf: [{ type: "string" }, { type: "null" }], default: null }, undefined],
+  ])("finds in %j: %s", async (schema, rule) => {
+    expect(await hostFindings([tool("get", { a: schema })])).toEqual(rule ? [`${rule} /properties/a`] : []);
+  });
+
+  it("finds them in a result's schema too, and calls a null default disputed", async () => {
+    const listed = {
+      ...tool("get", { a: { type: "string", default: null } }),
+      ...output({ b: { minimum: 2, maximum: 1 } }),
+    };
+    expect(await hostFindings([listed])).toEqual([
+      "default /properties/a (disputed)",
+      "unsatisfiable /outputSchema/properties/b",
+    ]);
+  });
+
+  it("fails on a log on stdout, unless that rule is ignored", async () => {
+    const noisy = ["--", ...echoServer(TOOLS_FILE, "noisy")];
+    const [found, ignored] = await Promise.all(
+      [[], ["--ignore", "stdout"]].map((flags) => toolwire(["check", ...flags, ...noisy])),
+    );
+    expect([found.code, found.out]).toEqual([
+      1,
+      expect.stringMatching(/^stdout: mcp\n.*"Listening, which is not JSON"/),
+    ]);
+    expect(ignored.code).toBe(0);
+  });
+});
+
+describe("check and audit", () => {
+  const choosy = (...flags) => ["--", process.execPath, fixture("choosy-server.mjs"), ...flags];
+
+  it("see the tools that depend on a client's capabilities", async () => {
+    const [checked, audited] = await Promise.all([
+      toolwire(["check", ...choosy()]),
+      toolwire(["audit", "--json", ...choosy()]),
+    ]);
+    expect(checked.err).toMatch(/^5 tools: no findings/);
+    expect(JSON.parse(audited.out).kinds.map(({ tool }) => tool)).toEqual(
+      ["sampling", "elicitation", "roots", "workspace", "fallback"].map((name) => `update_${name}`),
+    );
+  });
+
+  it.each(["check", "audit"])("%s gives up after --timeout", async (command) => {
+    const { code, err } = await toolwire([command, "--timeout", "0.2", ...choosy("slow")]);
+    expect([code, err]).toEqual([2, expect.stringContaining("timed out after 0.2 s")]);
+    for (const seconds of ["0", "soon", "", "1e9"]) {
+      expect((await toolwire([command, "--timeout", seconds, "--tools", TOOLS_FILE])).err).toContain("--timeout takes");
+    }
+  });
+});
