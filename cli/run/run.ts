@@ -12,8 +12,21 @@ import { probe } from "../probe/command.js";
 import { proxy } from "../proxy/command.js";
 import { replay } from "../replay/command.js";
 import { serve } from "../serve/command.js";
+import { setup } from "../setup/command.js";
 
-const COMMANDS: Record<string, Command> = { convert, check, call, replay, audit, probe, proxy, serve, login, logout };
+const COMMANDS: Record<string, Command> = {
+  convert,
+  check,
+  call,
+  replay,
+  audit,
+  probe,
+  setup,
+  proxy,
+  serve,
+  login,
+  logout,
+};
 
 const HELP = `Usage: toolwire COMMAND [options]
 
