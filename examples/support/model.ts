@@ -12,12 +12,12 @@ export interface Endpoint {
 }
 
 /** Starts a stand-in that plays `script`. With `--live` it starts nothing, and each SDK finds the user's own key. */
-export async function openEndpoint(script: readonly Turn[]): Promise<Endpoint> {
+export async function openEndpoint(script: readonly Turn[], options?: { pause: number }): Promise<Endpoint> {
   if (process.argv.includes("--live")) {
     console.log("Live: the provider's model answers, with the key in your environment.\n");
     return { openai: {}, anthropic: {}, gemini: {}, close: async () => {} };
   }
-  const { url, close } = await startStandIn(script);
+  const { url, close } = await startStandIn(script, options);
   console.log(`A scripted stand-in at ${url} plays the model. The SDK and the MCP servers are real.`);
   console.log("Pass --live to use the provider, with the key in your environment.\n");
   // No option stops the SDKs from reading these, and they may hold credentials.

@@ -2,9 +2,13 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { anthropicMessages } from "./stand-in/anthropic.js";
-import type { Turn } from "./stand-in/api.js";
+import { SERVER_SENT_EVENTS, type Turn } from "./stand-in/api.js";
+import { bedrockConverse } from "./stand-in/bedrock.js";
 import { gemini } from "./stand-in/gemini.js";
+import { geminiInteractions } from "./stand-in/gemini-interactions.js";
+import { ollamaChat } from "./stand-in/ollama.js";
 import { openaiChat } from "./stand-in/openai-chat.js";
 import { openaiResponses } from "./stand-in/openai-responses.js";
 
@@ -18,16 +22,17 @@ export type StandIn = {
   close(): Promise<void>;
 };
 
-const APIS = [openaiResponses, openaiChat, anthropicMessages, gemini];
+const APIS = [openaiResponses, openaiChat, anthropicMessages, gemini, geminiInteractions, bedrockConverse, ollamaChat];
 
 /**
  * Starts a local server that plays a model: each request gets the next turn, in the format of the API it was sent to.
+ * It streams where the request asks for that, with `pause` milliseconds between events.
  *
  * @example
  * const model = await startStandIn([{ calls: [{ name: "list_issues", arguments: {} }] }, { text: "None." }]);
  * const openai = new OpenAI({ baseURL: model.url, apiKey: "unused" });
  */
-export async function startStandIn(turns: readonly Turn[]): Promise<StandIn> {
+export async function startStandIn(turns: readonly Turn[], { pause = 0 } = {}): Promise<StandIn> {
   const requests: Record<string, unknown>[] = [];
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -49,11 +54,13 @@ export async function startStandIn(turns: readonly Turn[]): Promise<StandIn> {
     }
 
     const reply = api.reply(turn, number);
-    if (body.stream !== true && !path.endsWith(":streamGenerateContent")) return send(response, 200, reply.body);
-    response.writeHead(200, { "content-type": "text/event-stream" });
+    if (body.stream !== true && !/:streamGenerateContent$|-stream$/.test(path)) return send(response, 200, reply.body);
+    const { contentType, frame } = api.framing ?? SERVER_SENT_EVENTS;
+    response.writeHead(200, { "content-type": contentType });
     for (const event of reply.events) {
-      if (typeof event === "object" && event.type) response.write(`event: ${event.type}\n`);
-      response.write(`data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`);
+      if (response.destroyed) return;
+      response.write(frame(event));
+      if (pause > 0) await setTimeout(pause);
     }
     response.end();
   }
@@ -80,7 +87,7 @@ function send(response: ServerResponse, status: number, body: object): void {
   response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
 }
 
-/** One body that has the error fields of all three providers, so that every SDK shows the message. */
+/** One body that has the error fields of several providers, so that every SDK shows the message. */
 function refuse(response: ServerResponse, status: number, message: string): void {
   const error = { type: "invalid_request_error", code: status, status: "INVALID_ARGUMENT", message };
   send(response, status, { type: "error", error });
