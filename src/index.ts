@@ -32,4 +32,5 @@ export type {
 } from "./toolset/call.js";
 export { createToolset } from "./toolset/create.js";
 export type { FindOptions, ForkOptions, SearchOptions, ToolsetOptions } from "./toolset/options.js";
+export type { ResponseStream, StreamEvent } from "./toolset/stream.js";
 export type { LocalToolset, Toolset } from "./toolset/types.js";

@@ -5,6 +5,7 @@ import type { MessageFormat, MessageRules } from "../messages/format.js";
 import type { Content } from "../results/content.js";
 import type { MediaLimits } from "../results/media-limits.js";
 import type { Dialect } from "../wire/dialect.js";
+import type { Joiner, Report } from "./joiner.js";
 
 /** The types of one provider's API. */
 export interface Api {
@@ -24,6 +25,8 @@ export interface Api {
   given: unknown;
   /** One item of the model's turn, as the history keeps it. */
   turn: unknown;
+  /** The response that a stream adds up to, where `given` stands for the type of its events. */
+  joined?: unknown;
   /** A message of plain text. */
   message: unknown;
   /** An entry that a move or a repair writes, where the request holds the history. */
@@ -64,6 +67,8 @@ export interface Envelope<Types extends Api> {
   list(definitions: readonly Types["definition"][]): Types["tool"][];
   /** The reader and the writer of responses and histories. */
   messages: MessageFormat;
+  /** Starts to join one stream, where the API has streams. */
+  join?(report: Report): Joiner;
   /** A message from the user. */
   say(text: string): Types["message"];
   /** The API's form of a choice, in which a tool has its wire name. `undefined` where it has none. */

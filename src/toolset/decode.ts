@@ -55,7 +55,7 @@ export function decodeCall(offer: Offer, { id, name, arguments: sent, halted, na
   return call as Call;
 }
 
-function toolBehindSlip(offer: Offer, name: string): AllowedTool | undefined {
+export function toolBehindSlip(offer: Offer, name: string): AllowedTool | undefined {
   const tool = offer.get(trimName(name));
   return tool?.original.policy.override.repair === false ? undefined : tool;
 }

@@ -17,6 +17,7 @@ import { replyTo } from "./reply.js";
 import { type Run, runCall, runCalls } from "./run.js";
 import { findCards, loadKeys, searchCards } from "./search.js";
 import type { Settings } from "./settings.js";
+import { openStream, type ResponseStream } from "./stream.js";
 import type { Toolset } from "./types.js";
 
 /** Where a toolset's tools come from. A connected toolset has all of these, and a plain one only the first. */
@@ -139,6 +140,7 @@ export function openToolset(source: Source, settings: Settings, loaded?: readonl
       return [...offer().loaded];
     },
     step,
+    stream: (events) => openStream(offer(), events) as ResponseStream<never>,
     fork,
     ...(source.refresh && { refresh: source.refresh }),
     list: () => offer().allowed().map(infoOf),

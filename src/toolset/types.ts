@@ -16,6 +16,7 @@ import type {
   ToolCall,
 } from "./call.js";
 import type { FindOptions, ForkOptions, SearchOptions } from "./options.js";
+import type { JoinedOf, ResponseStream } from "./stream.js";
 
 /** Without the `search` option no call is a search, so `call.ok` is all that a program needs to ask. */
 type CallOf<Server, Search> = Search extends SearchOptions ? Call<Server> : ToolCall<Server> | RefusedCall<Server>;
@@ -66,6 +67,10 @@ export interface Toolset<
     execute: Execute<Remote>,
     options?: DispatchOptions<Server>,
   ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>>>;
+  /** Takes a streamed response's events as the SDK yields them. It shows text and calls as they come, and joins them for `step`. */
+  stream<Event>(
+    events: AsyncIterable<Event> | Iterable<Event> | undefined,
+  ): ResponseStream<JoinedOf<Types, Event>, Server>;
   /** The request's tool-choice field. A named tool is loaded, so read `tools` afterwards. */
   choice(choice: Choice<NamedTool<Server>>): Types["choice"];
   /** `calls`, `run` and `reply` in one. It gives no items when the response has no calls. */

@@ -6,6 +6,7 @@ import { ANTHROPIC_MEDIA } from "../../media.js";
 import { ANTHROPIC_STRICT } from "../dialects.js";
 import { type AnthropicOptions, rulesFor } from "../options.js";
 import { ANTHROPIC_MESSAGES } from "./messages.js";
+import { joinEvents } from "./stream.js";
 
 interface Tool {
   name: string;
@@ -50,6 +51,7 @@ export interface AnthropicMessages {
   nativeReply: never;
   failure: never;
   given: unknown;
+  joined: Field<Extract<this["given"], { type: "message_start" }>, "message">;
   turn: AssistantMessage<this["given"]>;
   message: { role: "user"; content: string };
   entry: this["reply"] | { role: "user"; content: EntryBlock[] } | { role: "assistant"; content: EntryBlock[] };
@@ -64,6 +66,7 @@ const envelope: Envelope<AnthropicMessages> = {
   define,
   list: (definitions) => [...definitions],
   messages: ANTHROPIC_MESSAGES,
+  join: joinEvents,
   say: (content) => ({ role: "user", content }),
   choice: (choice) =>
     typeof choice === "object" ? { type: "tool", ...choice } : { type: choice === "required" ? "any" : choice },

@@ -20,6 +20,7 @@ import {
   IMAGES,
 } from "../families.js";
 import { CONVERSE_MESSAGES, type DOCUMENT_TYPES } from "./messages.js";
+import { type JoinedOutput, joinEvents } from "./stream.js";
 
 interface Tool {
   toolSpec: { name: string; description?: string; inputSchema: { json: { type: "object" } }; strict?: true };
@@ -61,6 +62,7 @@ export interface BedrockConverse {
   /** The `ModelErrorException` over a call that did not form. */
   failure: { name: "ModelErrorException"; message: string };
   given: unknown;
+  joined: JoinedOutput<this["given"]>;
   turn: MessageOf<this["given"]>;
   message: { role: "user" | "assistant"; content: { text: string }[] };
   entry: { role: "user" | "assistant"; content: EntryBlock[] };
@@ -82,6 +84,7 @@ function envelopeFor({ mediaTypes, hasStatus }: ConverseRules): Envelope<Bedrock
     }),
     list: (definitions) => [...definitions],
     messages: CONVERSE_MESSAGES,
+    join: joinEvents,
     say: (text) => ({ role: "user", content: [{ text }] }),
     choice: (choice) =>
       typeof choice === "object"

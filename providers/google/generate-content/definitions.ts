@@ -7,6 +7,7 @@ import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js
 import { GEMINI, GEMINI_OPENAPI, GEMINI_OUTPUT } from "../dialects.js";
 import { type Declaration, defineOpenApi, type FunctionResponse, listDeclarations, toResponse } from "../functions.js";
 import { GEMINI_MESSAGES } from "./messages.js";
+import { joinChunks } from "./stream.js";
 
 type EntryPart =
   | { text: string }
@@ -24,6 +25,7 @@ export interface GeminiGenerateContent {
   nativeReply: never;
   failure: never;
   given: unknown;
+  joined: this["given"];
   turn: Field<Field<Field<this["given"], "candidates">, number>, "content">;
   message: { role: "user"; parts: { text: string }[] };
   entry: this["reply"] | { role: "user" | "model"; parts: EntryPart[] };
@@ -36,6 +38,7 @@ const MODES = { auto: "AUTO", required: "ANY", none: "NONE" };
 const envelope: Omit<Envelope<GeminiGenerateContent>, "define"> = {
   list: listDeclarations,
   messages: GEMINI_MESSAGES,
+  join: joinChunks,
   say: (text) => ({ role: "user", parts: [{ text }] }),
   choice(choice) {
     const isNamed = typeof choice === "object";

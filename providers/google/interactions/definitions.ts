@@ -6,6 +6,7 @@ import { GEMINI_MEDIA } from "../../media.js";
 import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { GEMINI, GEMINI_OUTPUT } from "../dialects.js";
 import { INTERACTIONS_MESSAGES } from "./messages.js";
+import { type JoinedInteraction, joinEvents } from "./stream.js";
 
 interface FunctionTool {
   type: "function";
@@ -36,6 +37,7 @@ export interface GeminiInteractions {
   nativeReply: never;
   failure: never;
   given: unknown;
+  joined: JoinedInteraction<this["given"]>;
   turn: Field<Field<this["given"], "steps">, number>;
   message: { type: "user_input"; content: { type: "text"; text: string }[] };
   entry: this["reply"] | this["message"];
@@ -52,6 +54,7 @@ const envelope: Envelope<GeminiInteractions> = {
   }),
   list: (definitions) => [...definitions],
   messages: INTERACTIONS_MESSAGES,
+  join: joinEvents,
   say: (text) => ({ type: "user_input", content: [{ type: "text", text }] }),
   choice: (choice) =>
     typeof choice === "object"

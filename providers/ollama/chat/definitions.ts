@@ -6,6 +6,7 @@ import type { Field } from "../../envelope.js";
 import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { OLLAMA } from "../dialects.js";
 import { OLLAMA_MESSAGES } from "./messages.js";
+import { joinLines } from "./stream.js";
 
 interface Tool {
   type: "function";
@@ -33,6 +34,7 @@ export interface OllamaChat {
   nativeReply: never;
   failure: never;
   given: unknown;
+  joined: this["given"];
   turn: Field<this["given"], "message">;
   message: { role: "user"; content: string };
   entry: ToolMessage | { role: string; content: string; images?: string[]; tool_calls?: ToolCall[] };
@@ -60,6 +62,7 @@ function envelopeFor(mediaTypes: readonly string[]): Envelope<OllamaChat> {
     }),
     list: (definitions) => [...definitions],
     messages: OLLAMA_MESSAGES,
+    join: joinLines,
     say: (content) => ({ role: "user", content }),
     choice: () => undefined,
     mediaTypes,

@@ -8,6 +8,7 @@ import { GPT_STRICT, OPENAI_CHAT } from "../dialects.js";
 import { chatRules } from "../gpt.js";
 import { type OpenAIOptions, rulesFor } from "../options.js";
 import { CHAT_MESSAGES, captionOf } from "./messages.js";
+import { type JoinedCompletion, joinChunks } from "./stream.js";
 
 interface FunctionTool {
   type: "function";
@@ -35,6 +36,7 @@ export interface OpenAIChat {
   /** Groq's `tool_use_failed`, as an SDK throws it or as the body of the 400. */
   failure: { error: unknown };
   given: unknown;
+  joined: JoinedCompletion<this["given"]>;
   turn: MessageOf<this["given"]>;
   message: { role: "user"; content: string } | { role: "assistant"; content: string };
   entry:
@@ -51,6 +53,7 @@ const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];
 const envelope: Omit<Envelope<OpenAIChat>, "reply"> = {
   define: (tool) => ({ type: "function", function: { ...tool } }),
   list: (definitions) => [...definitions],
+  join: joinChunks,
   say: (content) => ({ role: "user", content }),
   messages: CHAT_MESSAGES,
   choice: (choice) => (typeof choice === "object" ? { type: "function", function: choice } : choice),

@@ -10,6 +10,7 @@ import { responsesRules } from "../gpt.js";
 import { type OpenAIOptions, rulesFor } from "../options.js";
 import { RESPONSES_MESSAGES } from "./messages.js";
 import type { NarrowerAsInput } from "./response.js";
+import { joinEvents } from "./stream.js";
 
 interface FunctionTool {
   type: "function";
@@ -46,6 +47,7 @@ export interface OpenAIResponses {
   };
   failure: never;
   given: unknown;
+  joined: Field<Extract<this["given"], { type: "response.completed" }>, "response">;
   turn: Exclude<Field<Field<this["given"], "output">, number>, { type: NarrowerAsInput }>;
   message: { role: "user" | "assistant"; content: string };
   /** None has an `id`, which would tie it to a stored response. */
@@ -65,6 +67,7 @@ const envelope: Envelope<OpenAIResponses> = {
   define: (tool) => ({ type: "function", ...tool }),
   list: (definitions) => [...definitions],
   messages: RESPONSES_MESSAGES,
+  join: joinEvents,
   say: (content) => ({ role: "user", content }),
   choice: (choice) => (typeof choice === "object" ? { type: "function", ...choice } : choice),
   // Not audio, which only some models take.

@@ -1,0 +1,208 @@
+import { asString, isObject, type JsonObject } from "../../../src/base/json.js";
+import { ABORTED, extend, merge, reportText, StreamedCall } from "../../../src/messages/stream.js";
+import type { Joiner, Report } from "../../../src/profile/joiner.js";
+import { type Field, objectAt, objectsIn, textOfBlocks } from "../../envelope.js";
+
+/** The completion that chunks of this type add up to. */
+export type JoinedCompletion<Chunk> = Omit<Chunk, "object" | "choices" | "usage"> & {
+  object: "chat.completion";
+  choices: {
+    index: number;
+    finish_reason: Field<Field<Field<Chunk, "choices">, number>, "finish_reason">;
+    logprobs: Field<Field<Field<Chunk, "choices">, number>, "logprobs"> | null;
+    message: {
+      role: "assistant";
+      content: string | null;
+      refusal: string | null;
+      tool_calls?: { id: string; type: "function"; function: { name: string; arguments: string } }[];
+    };
+  }[];
+  usage?: Field<Chunk, "usage">;
+};
+
+/** The strings that come in pieces. The others, such as `role`, are repeated. */
+const TEXTS = "content refusal reasoning reasoning_content reasoning_text text transcript data arguments input".split(
+  " ",
+);
+
+/** Joins the chunks of Chat Completions. */
+export function joinChunks(report: Report): Joiner {
+  const completion: JsonObject = {};
+  const choices = new Map<unknown, Choice>();
+  let chunks = 0;
+  let endsInUsage = false;
+  return {
+    add({ choices: given, ...fields }) {
+      const deltas = objectsIn(given);
+      let goesOn = false;
+      for (const delta of deltas) {
+        const index = delta.index ?? 0;
+        const choice = choices.get(index) ?? new Choice(index === 0 || choices.size === 0 ? report : () => {});
+        choices.set(index, choice);
+        goesOn = choice.add(delta) || goesOn;
+      }
+      // Some hosts count usage in every chunk, where it marks nothing.
+      const isFinalUsage = isObject(fields.usage) && (deltas.length === 0 || (chunks > 0 && !completion.usage));
+      endsInUsage = choices.size > 0 && (isFinalUsage || (endsInUsage && !goesOn));
+      if (endsInUsage) for (const choice of choices.values()) choice.closeCalls();
+      merge(completion, fields);
+      chunks++;
+      return Array.isArray(given) || "error" in fields;
+    },
+    hasEnded: () =>
+      !completion.error && (endsInUsage || (choices.size > 0 && [...choices.values()].every(({ reason }) => reason))),
+    response(isBroken) {
+      const joined = (choices.size > 0 ? [...choices.values()] : [new Choice(report)]).map((choice) =>
+        choice.joined(isBroken),
+      );
+      joined.sort((first, second) => Number(first.index) - Number(second.index));
+      return { ...completion, object: "chat.completion", choices: joined };
+    },
+  };
+}
+
+/** An entry of `tool_calls`, and its fields other than the id, the name and the arguments. */
+interface Entry {
+  call: StreamedCall;
+  fields: JsonObject;
+}
+
+class Choice {
+  reason: string | undefined;
+  readonly #report: Report;
+  readonly #fields: JsonObject = { index: 0, logprobs: null };
+  readonly #message: JsonObject = { content: null, refusal: null };
+  /** Mistral's reasoning models give `content` as a list of parts, and then as text again. */
+  readonly #parts: JsonObject[] = [];
+  readonly #details: JsonObject[] = [];
+  readonly #entries: Entry[] = [];
+  readonly #byIndex = new Map<unknown, Entry>();
+  readonly #byId = new Map<unknown, Entry>();
+  /** How many entries need no closing again. */
+  #closed = 0;
+
+  constructor(report: Report) {
+    this.#report = report;
+  }
+
+  /** Gives whether the model wrote anything more. */
+  add({ delta: given, finish_reason, message, ...fields }: JsonObject): boolean {
+    // A host that cannot stream sends its whole message in one chunk. Perplexity repeats it beside each delta.
+    const { content, tool_calls, reasoning_details, index: _, ...delta } = objectAt(given ?? message);
+    merge(this.#fields, fields, TEXTS);
+    merge(this.#message, delta, TEXTS);
+    const details = objectsIn(reasoning_details);
+    for (const detail of details) extend(this.#details, detail, ["text", "summary"], (last) => goesOn(last, detail));
+    // Some hosts send the same reasoning in several fields.
+    const thought = details.map(({ text, summary }) => asString(text ?? summary) ?? "").join("");
+    reportText(
+      this.#report,
+      "reasoning",
+      delta.reasoning_content || delta.reasoning || delta.reasoning_text || thought,
+    );
+    this.#addContent(content);
+    reportText(this.#report, "text", delta.refusal);
+
+    const entries = objectsIn(tool_calls);
+    for (const entry of entries) this.#addEntry(entry);
+    const isCalling = entries.length > 0 && this.#entries.at(-1)?.call.isClosed === false;
+    // Some hosts give a reason after each call, or repeat "stop" after the real one.
+    if (isCalling && isOrdinary(this.reason)) this.reason = undefined;
+    const reason = asString(finish_reason);
+    if (reason && !(this.reason && isOrdinary(reason))) this.reason = reason;
+    if (reason) this.closeCalls();
+    return isCalling || Boolean(content || delta.reasoning_content || delta.reasoning);
+  }
+
+  #addContent(content: unknown): void {
+    if (!Array.isArray(content) && this.#parts.length === 0) {
+      merge(this.#message, { content }, TEXTS);
+      reportText(this.#report, "text", content);
+      return;
+    }
+    if (this.#parts.length === 0 && this.#message.content)
+      this.#parts.push({ type: "text", text: this.#message.content });
+    for (const part of content && typeof content === "string"
+      ? [{ type: "text", text: content }]
+      : objectsIn(content)) {
+      extend(this.#parts, part, TEXTS, ({ type }) => type === part.type && (type === "text" || type === "thinking"));
+      reportText(this.#report, "reasoning", textOfBlocks((part as JsonObject).thinking));
+      reportText(this.#report, "text", part.text);
+    }
+  }
+
+  #addEntry({ index, id, type, function: called, ...fields }: JsonObject): void {
+    const { name: givenName, arguments: args, ...more } = objectAt(called);
+    const name = asString(givenName) ?? "";
+    const piece = isObject(args) ? JSON.stringify(args) : (asString(args) ?? "");
+    const atIndex = this.#byIndex.get(index);
+    const hasNewIndex = typeof index === "number" && !atIndex;
+    const known = id && atIndex?.call.id !== id ? this.#byId.get(id) : undefined;
+    let entry = known ?? atIndex ?? this.#entries.at(-1);
+
+    if (!entry || opensCall(entry.call, { id, name, piece, hasNewIndex })) {
+      if (!name && !id && !piece && !fields.custom) return;
+      if (entry?.call.hasWholeObject) entry.call.close();
+      entry = { call: new StreamedCall(fields.custom ? undefined : this.#report), fields: {} };
+      this.#entries.push(entry);
+    }
+    const { call } = entry;
+    // Before the arguments start, a name may come in pieces too.
+    const isNamePiece = !call.hasText && !name.startsWith(call.name);
+    call.identify(id, isNamePiece ? call.name + name : call.hasText ? call.name || name : name);
+    call.write(piece);
+    merge(entry.fields, { type, ...fields, function: called ? more : undefined }, TEXTS);
+    if (typeof index === "number") this.#byIndex.set(index, entry);
+    if (call.id) this.#byId.set(call.id, entry);
+  }
+
+  closeCalls(): void {
+    for (const { call } of this.#entries.slice(this.#closed)) call.close();
+    this.#closed = Math.max(0, this.#entries.length - 1);
+  }
+
+  joined(isBroken: boolean): JsonObject {
+    const message: JsonObject = { ...this.#message, role: "assistant" };
+    if (this.#parts.length > 0) message.content = this.#parts.map(withJoinedThinking);
+    if (this.#details.length > 0) message.reasoning_details = this.#details;
+    const entries = this.#entries.filter(({ call, fields }) => call.name || call.hasText || fields.custom);
+    if (entries.length > 0) message.tool_calls = entries.map(toToolCall);
+    return { ...this.#fields, message, finish_reason: isBroken ? ABORTED : (this.reason ?? null) };
+  }
+}
+
+const isOrdinary = (reason: string | undefined): boolean => reason === "stop" || reason === "tool_calls";
+
+/** Hosts omit the index, give all calls the same one, or put a new id or the name in each delta. */
+function opensCall(
+  current: StreamedCall,
+  { id, name, piece, hasNewIndex }: { id: unknown; name: string; piece: string; hasNewIndex: boolean },
+): boolean {
+  const hasNewId = Boolean(id) && id !== current.id;
+  if (hasNewIndex) return name !== "" || (piece === "" ? hasNewId : piece.startsWith("{") && current.hasWholeObject);
+  if (name === "" || current.name === "") return false;
+  if (hasNewId && current.id) return true;
+  if (name !== current.name) return current.hasText;
+  return piece.startsWith("{") && current.hasWholeObject && ![piece, "{}"].includes(current.text);
+}
+
+function toToolCall({ call, fields }: Entry): JsonObject {
+  if (fields.custom) return { id: call.id, ...fields };
+  const called = { name: call.name, arguments: call.text, ...objectAt(fields.function) };
+  return { ...(call.id && { id: call.id }), ...fields, type: fields.type || "function", function: called };
+}
+
+/** A signature closes its piece of reasoning, and encrypted entries stay separate. */
+function goesOn(last: JsonObject, detail: JsonObject): boolean {
+  const isText = detail.type === "reasoning.text" || detail.type === "reasoning.summary";
+  const isSame = (key: string): boolean => (last[key] ?? detail[key]) === (detail[key] ?? last[key]);
+  return isText && last.type === detail.type && isSame("index") && !(last.signature && detail.text);
+}
+
+function withJoinedThinking(part: JsonObject): JsonObject {
+  if (!Array.isArray(part.thinking)) return part;
+  const thinking: JsonObject[] = [];
+  for (const piece of objectsIn(part.thinking))
+    extend(thinking, piece, TEXTS, ({ type }) => type === "text" && piece.type === "text");
+  return { ...part, thinking };
+}
