@@ -11,6 +11,7 @@ export type { Issue } from "./policy/issues.js";
 export type { ToolKind } from "./policy/kind.js";
 export type { Override, Overrides, PropertyOverride } from "./policy/overrides.js";
 export type { Api, Profile } from "./profile/profile.js";
+export type { ResultStore } from "./results/store.js";
 export type { Card } from "./search/card.js";
 export type { Embed } from "./search/embeddings.js";
 export { type AdaptedTool, adaptTool, normalizeArguments } from "./tool/adapt.js";
@@ -19,9 +20,11 @@ export { type AdaptedOutput, adaptOutput, type OutputError, type OutputResult } 
 export type {
   Around,
   Call,
+  Decision,
   DispatchOptions,
   Execute,
   Outcome,
+  Pending,
   Progress,
   RefusedCall,
   RunOptions,

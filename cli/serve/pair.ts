@@ -20,7 +20,7 @@ export class SearchPair {
 
   constructor(servers: readonly string[], provider: Provider) {
     this.#servers = listNames(servers);
-    this.#tools = [searchTool(describeSearch(this.#servers), "show"), CALL_TOOL].map((tool) =>
+    this.#tools = [searchTool(servers, CALL_TOOL_NAME), CALL_TOOL].map((tool) =>
       convertTool(parseTool(tool, { override: {}, limits: DEFAULT_LIMITS }), provider),
     );
   }
@@ -44,10 +44,6 @@ export class SearchPair {
     const lines = found.map(({ name, description, inputSchema }) => JSON.stringify({ name, description, inputSchema }));
     return [`Call these through ${CALL_TOOL_NAME}:`, ...lines].join("\n\n");
   }
-}
-
-function describeSearch(servers: string): string {
-  return `Finds tools and shows their schemas, so that you can call them through ${CALL_TOOL_NAME}. They come from: ${servers}.`;
 }
 
 const CALL_TOOL: McpTool = {

@@ -35,6 +35,19 @@ export function requireRecord(value: unknown, where: string): asserts value is o
   requireOption(typeof value === "object" && value && !Array.isArray(value), `${where} must be an object.`);
   requireOption(typeof Reflect.get(value, "then") !== "function", `${where} must not be a promise. Await it first.`);
   requireOption(!(Symbol.iterator in value), `${where} must be a plain object, and not a Map or a Set.`);
+  requireOption(
+    !inheritsFields(value),
+    `${where} must be a plain object. A class's getters and inherited fields would be ignored.`,
+  );
+}
+
+/** Whether it has fields that `Object.keys`, a spread and JSON all miss. */
+export function inheritsFields(value: object): boolean {
+  const above: object | null = Object.getPrototypeOf(value);
+  if (above === null || above === Object.prototype) return false;
+  const isField = ([key, field]: [string, PropertyDescriptor]): boolean =>
+    key !== "__proto__" && typeof field.value !== "function";
+  return Object.entries(Object.getOwnPropertyDescriptors(above)).some(isField) || inheritsFields(above);
 }
 
 /** A misspelled option would otherwise do nothing, silently. */

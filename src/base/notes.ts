@@ -23,6 +23,8 @@ export type NoteCode =
   | "option-unmatched"
   | "not-confined"
   | "fixed-refused"
+  | "not-programmatic"
+  | "tool-header-invalid"
   | "tool-limit"
   | "model-unknown"
   | "model-limit"

@@ -5,8 +5,8 @@ import type { Answer, Api } from "../profile/profile.js";
 import { type Content, keepMedia } from "../results/content.js";
 import type { Call, Outcome, ProgressOptions, RunOptions } from "../toolset/call.js";
 import type { Offer } from "../toolset/offer.js";
-import { toAnswers } from "../toolset/reply.js";
-import { runCall } from "../toolset/run.js";
+import { answersNowTo } from "../toolset/reply.js";
+import { runTask } from "../toolset/run.js";
 import { conversationOf } from "../toolset/toolset.js";
 import type { ConnectedToolset, Toolset } from "../toolset/types.js";
 
@@ -52,7 +52,7 @@ export function openBridge(framework: string, toolset: AnyToolset, execute: unkn
     offer().search !== "native",
     `Native tool search does not work through ${framework}. Leave out search.native, and toolwire loads the tools itself.`,
   );
-  const run = prepare("refresh" in toolset ? [given] : [execute, given], ["around"]);
+  const run = prepare("refresh" in toolset ? [given] : [execute, given], ["around", "onOutcome"]);
   return {
     offer,
     // A string must not be parsed a second time.
@@ -61,10 +61,10 @@ export function openBridge(framework: string, toolset: AnyToolset, execute: unkn
     decodeText: (name, text, id) => toolset.decode({ id, name, arguments: text }),
     async run(call, signal) {
       signal?.throwIfAborted();
-      return runCall({ ...run, signal }, call);
+      return runTask({ ...run, signal }, { call });
     },
     show(outcome, mediaTypes = offer().provider.envelope.mediaTypes) {
-      const { content, isError } = toAnswers(offer(), [outcome])[0] as Answer;
+      const { content, isError } = answersNowTo(offer(), [outcome])[0] as Answer;
       return { content: keepMedia(content, isError ? [] : mediaTypes), isError };
     },
   };

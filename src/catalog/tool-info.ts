@@ -1,4 +1,6 @@
 import { cached } from "../base/cache.js";
+import { sha256 } from "../base/hash.js";
+import { asString, copyJson, fingerprint } from "../base/json.js";
 import type { McpAnnotations } from "../base/mcp.js";
 import type { ParsedTool } from "../tool/parse.js";
 
@@ -11,17 +13,28 @@ export interface ToolInfo<Server = string | undefined> {
   readonly annotations: Readonly<McpAnnotations> | undefined;
   /** The server's own. In `list()`, it lacks the fixed properties. */
   readonly inputSchema: object;
+  /** A SHA-256 of the server's name, description, input schema and annotations, whatever the order of their keys. */
+  readonly fingerprint: string;
 }
 
-/** Frozen, since every fork's `allow` is shown the same one. */
-export const infoOf = cached(
-  ({ server, name, wireName, description, annotations, source }: ParsedTool): ToolInfo =>
-    Object.freeze({
-      server,
-      name,
-      wireName,
-      description,
-      annotations: annotations && Object.freeze({ ...annotations }),
-      inputSchema: source.inputSchema,
-    }),
+/** Calls are stored with it, so what it gives for a tool must never change. */
+export const fingerprintOf = cached(({ name, source: { description, inputSchema }, annotations }: ParsedTool): string =>
+  sha256(fingerprint(copyJson({ name, description: asString(description), inputSchema, annotations }))),
 );
+
+/** Frozen, since every fork's `allow` is shown the same one. */
+export const infoOf = cached((tool: ParsedTool): ToolInfo => {
+  const { server, name, wireName, description, annotations, source } = tool;
+  return Object.freeze({
+    server,
+    name,
+    wireName,
+    description,
+    annotations: annotations && Object.freeze({ ...annotations }),
+    inputSchema: source.inputSchema,
+    // Hashing every tool would take longer than converting it.
+    get fingerprint() {
+      return fingerprintOf(tool.whole ?? tool);
+    },
+  });
+});

@@ -1,18 +1,21 @@
 import { requireOption, requireRecord, requireType } from "../base/errors.js";
 import { getOwn, isObject, mapValues } from "../base/json.js";
 import type { McpTool } from "../base/mcp.js";
-import { type Note, toNote } from "../base/notes.js";
+import { type Note, SchemaError, toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
+import { infoOf } from "../catalog/tool-info.js";
 import type { Api, Profile } from "../profile/profile.js";
 import { textResult } from "../results/content.js";
 import { implementationOf, type LocalTool } from "../tool/local.js";
-import type { Execute, Progress, ProgressOptions } from "../toolset/call.js";
+import { hasName, type ParsedTool } from "../tool/parse.js";
+import type { Progress, ProgressOptions, ToolCall } from "../toolset/call.js";
 import { Offer } from "../toolset/offer.js";
 import { type SearchOptions, type ToolsetOptions, validateOptions } from "../toolset/options.js";
 import { catalogFor, settingsFrom } from "../toolset/settings.js";
 import { openToolset, type Source } from "../toolset/toolset.js";
-import type { ConnectedToolset } from "../toolset/types.js";
+import type { ConnectedToolset, NoServer, WithPrograms } from "../toolset/types.js";
 import { callToolOn, listToolsOf, type McpClient } from "./client.js";
+import { faultInHeaderMarks } from "./header-marks.js";
 import type { Listing } from "./listing.js";
 
 /** The options of `connectToolset`. */
@@ -21,6 +24,15 @@ export interface ConnectOptions<Search extends SearchOptions | undefined = Searc
     ProgressOptions {
   /** How many milliseconds one call may take, or `Infinity`. The default is the MCP SDK's, 60 seconds. */
   timeout?: number | undefined;
+  /** Hears what a `refresh` brought, if anything. */
+  onChange?: ((change: ToolChange) => void) | undefined;
+}
+
+/** The allowed tools that differ after a refresh, by their wire names. */
+export interface ToolChange {
+  added: string[];
+  changed: string[];
+  removed: string[];
 }
 
 /** Where one server's tools come from. */
@@ -42,21 +54,26 @@ export async function connectToolset<
   Clients extends Readonly<Record<keyof Clients, Server>>,
   Types extends Api,
   Search extends SearchOptions | undefined = undefined,
+  Reads extends ToolsetOptions["readResult"] = undefined,
+  Programs extends ToolsetOptions["programmatic"] = undefined,
 >(
   clients: Clients & Stated<Clients>,
   profile: Profile<Types>,
-  options: ConnectOptions<Search> = {},
-): Promise<ConnectedToolset<Types, `${keyof Clients & (string | number)}`, Search>> {
-  validateOptions(options, ["timeout", "onProgress"]);
-  const { timeout, onProgress: onEveryProgress } = options;
+  options: ConnectOptions<Search> & { readResult?: Reads; programmatic?: Programs } = {},
+): Promise<
+  ConnectedToolset<WithPrograms<Types, Programs>, `${keyof Clients & (string | number)}` | NoServer<Reads>, Search>
+> {
+  validateOptions(options, ["timeout", "onProgress", "onChange"]);
+  const { timeout, onProgress: onEveryProgress, onChange } = options;
   requireOption(
     timeout === undefined || (typeof timeout === "number" && timeout > 0),
     "timeout must be a number of milliseconds above 0, or Infinity.",
   );
   requireType(onEveryProgress, "function", "onProgress");
+  requireType(onChange, "function", "onChange");
   const servers = requireClients(clients);
   const settings = settingsFrom(profile, options);
-  let listed: Listed = { turn: 0, tools: {}, notes: [] };
+  let listed: Listed = { turn: 0, tools: {}, notes: [], fingerprints: new Map() };
   let catalog = catalogFor({}, settings, options);
   let turns = 0;
 
@@ -72,24 +89,36 @@ export async function connectToolset<
     const notes = Object.entries(listings).flatMap(([server, { problem }]) =>
       problem ? toNote(server, "*", problem) : [],
     );
-    const next = catalogFor(tools, settings, options, catalog);
-    new Offer(next, settings).requireRoom();
-    [catalog, listed] = [next, { turn, tools, notes }];
+    const next = catalogFor(tools, settings, options, requireValidMarks, catalog);
+    const offer = new Offer(next, settings);
+    offer.requireRoom();
+    const allowed = onChange ? offer.allowed().map(infoOf) : [];
+    const fingerprints = new Map(allowed.map((tool) => [tool.wireName, tool.fingerprint]));
+    const change = listed.turn > 0 ? changeBetween(listed.fingerprints, fingerprints) : undefined;
+    [catalog, listed] = [next, { turn, tools, notes, fingerprints }];
+    if (change) onChange?.(change);
   }
 
-  function execute({ onProgress = onEveryProgress }: ProgressOptions): Execute<string> {
-    return (call, context) => {
-      const [client, tool] = [getOwn(servers, call.server), catalog.find(call.server, call.name)];
-      if (!client || isLocal(client) || !tool)
-        return textResult("The tool was not run: its server no longer offers it.", true);
-      const onprogress = onProgress && ((progress: Progress) => onProgress(progress, call));
-      return callToolOn(client, tool.source, call.arguments, { ...context, timeout, onprogress });
+  function sourceFor(routes: Record<string, Server>): Source {
+    return {
+      catalog: () => catalog,
+      notes: () => listed.notes.map((note) => ({ ...note })),
+      refresh,
+      through: (own) => sourceFor(requireOwnClients(own, servers)),
+      execute:
+        ({ onProgress = onEveryProgress }) =>
+        (call, context) => {
+          const client = getOwn(routes, String(call.server)) as McpClient | undefined;
+          if (!client) return textResult("The tool was not run: this user has no connection to its server.", true);
+          const { source } = catalog.find(call.server, call.name) as ParsedTool;
+          const onprogress = onProgress && ((progress: Progress) => onProgress(progress, call as ToolCall<string>));
+          return callToolOn(client, source, call.arguments, { ...context, timeout, onprogress });
+        },
     };
   }
 
   await refresh();
-  const source = { catalog: () => catalog, notes: () => listed.notes.map((note) => ({ ...note })), refresh, execute };
-  return openToolset(source as Source, settings, options.search?.loaded) as never;
+  return openToolset(sourceFor(servers), settings, options.search?.loaded) as never;
 }
 
 /** What the servers last listed. */
@@ -97,14 +126,52 @@ interface Listed {
   turn: number;
   tools: Record<string, McpTool[]>;
   notes: Note[];
+  /** Of the allowed tools, where a listener wants to hear of changes. */
+  fingerprints: Map<string, string>;
 }
 
 async function listAll(servers: Record<string, Server>): Promise<Record<string, Listing>> {
   const asked = Object.entries(servers).map(async ([server, client]) => [
     server,
-    isLocal(client) ? { tools: client, isPartial: false } : await listToolsOf(client),
+    isLocal(client) ? { tools: client, isPartial: false } : inNameOrder(await listToolsOf(client)),
   ]);
   return Object.fromEntries(await Promise.all(asked));
+}
+
+/** A server's own order may differ on each connection, and a request's prefix must not. */
+function inNameOrder(listing: Listing): Listing {
+  const nameOf = (tool: unknown): string => (hasName(tool) ? tool.name : "");
+  const compare = (one: unknown, other: unknown): number =>
+    Number(nameOf(one) > nameOf(other)) - Number(nameOf(one) < nameOf(other));
+  return { ...listing, tools: listing.tools.toSorted(compare) };
+}
+
+function requireValidMarks({ source }: ParsedTool): void {
+  const fault = implementationOf(source) ? undefined : faultInHeaderMarks(source.inputSchema);
+  if (fault) throw new SchemaError("tool-header-invalid", `Left out: ${fault}.`);
+}
+
+function changeBetween(before: Map<string, string>, after: Map<string, string>): ToolChange | undefined {
+  const names = [...after.keys()];
+  const added = names.filter((name) => !before.has(name));
+  const changed = names.filter((name) => before.has(name) && before.get(name) !== after.get(name));
+  const removed = [...before.keys()].filter((name) => !after.has(name));
+  return added.length + changed.length + removed.length > 0 ? { added, changed, removed } : undefined;
+}
+
+function requireOwnClients(clients: unknown, servers: Record<string, Server>): Record<string, Server> {
+  return mapValues(requireClients(clients), (client, server) => {
+    const theirs = getOwn(servers, server);
+    requireOption(
+      theirs && isLocal(theirs) === isLocal(client),
+      `The toolset has no MCP server named ${quote(server)} for a fork's client.`,
+    );
+    requireOption(
+      !isLocal(client) || client === theirs,
+      `A fork keeps the local tools of ${quote(server)}, and takes no others.`,
+    );
+    return client;
+  });
 }
 
 function requireClients(clients: unknown): Record<string, Server> {

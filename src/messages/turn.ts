@@ -29,6 +29,8 @@ export interface WireCall {
   halted?: string | undefined;
   /** It is the provider's own kind of search call, and needs that kind of answer. */
   native?: boolean;
+  /** A program in the provider's sandbox made it. */
+  programmatic?: boolean;
   /** Fields of the call that its reply must repeat. */
   echo?: JsonObject | undefined;
 }

@@ -34,6 +34,8 @@ export interface Override {
   rejectUnknownKeys?: boolean;
   /** `false` stops the mending of slips, and the refusal of a chat template's markup. */
   repair?: boolean;
+  /** The tool may be used though it lacks a property that `fixed` sets, so that value does not confine it. */
+  unconfined?: boolean;
   /** By JSON Pointer, with `*` for any array index or map key. `"/**"` stands for every optional property. */
   properties?: Readonly<Record<string, PropertyOverride>>;
   /** The validator that the arguments will meet downstream. It sees valid, normalized arguments, and `[]` passes. */
@@ -52,7 +54,7 @@ export type Overrides = Readonly<Record<string, Override>>;
 /** The pointer that stands for every optional property. */
 export const EVERY_PROPERTY = "/**";
 
-const SWITCHES = ["strict", "rejectBlankRequired", "rejectUnknownKeys", "repair"] as const;
+const SWITCHES = ["strict", "rejectBlankRequired", "rejectUnknownKeys", "repair", "unconfined"] as const;
 const TEXTS = ["wireName", "description"] as const;
 const PLACEHOLDERS = ["null", "blank", "empty"] as const;
 

@@ -35,6 +35,10 @@ export interface Api {
   choice: unknown;
   /** What a request asks for structured output with, where the API has it. */
   format?: unknown;
+  /** An item of the history that adds the tools which a search found, where the API has one. */
+  addition?: unknown;
+  /** The provider's own tool that runs the model's programs, where it has one. */
+  sandbox?: unknown;
 }
 
 /** A tool that is ready to be put in an envelope. */
@@ -58,6 +62,8 @@ export interface Answer<Definition = unknown> {
   echo?: JsonObject | undefined;
   /** Only on the answer to a native search: the tools to load. */
   found?: Definition[] | undefined;
+  /** Only where a search is followed by an item of additional tools: those that it found. */
+  added?: Definition[] | undefined;
 }
 
 /** The shapes of one API's tools, calls and replies. It walks no schema. */
@@ -80,9 +86,19 @@ export interface Envelope<Types extends Api> {
   /** Media past these never reach `reply`. */
   mediaLimits?: MediaLimits;
   /** Is given one answer or more. */
-  reply(answers: Answer<Types["definition"]>[]): (Types["reply"] | Types["nativeReply"])[];
+  reply(answers: Answer<Types["definition"]>[]): (Types["reply"] | Types["nativeReply"] | Types["addition"])[];
   /** Structured output, where the API has it. `dialect` is what its schemas obey, besides the rules for tools. */
   output?: { format(schema: WireTool["parameters"], name: string): Types["format"]; dialect?: Dialect };
+  /** Programmatic calls, where the API has them. */
+  programs?: {
+    sandbox(): Types["sandbox"];
+    /** The sandbox's name, which no other tool may have. */
+    name?: string;
+    /** The same tool, for programs to call too. */
+    allow(definition: Types["definition"]): Types["definition"];
+    refusesStrict?: true;
+    refusesRecursion?: true;
+  };
   native?: {
     searchTool(tool: WireTool): Types["nativeTool"];
     /** Names that a tool cannot be loaded under, so it must be offered from the start. */

@@ -1,7 +1,7 @@
-import { isBlank, isObject, type JsonObject } from "../base/json.js";
+import { asString, isBlank, isObject, type JsonObject } from "../base/json.js";
 import type { McpResult } from "../base/mcp.js";
 import { clip, quote, wellFormed } from "../base/text.js";
-import { type Content, NO_OUTPUT } from "./content.js";
+import { type Content, keepMedia, NO_OUTPUT, textOf } from "./content.js";
 import { asText, isForUserOnly, TextWriter } from "./json-text.js";
 import { readMedia } from "./media.js";
 import { beyondBlocks } from "./structured.js";
@@ -30,6 +30,23 @@ export function readResult(result: McpResult): { content: Content[]; isError: bo
     .map((piece) => (typeof piece === "string" ? wellFormed(writer.withoutCopies(piece)) : piece));
   const nothing = blocks.some(isForUserOnly) ? "(the output is for the user only)" : NO_OUTPUT;
   return { content: content.length > 0 ? content : [nothing], isError: isError === true || needsInput };
+}
+
+/** A result as a model's program gets it, to parse: its `structuredContent` as JSON, or else its text, and nothing more. */
+export function readForProgram(result: McpResult): { content: Content[]; isError: boolean } {
+  const { content, structuredContent, toolResult, isError, resultType }: JsonObject = isObject(result) ? result : {};
+  if (isError === true || resultType === "input_required" || !(toolResult !== undefined || isMcpResult(result))) {
+    const read = readResult(result);
+    return { ...read, content: [textOf(keepMedia(read.content, []))] };
+  }
+  const blocks: unknown[] = Array.isArray(content) ? content : [];
+  const texts = blocks.flatMap((block) => {
+    if (!isObject(block) || isForUserOnly(block)) return [];
+    return asString(isObject(block.resource) ? block.resource.text : block.text) ?? [];
+  });
+  const data = structuredContent ?? toolResult;
+  const text = data === undefined ? texts.join("\n") : typeof data === "string" ? JSON.stringify(data) : asText(data);
+  return { content: isBlank(text) ? [] : [wellFormed(text)], isError: false };
 }
 
 function isMcpResult(result: unknown): boolean {

@@ -1,4 +1,5 @@
 import { clip, oneLine, quote } from "../base/text.js";
+import type { ConvertedTool } from "../tool/convert.js";
 import type { ParsedTool } from "../tool/parse.js";
 import { cardOf } from "./card.js";
 
@@ -18,6 +19,15 @@ export function describeHits(loaded: readonly ParsedTool[], refused: readonly Pa
       refused,
     ),
   ];
+}
+
+/** The paragraphs on the hits of the pair. The model sees nothing else of these tools, so each has its whole definition. */
+export function describeDefinitions(tools: readonly ConvertedTool[], through: string): string[] {
+  const describe = (tool: ConvertedTool): string => {
+    const [signature] = cardOf(tool).text.split("\n");
+    return `${signature}\n  ${JSON.stringify({ description: tool.definition.description, inputSchema: tool.conversion.schema })}`;
+  };
+  return [`Call these tools through ${through}:`, ...tools.map(describe)];
 }
 
 /** The paragraph on the next best tools, if there are any. A name costs little, and is often enough to choose by. */

@@ -9,18 +9,18 @@ export const MAX_RESULTS = 20;
 /** How many more tools a reply names, after its cards. */
 export const RUNNERS_UP = 20;
 
-/** What the model reads of the search tool. */
-export function describeSearchTool(servers: readonly string[]): string {
-  const purpose =
-    "Finds tools and loads them, so that you can call them. Most tools are not listed until a search finds them.";
-  return servers.length > 0 ? `${purpose} They come from: ${listNames(servers)}.` : purpose;
-}
+/** The second tool of the pair, which runs any tool by its name. */
+export const CALL_TOOL_NAME = "tool_call";
 
-/** The definition of a search tool. `verb` is what it does with its hits. */
-export function searchTool(description: string, verb: "load" | "show"): McpTool {
+/** The tool that the model searches with. In the pair it loads nothing, and its hits are called `through` another. */
+export function searchTool(servers: readonly string[], through?: string): McpTool {
+  const verb = through ? "show" : "load";
+  const purpose = through
+    ? `Finds tools and shows their schemas, so that you can call them through ${through}.`
+    : "Finds tools and loads them, so that you can call them. Most tools are not listed until a search finds them.";
   return {
     name: SEARCH_TOOL_NAME,
-    description,
+    description: servers.length > 0 ? `${purpose} They come from: ${listNames(servers)}.` : purpose,
     inputSchema: {
       type: "object",
       properties: {
@@ -34,5 +34,27 @@ export function searchTool(description: string, verb: "load" | "show"): McpTool 
       required: ["query"],
     },
     annotations: { readOnlyHint: true },
+  };
+}
+
+export function callTool(searchName: string): McpTool {
+  return {
+    name: CALL_TOOL_NAME,
+    description: `Calls a tool that ${searchName} found.`,
+    inputSchema: {
+      type: "object",
+      properties: {
+        name: { type: "string", description: "The tool's exact name." },
+        arguments: {
+          type: "object",
+          description: "Its arguments, as its inputSchema says.",
+          additionalProperties: true,
+        },
+      },
+      required: ["name"],
+      // An argument that is written beside `arguments` would otherwise be lost, and the tool would run without it.
+      additionalProperties: false,
+    },
+    annotations: { readOnlyHint: false, destructiveHint: true },
   };
 }

@@ -65,6 +65,7 @@ export function convertTo(dialect: Dialect, tool: ParsedTool, strict: boolean): 
     policy: tool.policy,
     readingNotes: tool.readingNotes,
     hiddenSpellings: tool.hiddenSpellings,
+    whole: tool.whole,
     conversion,
     definition,
   } satisfies Record<keyof ConvertedTool, unknown>;

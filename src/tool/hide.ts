@@ -22,7 +22,7 @@ export function hideKeys(tool: ParsedTool, keys: readonly string[]): ParsedTool 
   const { check: _, ...rules } = override;
   const source = { ...tool.source, inputSchema: copyJson(inputSchema) };
   const hidden = parseTool(source, { server: tool.server, override: rules, limits });
-  return { ...hidden, readingNotes: tool.readingNotes, hiddenSpellings: spellingsOf(document.root, keys) };
+  return { ...hidden, whole: tool, readingNotes: tool.readingNotes, hiddenSpellings: spellingsOf(document.root, keys) };
 }
 
 function spellingsOf(root: Schema, keys: readonly string[]): Set<string> {

@@ -25,6 +25,8 @@ export interface ParsedTool {
   readingNotes: SchemaNote[];
   /** Where properties are fixed: their keys, which the model may not write in any spelling. */
   hiddenSpellings?: ReadonlySet<string> | undefined;
+  /** There too: the tool as its server has it. */
+  whole?: ParsedTool | undefined;
 }
 
 /** What `parseTool` needs besides the tool. */

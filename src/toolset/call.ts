@@ -6,8 +6,12 @@ import type { McpAnnotations, McpResult, RunContext } from "../base/mcp.js";
 interface Identity {
   /** What the provider pairs a reply with. Gemini may give none. */
   id?: string;
-  /** The name that the model called. */
+  /** The name that the model knows the tool by. */
   wireName: string;
+  /** Set on a call that came through the search pair: the name of that `tool_call`, which the reply repeats. */
+  via?: string;
+  /** Set on a call that the model's program made, in the provider's sandbox. */
+  programmatic?: true;
   /** Set on a search in the provider's own deferred loading, which is answered in its own way. */
   native?: true;
   /** Fields of the provider's call that the reply must repeat, such as OpenAI's `caller`. */
@@ -23,8 +27,12 @@ export interface ToolCall<Server = string | undefined> extends Identity {
   arguments: JsonObject;
   changes: Change[];
   annotations?: McpAnnotations;
-  /** A line that follows the result in the reply: it names the dropped nulls that the model may have meant. */
+  /** That of its tool when it was decoded. If the tool has changed since, the call does not run. */
+  fingerprint?: string | undefined;
+  /** What follows the result in the reply: the dropped nulls that the model may have meant, or the application's edit. */
   notice?: string;
+  /** Set on a call to `read_result`, which has no server, and which the toolset answers itself. */
+  readResult?: true;
 }
 
 /** A valid call to `tool_search`, which the toolset answers itself. */
@@ -53,24 +61,49 @@ export type Call<Server = string | undefined> = ToolCall<Server> | SearchCall | 
 
 /** A call and what came of it. With no result, a good call was declined. */
 export interface Outcome<Kind = Call> {
+  /** With the arguments that ran. */
   call: Kind;
   result?: McpResult | undefined;
+  /** What the tool or `around` threw, such as an MCP error with its `code` and `data`. */
+  error?: unknown;
+  /** Why the call was declined, for the model. */
+  reason?: string | undefined;
 }
 
 /**
  * What a loop does next. `"continue"`: ask the model again. `"done"`: it has answered. `"cut-off"`: the response met a
- * limit or was aborted. `"blocked"`: the model refused, or a filter stopped it.
+ * limit or was aborted. `"blocked"`: the model refused, or a filter stopped it. `"waiting"`: a call needs approval.
  */
-export type StepStatus = "continue" | "done" | "cut-off" | "blocked";
+export type StepStatus = "continue" | "done" | "cut-off" | "blocked" | "waiting";
 
-/** One turn of a conversation, with its calls run and answered. */
-export interface Step<Item = unknown, Kind = Call> {
-  status: StepStatus;
-  /** What to add to the history, whatever the status: the model's turn, then the replies. */
+/** One turn of a conversation, with its calls run and answered, or waiting for a person. */
+export type Step<Item = unknown, Kind = Call, Server = string | undefined> = {
+  /** What to add to the history, whatever the status: the model's turn, then the replies. While it waits, nothing. */
   items: Item[];
-  /** One for each call in the turn, in order. */
+  /** One for each call in the turn, in order. While it waits, those of the calls that have ended. */
   outcomes: Outcome<Kind>[];
+  /** The provider's own items that the application must answer, such as a `shell_call`. */
+  unanswered: unknown[];
+  /** The id of Anthropic's sandbox, which the next request must give as its `container`. */
+  container?: string;
+} & (
+  | { status: Exclude<StepStatus, "waiting">; pending?: undefined }
+  | { status: "waiting"; pending: Pending<Server, Item> }
+);
+
+declare const ITEM: unique symbol;
+
+/** A turn that waits for a person. It is plain JSON: store it whole, on the server, and give it to `resume` once. */
+export interface Pending<Server = string | undefined, Item = unknown> {
+  readonly version: number;
+  /** Those that need a decision, and have none yet. */
+  readonly calls: ToolCall<Server>[];
+  /** Only a type, by which `resume` knows the items of the history. */
+  readonly [ITEM]?: Item;
 }
+
+/** Approves a call, declines it, or approves it with other arguments. With `undefined` it keeps waiting. */
+export type Decision = boolean | { reason: string } | { arguments: JsonObject } | undefined;
 
 /** A tool, in its server's names. */
 export interface NamedTool<Server = string | undefined> {
@@ -96,6 +129,8 @@ export interface RunOptions<Server = string | undefined> {
   signal?: AbortSignal | undefined;
   /** For tracing, approval, retries and rewording a throw. */
   around?: Around<Server> | undefined;
+  /** Hears of each of these calls, as the toolset's own `onOutcome` does. */
+  onOutcome?: ((outcome: Outcome) => unknown) | undefined;
 }
 
 /** How a response's calls are run. */

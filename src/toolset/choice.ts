@@ -19,6 +19,8 @@ export function toolChoice(offer: Offer, choice: Choice<NamedTool>): unknown {
   const field = envelope.choice(tool ? { name: tool.wireName } : choice);
   const asked = tool ? "of one tool" : JSON.stringify(choice);
   requireOption(field !== undefined, `${api} has no tool choice ${asked}. Say what you want in the prompt.`);
+  const refusal = offer.provider.refusesChoice?.(tool ? { name: tool.wireName } : choice);
+  requireOption(!refusal, String(refusal));
   if (!tool) return field;
 
   const [name, isNative] = [quote(tool.name), offer.search === "native"];

@@ -4,8 +4,8 @@ import type { Api, Profile } from "../profile/profile.js";
 import type { LocalTool } from "../tool/local.js";
 import { type SearchOptions, type ToolsetOptions, validateOptions } from "./options.js";
 import { catalogFor, settingsFrom } from "./settings.js";
-import { openToolset } from "./toolset.js";
-import type { Toolset, WithoutExecute } from "./types.js";
+import { conversationOf, openToolset } from "./toolset.js";
+import type { NoServer, Toolset, WithoutExecute, WithPrograms } from "./types.js";
 
 type Lists<Given, Tool> = readonly Tool[] | { readonly [Server in keyof Given]: readonly Tool[] };
 type ServerOf<Given> = Given extends readonly unknown[]
@@ -39,14 +39,18 @@ export function createToolset<
   Given extends Lists<Given, McpTool>,
   Types extends Api,
   Search extends SearchOptions | undefined = undefined,
+  Reads extends ToolsetOptions["readResult"] = undefined,
+  Programs extends ToolsetOptions["programmatic"] = undefined,
 >(
   tools: Given,
   profile: Profile<Types>,
-  options: ToolsetOptions<Search> = {},
-): IfLocal<Given, WithoutExecute<Types, ServerOf<Given>, Search>> &
-  Toolset<Types, ServerOf<Given>, Search, RemoteOf<Given>> {
+  options: ToolsetOptions<Search> & { readResult?: Reads; programmatic?: Programs } = {},
+): IfLocal<Given, WithoutExecute<WithPrograms<Types, Programs>, ServerOf<Given> | NoServer<Reads>, Search>> &
+  Toolset<WithPrograms<Types, Programs>, ServerOf<Given> | NoServer<Reads>, Search, RemoteOf<Given>> {
   validateOptions(options);
   const settings = settingsFrom(profile, options);
   const catalog = catalogFor(tools as Tools, settings, options);
-  return openToolset({ catalog: () => catalog }, settings, options.search?.loaded) as never;
+  const toolset = openToolset({ catalog: () => catalog }, settings, options.search?.loaded);
+  conversationOf(toolset).offer().requireRoom();
+  return toolset as never;
 }

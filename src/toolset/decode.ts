@@ -4,6 +4,7 @@ import { parseArguments } from "../arguments/parse.js";
 import { type CallError, callError } from "../arguments/refusal.js";
 import { ToolwireError } from "../base/errors.js";
 import { quote } from "../base/text.js";
+import { fingerprintOf } from "../catalog/tool-info.js";
 import { readTurn, type Turn, type WireCall } from "../messages/turn.js";
 import type { ConvertedTool } from "../tool/convert.js";
 import { type DecodedArguments, decodeArguments } from "../tool/decode.js";
@@ -26,15 +27,16 @@ export function turnOf(offer: Offer, response: unknown): Turn {
 }
 
 /** Finds the tool that a call names, and decodes its arguments. */
-export function decodeCall(offer: Offer, { id, name, arguments: sent, halted, native, echo }: WireCall): Call {
+export function decodeCall(offer: Offer, wire: WireCall, via?: string): Call {
+  const { id, name, arguments: sent, halted, native, echo, programmatic } = wire;
   const wireName = typeof name === "string" ? name : "";
   const named = offer.get(wireName);
   const tool = named ?? (halted ? undefined : toolBehindSlip(offer, wireName));
+  const inner = tool && tool.original === offer.own.call && !halted ? throughPair(tool, sent, via) : undefined;
+  if (inner?.ok) return decodeCall(offer, { ...wire, ...inner.call }, tool?.shown.wireName);
   const result = halted
     ? ({ ok: false, error: callError("incomplete", `The call was not run: ${halted}.`) } as const)
-    : tool
-      ? decodeFor(tool, sent)
-      : unknownTool(offer, wireName, sent);
+    : (inner ?? (tool ? decodeFor(tool, sent) : unknownTool(offer, wireName, sent)));
   if (result.ok && !named) result.changes.unshift({ path: "", code: "name-trimmed", from: wireName });
 
   // Fields are added one by one, since a `Call` must come back the same from JSON, where `undefined` does not.
@@ -43,16 +45,39 @@ export function decodeCall(offer: Offer, { id, name, arguments: sent, halted, na
   call.wireName = named || !tool ? wireName : tool.shown.wireName;
   if (tool) {
     const { original } = tool;
+    const isSearch = original === offer.own.search;
     if (original.server !== undefined) call.server = original.server;
     call.name = original.name;
     if (result.ok && original.annotations) call.annotations = { ...original.annotations };
-    if (original === offer.own.search) {
-      if (result.ok) call.search = true;
-      if (offer.search === "native" && (native || offer.provider.envelope.native?.deferred)) call.native = true;
-    }
+    if (result.ok && isSearch) call.search = true;
+    else if (result.ok) call.fingerprint = fingerprintOf(original);
+    if (result.ok && original === offer.own.readResult) call.readResult = true;
+    if (isSearch && (offer.defers || (native && offer.search === "native"))) call.native = true;
   }
+  if (via) call.via = via;
   if (echo) call.echo = echo;
+  if (programmatic) call.programmatic = true;
   return call as Call;
+}
+
+/** The call inside one to `tool_call`. Its arguments stay as the model wrote them, for their own tool to judge. */
+function throughPair(
+  pair: AllowedTool,
+  sent: unknown,
+  via: string | undefined,
+): { ok: true; call: Pick<WireCall, "name" | "arguments"> } | { ok: false; error: CallError } {
+  if (via)
+    return {
+      ok: false,
+      error: callError("invalid-arguments", `${via} cannot call itself. Give it the name of the tool to run.`),
+    };
+  const parsed = parseArguments(sent, pair.shown.policy.limits, { mends: true });
+  if (!parsed.ok) return parsed;
+  const { arguments: args, ...rest } = parsed.value;
+  const outer = decodeArguments(pair.shown, rest);
+  return outer.ok
+    ? { ok: true, call: { name: outer.arguments.name as string, arguments: args ?? outer.arguments.arguments } }
+    : outer;
 }
 
 export function toolBehindSlip(offer: Offer, name: string): AllowedTool | undefined {

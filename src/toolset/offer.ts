@@ -1,5 +1,4 @@
 import { cached } from "../base/cache.js";
-import { ToolwireError } from "../base/errors.js";
 import type { JsonObject } from "../base/json.js";
 import { type Note, SchemaError, schemaNote, toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
@@ -12,10 +11,12 @@ import { type ConvertedTool, notesOn } from "../tool/convert.js";
 import type { ParsedTool } from "../tool/parse.js";
 import type { AllowedTool } from "../tool/recheck.js";
 import { spend } from "../wire/budget.js";
-import type { Cost, Dialect } from "../wire/dialect.js";
+import type { Cost } from "../wire/dialect.js";
 import { type OwnTools, ownToolsFor } from "./own-tools.js";
 import type { Permitted } from "./permissions.js";
-import type { Settings } from "./settings.js";
+import { whyDirect } from "./programs.js";
+import { notesOnRoom, requireRoom } from "./request-limits.js";
+import { type SearchMode, type Settings, searchModeOf } from "./settings.js";
 
 const NOTHING_FIXED: JsonObject = {};
 
@@ -25,17 +26,15 @@ const NOTHING_FIXED: JsonObject = {};
  */
 export class Offer {
   readonly catalog: Catalog;
+  readonly settings: Settings;
   readonly provider: Provider;
   readonly permitted: Permitted;
-  /** How a search gives the model the tools that it finds. */
-  readonly search: "append" | "native" | undefined;
-  /** The tools that the toolset answers itself. */
+  readonly search: SearchMode | undefined;
   readonly own: OwnTools;
   /** Beyond the pinned tools, in load order. */
   readonly loaded = new Set<string>();
   /** Names that could not be loaded again. A refresh may bring them back. */
   readonly missing: string[] = [];
-  readonly #pinnedKeys: readonly string[];
   readonly #pinned: ReadonlySet<string> | undefined;
   readonly #tools = new Map<string, AllowedTool>();
   readonly #notes = new Map<string, Note>();
@@ -43,14 +42,14 @@ export class Offer {
   #budget: Cost | undefined;
   readonly #budgeted = new Set<string>();
 
-  constructor(catalog: Catalog, { provider, permissions, search }: Settings, loaded: readonly string[] = []) {
+  constructor(catalog: Catalog, settings: Settings, loaded: readonly string[] = []) {
     this.catalog = catalog;
-    this.permitted = permissions.applyTo(catalog);
-    this.search = search && (search.native ? "native" : "append");
-    this.own = ownToolsFor(catalog, provider, this.permitted, this.search);
-    this.provider = withUniformStrict(provider, catalog, Object.values(this.own));
-    this.#pinnedKeys = search?.pinned ?? [];
-    this.#pinned = search && new Set([...pinnedBy(search.pinned)(catalog), ...this.#reserved()]);
+    this.settings = settings;
+    this.permitted = settings.permissions.applyTo(catalog);
+    this.search = searchModeOf(settings, catalog);
+    this.own = ownToolsFor(catalog, settings, this.permitted, this.search);
+    this.provider = withUniformStrict(settings.provider, catalog, Object.values(this.own));
+    this.#pinned = settings.search && new Set([...namedBy(settings.search.pinned)(catalog), ...this.#reserved()]);
 
     const { strictDialect } = this.provider;
     this.#budget = typeof strictDialect === "object" ? strictDialect.perRequest : undefined;
@@ -97,6 +96,13 @@ export class Offer {
     return this.#shown([...own, ...pinned, ...(this.search === "native" ? [] : this.loaded)]);
   }
 
+  /** Whether a request holds every tool, most of them deferred until a search refers to them. */
+  get defers(): boolean {
+    return (
+      (this.search === "native" || this.search === "deferred") && this.provider.envelope.native?.deferred !== undefined
+    );
+  }
+
   isListed(wireName: string): boolean {
     const isLoaded = this.search !== "native" && this.loaded.has(wireName);
     return !this.#pinned || this.#pinned.has(wireName) || isLoaded || !this.catalog.everListed.has(wireName);
@@ -105,20 +111,33 @@ export class Offer {
   /** The definition of a tool that a request does not list, as a search's reply gives it. */
   unlisted(wireName: string): unknown {
     const tool = this.isListed(wireName) ? undefined : this.get(wireName);
-    return tool && this.provider.envelope.define(tool.shown.definition);
+    return tool && this.#define(tool.shown);
   }
 
-  /** The request's `tools` field. */
+  /** The request's `tools` field. Throws `too-many-tools` if the provider would refuse it. */
   definitions(): unknown[] {
-    const { envelope } = this.provider;
-    const native = this.search === "native" ? envelope.native : undefined;
-    const listed = this.listed().map(({ definition }) => definition);
-    if (!native) return envelope.list(listed.map(envelope.define));
+    const { list, native, programs } = this.provider.envelope;
+    const [listed, deferred] = this.requireRoom();
+    const search = this.search === "native" ? listed.splice(0, 1) : [];
+    const hasPrograms = this.#programmatic().some((tool) => !this.#whyDirect(tool));
     return [
-      ...listed.slice(0, 1).map(native.searchTool),
-      ...envelope.list(listed.slice(1).map(envelope.define)),
-      ...this.#deferred().map(({ definition }) => native.deferred?.define(envelope.define(definition))),
+      ...search.map(({ definition }) => native?.searchTool(definition)),
+      ...(hasPrograms ? [programs?.sandbox()] : []),
+      ...list(listed.map((tool) => this.#define(tool))),
+      ...deferred.map((tool) => native?.deferred?.define(this.#define(tool))),
     ];
+  }
+
+  /** The listed and the deferred tools of a request. Throws `too-many-tools` if the provider would refuse them. */
+  requireRoom(): [ConvertedTool[], ConvertedTool[]] {
+    const [listed, deferred] = [this.listed(), this.#deferred()];
+    requireRoom(this.provider, listed, deferred);
+    return [listed, deferred];
+  }
+
+  /** The model has found or called the tool. It gives whether the model can call it from now on. */
+  use(wireName: string): boolean {
+    return this.search === "append" || this.search === "native" ? this.load(wireName) : true;
   }
 
   /** Whether the tool is on offer afterwards. If the application asked for it, in `option`, a failure gets a note. */
@@ -140,13 +159,6 @@ export class Offer {
     return true;
   }
 
-  /** Throws `too-many-tools` if the provider would refuse a request. It gives a note where that is in doubt. */
-  requireRoom(): Note[] {
-    const { name, dialect, envelope } = this.provider;
-    requireRoom(this.#deferred().length, name, envelope.native?.deferred ?? {}, "deferred tools");
-    return requireRoom(this.listed().length, name, dialect, "tools");
-  }
-
   /** A note on each entry that cannot be read, or cannot be converted for this provider. */
   leftOut(): Note[] {
     const unconverted = this.catalog.tools.flatMap((tool) => {
@@ -166,11 +178,18 @@ export class Offer {
       ...(provider.notes ?? []).map((found) => toNote(undefined, "*", found)),
       ...this.leftOut(),
       ...catalog.unmatchedOverrides,
-      ...catalog.unmatchedKeys(this.#pinnedKeys, "search.pinned"),
+      ...catalog.unmatchedKeys(this.settings.search?.pinned ?? [], "search.pinned"),
       ...this.#shown(this.#reserved()).map(({ server, name }) =>
         toNote(server, name, schemaNote("tool-pinned", reserved)),
       ),
-      ...this.requireRoom(),
+      ...catalog.unmatchedKeys(this.settings.programmatic, "programmatic"),
+      ...this.#programmatic().flatMap((tool) => {
+        const reason = this.#whyDirect(tool);
+        return reason
+          ? toNote(tool.server, tool.name, schemaNote("not-programmatic", `It stays direct: ${reason}.`))
+          : [];
+      }),
+      ...notesOnRoom(provider, this.listed().length),
       ...permitted.notes(),
       ...this.#notes.values(),
     ];
@@ -184,7 +203,10 @@ export class Offer {
 
   #permittedTool(wireName: string): ParsedTool | undefined {
     // A history may refer to a deferred tool that its server has withdrawn, so that stays defined.
-    const tool = this.search === "native" ? this.catalog.everListed.get(wireName) : this.catalog.get(wireName);
+    const tool =
+      this.search === "native" || this.search === "deferred"
+        ? this.catalog.everListed.get(wireName)
+        : this.catalog.get(wireName);
     return tool && this.permitted.tools?.has(tool) !== false ? tool : undefined;
   }
 
@@ -197,13 +219,30 @@ export class Offer {
     return wireNames.map((wireName) => this.get(wireName)?.shown).filter((tool) => tool !== undefined);
   }
 
+  #define(tool: ConvertedTool): unknown {
+    const { define, programs } = this.provider.envelope;
+    const isProgrammatic =
+      namedBy(this.settings.programmatic)(this.catalog).has(tool.wireName) && !this.#whyDirect(tool);
+    return isProgrammatic ? programs?.allow(define(tool.definition)) : define(tool.definition);
+  }
+
+  #programmatic(): ConvertedTool[] {
+    return this.#shown([...namedBy(this.settings.programmatic)(this.catalog)]);
+  }
+
+  #whyDirect(tool: ConvertedTool): string | undefined {
+    return whyDirect(tool, this.provider, this.catalog, this.search !== "pair" || this.isListed(tool.wireName));
+  }
+
   #reserved(): string[] {
-    const names = (this.search === "native" && this.provider.envelope.native?.reservedNames) || [];
+    const names =
+      ((this.search === "native" || this.search === "additional") && this.provider.envelope.native?.reservedNames) ||
+      [];
     return names.filter((name) => this.catalog.get(name));
   }
 
   #deferred(): ConvertedTool[] {
-    if (this.search !== "native" || !this.provider.envelope.native?.deferred) return [];
+    if (!this.defers) return [];
     return this.#shown([...this.catalog.everListed.keys()].filter((wireName) => !this.isListed(wireName)));
   }
 
@@ -220,16 +259,6 @@ export class Offer {
 }
 
 /** Remembered, so that a fork does not match the keys against every tool again. */
-const pinnedBy = cached((keys: readonly string[]) =>
-  cached((catalog: Catalog) => catalog.matching(keys).map(({ wireName }) => wireName)),
+const namedBy = cached((keys: readonly string[]) =>
+  cached((catalog: Catalog) => new Set(catalog.matching(keys).map(({ wireName }) => wireName))),
 );
-
-function requireRoom(count: number, name: string, { maxTools = Infinity, safeTools }: Dialect, what: string): Note[] {
-  if (count > maxTools) {
-    const message = `${name} takes ${maxTools} ${what} at most, and this request would have ${count}. Offer fewer, or use the search option and pin only a few.`;
-    throw new ToolwireError("too-many-tools", message);
-  }
-  if (count <= (safeTools ?? maxTools)) return [];
-  const message = `${count} tools are within ${name}'s limit of ${maxTools}, but one of its documents says ${safeTools}.`;
-  return [toNote(undefined, "*", schemaNote("tool-limit", message))];
-}

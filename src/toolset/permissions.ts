@@ -1,5 +1,5 @@
 import { cached } from "../base/cache.js";
-import { requireNames, requireOption, requireRecord } from "../base/errors.js";
+import { inheritsFields, requireNames, requireOption, requireRecord } from "../base/errors.js";
 import {
   childPointer,
   copyJson,
@@ -18,13 +18,15 @@ import { knownKeys, propertySchema } from "../schema/children.js";
 import { rootKeysOf } from "../schema/properties.js";
 import { shapesOf } from "../schema/shapes.js";
 import { validatorFactory } from "../schema/validator.js";
-import type { ParsedTool } from "../tool/parse.js";
+import { listNames } from "../search/reply.js";
+import { type ParsedTool, takesArguments } from "../tool/parse.js";
+import type { ToolCall } from "./call.js";
 import type { PermissionOptions } from "./options.js";
 
 /** What permissions leave of one catalog. */
 export interface Permitted {
   /** The allowed tools, each with its fixed values if it has any. It is left out where nothing is restricted. */
-  tools?: ReadonlyMap<ParsedTool, JsonObject | undefined>;
+  tools?: ReadonlyMap<ParsedTool, JsonObject | undefined> | undefined;
   /** On each tool that is left out since this toolset's own `fixed` cannot be set on it. */
   faults: Note[];
   notes(): Note[];
@@ -32,24 +34,56 @@ export interface Permitted {
 
 const EVERYTHING: Permitted = { faults: [], notes: () => [] };
 
-/** One toolset's `allow` and `fixed`. A fork's apply on top of its parent's, so they can only narrow. */
+/** One toolset's `allow`, `fixed` and `needsApproval`. A fork's apply on top of its parent's, so they can only narrow. */
 export class Permissions {
   readonly #parent: Permissions | undefined;
   readonly #allow: PermissionOptions["allow"];
   readonly #fixed: [key: string, values: JsonObject][];
+  readonly #approval: PermissionOptions["needsApproval"];
 
   /** Keeps copies, so that nobody can widen them later. Throws `invalid-option` if they are malformed. */
-  constructor({ allow, fixed = {} }: PermissionOptions, parent?: Permissions) {
+  constructor({ allow, fixed = {}, needsApproval }: PermissionOptions, parent?: Permissions) {
     if (typeof allow !== "function") requireNames(allow, "allow, unless it is a function,");
+    if (typeof needsApproval !== "function") requireNames(needsApproval, "needsApproval, unless it is a function,");
     requireRecord(fixed, "fixed");
     this.#parent = parent;
     this.#allow = Array.isArray(allow) ? [...allow] : allow;
     this.#fixed = bySpecificity(mapValues(fixed, copyFixedValues));
+    this.#approval = Array.isArray(needsApproval) ? [...needsApproval] : needsApproval;
+  }
+
+  /** Whether any call may need approval. */
+  get hasApprovals(): boolean {
+    return this.#approval !== undefined || this.#parent?.hasApprovals === true;
+  }
+
+  /** A test that throws has not said `false`, so the call waits. */
+  async needsApproval(call: ToolCall, catalog: Catalog): Promise<boolean> {
+    if (await this.#parent?.needsApproval(call, catalog)) return true;
+    const approval = this.#approval ?? [];
+    const tool = { server: call.server ?? undefined, name: call.name };
+    if (typeof approval !== "function") {
+      const wireName = catalog.wireNameOf(tool.server, String(tool.name));
+      return approval.some((key) => toolMatcher(key, catalog.servers)(tool) || toolMatcher(key)({ name: wireName }));
+    }
+    try {
+      return (await approval(structuredClone(call))) !== false;
+    } catch {
+      return true;
+    }
   }
 
   readonly applyTo = cached((catalog: Catalog): Permitted => {
     const above = this.#parent?.applyTo(catalog) ?? EVERYTHING;
-    if (this.#allow === undefined && this.#fixed.length === 0) return { ...above, faults: [] };
+    const keys = Array.isArray(this.#approval) ? this.#approval : [];
+    const unmatched = (): Note[] =>
+      catalog.unmatchedKeys(
+        keys.filter((key) => !catalog.tools.some(({ wireName }) => toolMatcher(key)({ name: wireName }))),
+        "needsApproval",
+      );
+    const notesAbove = (): Note[] => [...above.notes(), ...unmatched()];
+    if (this.#allow === undefined && this.#fixed.length === 0)
+      return { tools: above.tools, faults: [], notes: notesAbove };
     const isAllowed = this.#allowance(catalog.servers);
     const entries = this.#fixed.map(([key, values]) => ({ names: toolMatcher(key, catalog.servers), values }));
     const tools = new Map<ParsedTool, JsonObject | undefined>();
@@ -67,13 +101,14 @@ export class Permissions {
         if (rootKeysOf(tool.policy.document.root).has(property)) {
           fault ??= faultIn(tool, property, wanted[property], inherited);
           fixed = { ...fixed, [property]: wanted[property] };
-        } else unconfined.push([tool, property]);
+        } else if (tool.policy.override.unconfined || !takesArguments(tool)) unconfined.push([tool, property]);
+        else fault ??= noteOn(tool, property, "fixed-refused", lacking(property));
       }
       if (fault) faults.push(fault);
       else tools.set(tool, fixed);
     }
     const notes = (): Note[] => [
-      ...above.notes(),
+      ...notesAbove(),
       ...faults,
       ...unconfined.map(([tool, property]) =>
         noteOn(
@@ -107,6 +142,22 @@ export class Permissions {
   }
 }
 
+function lacking(property: string): string {
+  return `It has no property ${quote(property)}, so the fixed value would not confine it. Leave it out with allow, or give it the override unconfined: true.`;
+}
+
+/** Throws `invalid-option` for the tools that a new toolset's `fixed` cannot be set on. A later refresh leaves such a tool out. */
+export function requireFixable({ faults }: Permitted, catalog: Catalog): void {
+  const namesByFault = new Map<string, string[]>();
+  for (const { server, tool, message } of faults) {
+    if (!catalog.find(server, tool)) continue;
+    if (!namesByFault.has(message)) namesByFault.set(message, []);
+    namesByFault.get(message)?.push(server === undefined ? tool : `${server}/${tool}`);
+  }
+  const lines = Array.from(namesByFault, ([message, names]) => `${listNames(names)}: ${message}`);
+  requireOption(lines.length === 0, lines.join("\n"));
+}
+
 /** The message never shows a value, which may be a secret. */
 function faultIn(tool: ParsedTool, property: string, value: unknown, inherited: JsonObject = {}): Note | undefined {
   const isChanged = Object.hasOwn(inherited, property) && fingerprint(inherited[property]) !== fingerprint(value);
@@ -131,6 +182,11 @@ function admits({ policy }: ParsedTool, property: string, value: unknown): boole
 function copyFixedValues(values: Readonly<JsonObject>, key: string): JsonObject {
   const where = `fixed[${quote(key)}]`;
   requireOption(isObject(values) && isPlain(values), `${where} must be an object of values, by property.`);
+  requireRecord(values, where);
+  requireOption(
+    Object.getOwnPropertyNames(values).length === Object.keys(values).length,
+    `${where} has a field that is not enumerable, which would be ignored.`,
+  );
   for (const [property, value] of Object.entries(values)) {
     // Left out, it would give the property back to the model.
     requireOption(value !== undefined, `${where}.${property} is undefined.`);
@@ -145,6 +201,6 @@ function isPlain(container: object): boolean {
 
 function isJson(value: unknown, above: unknown[] = []): boolean {
   if (!isContainer(value)) return value === null || Number.isFinite(value) || /string|boolean/.test(typeof value);
-  const isTree = isPlain(value) && !above.includes(value);
+  const isTree = isPlain(value) && !above.includes(value) && (Array.isArray(value) || !inheritsFields(value));
   return isTree && Object.values(value).every((part) => isJson(part, [...above, value]));
 }

@@ -1,48 +1,69 @@
-import { isObject } from "../base/json.js";
+// From the outcomes of a turn to what the model is shown of them.
+
+import { asString, isObject } from "../base/json.js";
 import type { McpResult } from "../base/mcp.js";
+import { wellFormed } from "../base/text.js";
 import type { Answer } from "../profile/profile.js";
-import { capContent } from "../results/cap.js";
 import { type Content, textResult } from "../results/content.js";
+import { cutResults } from "../results/cut.js";
 import { mediaFilter, mediaLimitsOf } from "../results/media-limits.js";
-import { readResult } from "../results/read.js";
+import { readForProgram, readResult } from "../results/read.js";
 import type { Outcome } from "./call.js";
 import type { Offer } from "./offer.js";
 
-/** In a search's result: the wire names that it found. A native reply is made from them, perhaps in another process. */
+/** In a search's result: the wire names that it found. A reply is made from them, perhaps in another process. */
 export const FOUND = "toolwire/found";
 
 /** A given result always wins. */
-export function resultOf({ call, result }: Outcome): McpResult {
-  return result ?? textResult(call.ok ? "The call was declined, and did not run." : call.error.message, true);
+export function resultOf({ call, result, reason }: Outcome): McpResult {
+  const declined = `The call was declined, and did not run.${reason ? ` The reason: ${reason}` : ""}`;
+  return result ?? textResult(call.ok ? declined : call.error.message, true);
 }
 
 /** The provider's own items that answer one turn's calls. */
-export function replyTo(offer: Offer, outcomes: readonly Outcome[]): unknown[] {
-  return outcomes.length === 0 ? [] : offer.provider.envelope.reply(toAnswers(offer, outcomes));
+export function writeReplies(offer: Offer, answers: Answer[]): unknown[] {
+  return answers.length === 0 ? [] : offer.provider.envelope.reply(answers);
 }
 
-/** What the model is shown of each outcome of one turn, within the cap on text and the provider's limits on media. */
-export function toAnswers(offer: Offer, outcomes: readonly Outcome[]): Answer[] {
-  const { provider, catalog } = offer;
-  const withinLimits = mediaFilter(mediaLimitsOf(provider));
-  return outcomes.map((outcome) => {
-    const { id, wireName, native, echo } = outcome.call;
-    const { content, isError } = contentOf(outcome, catalog.limits.resultCharacters);
-    const answer = { id, wireName, echo, content: content.map(withinLimits), isError };
-    return native ? { ...answer, found: foundBy(offer, resultOf(outcome)) } : answer;
+/** One answer for each outcome, within the limits on text and media. It waits until cut results are in their store. */
+export async function answersTo(offer: Offer, outcomes: readonly Outcome[]): Promise<Answer[]> {
+  const { results } = offer.settings;
+  if (!results) return answersNowTo(offer, outcomes);
+  const { texts, finish } = draft(offer, outcomes);
+  return finish(await results.cut(texts, offer.catalog.limits));
+}
+
+/** The same without waiting for the store. */
+export function answersNowTo(offer: Offer, outcomes: readonly Outcome[]): Answer[] {
+  const { texts, finish } = draft(offer, outcomes);
+  const { limits } = offer.catalog;
+  return finish(offer.settings.results?.cutNow(texts, limits) ?? cutResults(texts, limits));
+}
+
+/** Gives the `texts` that may be cut, and the function that makes answers of what is left of them. */
+function draft(offer: Offer, outcomes: readonly Outcome[]): { texts: Content[][]; finish(cut: Content[][]): Answer[] } {
+  const read = outcomes.map((outcome) => {
+    const { call, result } = outcome;
+    // The model needs a refusal and a search's cards whole, and a program parses its result.
+    const isWhole = result === undefined || result === null || call.search || call.programmatic;
+    return { outcome, isWhole, ...(call.programmatic ? readForProgram : readResult)(resultOf(outcome)) };
   });
+  const finish = (cut: Content[][]): Answer[] => {
+    const withinLimits = mediaFilter(mediaLimitsOf(offer.provider));
+    return read.map(({ outcome, isWhole, content, isError }, index) => {
+      const { id, wireName, via, echo, native, search } = outcome.call;
+      const notice = asString(Reflect.get(outcome.call, "notice"));
+      const shown = isWhole ? content : [...(cut[index] as Content[]), ...(notice ? [wellFormed(notice)] : [])];
+      const answer: Answer = { id, wireName: via ?? wireName, echo, content: shown.map(withinLimits), isError };
+      if (native) answer.found = foundBy(offer, outcome);
+      else if (search && offer.search === "additional") answer.added = foundBy(offer, outcome);
+      return answer;
+    });
+  };
+  return { texts: read.map(({ isWhole, content }) => (isWhole ? [] : content)), finish };
 }
 
-function contentOf(outcome: Outcome, limit = Infinity): { content: Content[]; isError: boolean } {
-  const { call, result } = outcome;
-  const { content, isError } = readResult(resultOf(outcome));
-  // A refusal and a search's cards are toolwire's own words, which the model needs whole.
-  if (result === undefined || result === null || call.search) return { content, isError };
-  const notice = call.ok && call.notice ? [call.notice] : [];
-  return { content: [...capContent(content, limit), ...notice], isError };
-}
-
-function foundBy(offer: Offer, result: McpResult): unknown[] {
-  const names = "_meta" in result && isObject(result._meta) ? result._meta[FOUND] : undefined;
+function foundBy(offer: Offer, { result }: Outcome): unknown[] {
+  const names = isObject(result) && "_meta" in result && isObject(result._meta) ? result._meta[FOUND] : undefined;
   return (Array.isArray(names) ? names : []).flatMap((name) => offer.unlisted(name) ?? []);
 }

@@ -1,11 +1,12 @@
 import { requireKnownKeys, requireNames, requireOption } from "../base/errors.js";
+import type { JsonObject } from "../base/json.js";
 import type { McpResult, RunContext } from "../base/mcp.js";
 import { schemaNote, toNote } from "../base/notes.js";
 import { SEARCH_TOOL_NAME } from "../base/wire-name.js";
 import { textResult } from "../results/content.js";
 import { type Card, cardOf } from "../search/card.js";
 import type { View } from "../search/finder.js";
-import { adviceOn, describeHits, describeRunnersUp } from "../search/reply.js";
+import { adviceOn, describeDefinitions, describeHits, describeRunnersUp } from "../search/reply.js";
 import { DEFAULT_RESULTS, MAX_RESULTS, RUNNERS_UP } from "../search/search-tool.js";
 import type { ParsedTool } from "../tool/parse.js";
 import type { SearchCall } from "./call.js";
@@ -13,24 +14,19 @@ import type { Offer } from "./offer.js";
 import type { FindOptions } from "./options.js";
 import { FOUND } from "./reply.js";
 
-/** Answers the model's search, and loads the hits. The tools may be refreshed while it waits, hence `current`. */
-export async function answerSearch(
-  current: () => Offer,
-  args: SearchCall["arguments"],
-  { signal }: RunContext,
-): Promise<McpResult> {
-  const { query, limit } = args;
+/** Answers the model's search. The tools may be refreshed while it waits, hence `current`. */
+export async function answerSearch(current: () => Offer, args: JsonObject, { signal }: RunContext): Promise<McpResult> {
+  const { query, limit } = args as SearchCall["arguments"];
   const { hits, runnersUp } = await lookUp(current, query, { limit, signal }, MAX_RESULTS);
   const offer = current();
-  const loaded = hits.filter(({ wireName }) => offer.load(wireName));
-  const refused = hits.filter((hit) => !loaded.includes(hit));
-  const searchName = offer.own.search?.wireName ?? SEARCH_TOOL_NAME;
-  const paragraphs =
-    hits.length === 0
-      ? [adviceOn(query, offer.allowed())]
-      : // At the limit on tools, asking for more would be in vain.
-        [...describeHits(loaded, refused), ...describeRunnersUp(refused.length > 0 ? [] : runnersUp, searchName)];
-  return { ...textResult(paragraphs.join("\n\n")), _meta: { [FOUND]: loaded.map(({ wireName }) => wireName) } };
+  const found = hits.flatMap(({ wireName }) => (offer.use(wireName) && offer.get(wireName)?.shown) || []);
+  const refused = hits.filter((hit) => !found.some(({ wireName }) => wireName === hit.wireName));
+  const { search, call } = offer.own;
+  const onHits = call ? describeDefinitions(found, call.wireName) : describeHits(found, refused);
+  // At the limit on tools, asking for more would be in vain.
+  const onOthers = describeRunnersUp(refused.length > 0 ? [] : runnersUp, search?.wireName ?? SEARCH_TOOL_NAME);
+  const paragraphs = hits.length === 0 ? [adviceOn(query, offer.allowed())] : [...onHits, ...onOthers];
+  return { ...textResult(paragraphs.join("\n\n")), _meta: { [FOUND]: found.map(({ wireName }) => wireName) } };
 }
 
 /** The best cards by words alone, at once. */

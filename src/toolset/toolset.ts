@@ -1,22 +1,25 @@
-import { requireKnownKeys, requireNames, requireOption, requireType, ToolwireError } from "../base/errors.js";
+import { requireKnownKeys, requireOption, requireType, ToolwireError } from "../base/errors.js";
 import { isObject } from "../base/json.js";
-import { describeNote, type Note } from "../base/notes.js";
+import type { Note } from "../base/notes.js";
+import { quote } from "../base/text.js";
 import type { Catalog } from "../catalog/catalog.js";
 import { infoOf } from "../catalog/tool-info.js";
 import type { ListedCall } from "../messages/turn.js";
-import type { ConvertedTool } from "../tool/convert.js";
+import type { Profile } from "../profile/profile.js";
 import { encodeArguments } from "../tool/decode.js";
 import { implementationOf } from "../tool/local.js";
+import type { ParsedTool } from "../tool/parse.js";
 import type { Call, Execute, Outcome, ProgressOptions, Step } from "./call.js";
 import { toolChoice } from "./choice.js";
 import { decodeCall, requireTool, turnOf } from "./decode.js";
 import { Offer } from "./offer.js";
-import type { ForkOptions } from "./options.js";
-import { Permissions } from "./permissions.js";
-import { replyTo } from "./reply.js";
-import { type Run, runCall, runCalls } from "./run.js";
+import { type ForkOptions, validateForkOptions } from "./options.js";
+import { fromPending, type OpenTurn, toPending } from "./pending.js";
+import { requireFixable } from "./permissions.js";
+import { answersNowTo, answersTo, writeReplies } from "./reply.js";
+import { needsApproval, type Run, runTasks, type Task } from "./run.js";
 import { findCards, loadKeys, searchCards } from "./search.js";
-import type { Settings } from "./settings.js";
+import { forkSettings, type Settings } from "./settings.js";
 import { openStream, type ResponseStream } from "./stream.js";
 import type { Toolset } from "./types.js";
 
@@ -27,6 +30,8 @@ export interface Source {
   notes?(): Note[];
   refresh?(): Promise<void>;
   execute?(options: ProgressOptions<string | undefined>): Execute<string | undefined>;
+  /** The same source, with its calls sent through other clients. */
+  through?(clients: unknown): Source;
 }
 
 /** What histories, bridges and the gateway use of a toolset, beyond its public members. */
@@ -39,15 +44,13 @@ export interface Conversation {
 /** Registered, so that a bridge from another build finds it too. */
 const CONVERSATION = Symbol.for("toolwire.conversation");
 
-const RUN_OPTIONS = ["signal", "around"];
+const RUN_OPTIONS = ["signal", "around", "onOutcome"];
 const STEP_OPTIONS = [...RUN_OPTIONS, "concurrency", "other"];
 
 /** One conversation. Its members are closures, so each works when it is taken off the toolset. */
-export function openToolset(source: Source, settings: Settings, loaded?: readonly string[], isFork = false): Toolset {
+export function openToolset(source: Source, settings: Settings, loaded?: readonly string[]): Toolset {
   let latest = new Offer(source.catalog(), settings, loaded);
-  const [fault] = latest.permitted.faults;
-  if (fault) throw new ToolwireError("invalid-option", describeNote(fault));
-  if (!isFork) latest.requireRoom();
+  requireFixable(latest.permitted, latest.catalog);
 
   /** After a refresh, what was loaded carries over. */
   function offer(): Offer {
@@ -56,29 +59,56 @@ export function openToolset(source: Source, settings: Settings, loaded?: readonl
     return latest;
   }
 
+  /** One turn: read the response, decode its calls, run them, and write the replies. */
   async function step(response: unknown, ...rest: unknown[]): Promise<Step> {
     const run = prepare(rest, STEP_OPTIONS);
-    const turn = turnOf(offer(), response);
-    // A call runs under the id that the history has for it, and its reply repeats that id and name.
-    const calls = turn.calls.map((call) => ({ ...call, id: call.kept.id }));
-    const outcomes = (await runListed(run, calls)).map((outcome, index) => {
-      const { id, name } = (calls[index] as ListedCall).kept;
-      return { ...outcome, call: { ...outcome.call, ...(id && { id }), wireName: name } };
+    const { calls, ...turn } = turnOf(offer(), response);
+    // A call runs under the id that the history has for it.
+    const decoded = decodeTurn(
+      offer(),
+      calls.map((call) => ({ ...call, id: call.kept.id })),
+    );
+    return finish(run, { ...turn, ...decoded });
+  }
+
+  /** The rest of a step, which is where `resume` joins it. */
+  async function finish(run: Run, turn: OpenTurn): Promise<Step> {
+    const { status, items, tasks, listings, closing, unanswered, container } = turn;
+    await runTasks(run, tasks);
+    const outcomes = listings.flatMap(({ task, id, name }) => {
+      const outcome = tasks[task]?.outcome;
+      if (!outcome) return [];
+      // A reply repeats the id and the name that the history has for its call.
+      return {
+        ...outcome,
+        call: { ...outcome.call, ...(id && { id }), [outcome.call.via ? "via" : "wireName"]: name },
+      };
     });
-    return { status: turn.status, items: [...turn.items, ...replyTo(offer(), outcomes), ...turn.closing], outcomes };
+    const shared = { outcomes, ...(container && { container }) };
+    if (outcomes.length < listings.length) {
+      return {
+        status: "waiting",
+        items: [],
+        unanswered: [],
+        ...shared,
+        pending: toPending(turn, settings.provider.name),
+      };
+    }
+    const replies = writeReplies(offer(), await answersTo(offer(), outcomes));
+    return { status, items: [...items, ...replies, ...closing], unanswered, ...shared };
   }
 
-  /** Gives each listing an outcome. A call that is listed twice runs once. */
-  async function runListed(run: Run, listed: ListedCall[]): Promise<Outcome[]> {
-    const ran = (await runCalls(run, decodeEach(listed))).values();
-    const outcomes: Outcome[] = [];
-    for (const { repeats } of listed)
-      outcomes.push((repeats === undefined ? ran.next().value : outcomes[repeats]) as Outcome);
-    return outcomes;
-  }
-
-  function decodeEach(listed: ListedCall[]): Call[] {
-    return listed.filter(({ repeats }) => repeats === undefined).map((call) => decodeCall(offer(), call));
+  /** For the members that cannot wait. They throw before any call runs. */
+  async function runAtOnce(run: Run, tasks: Task[], member: string): Promise<Outcome[]> {
+    for (const task of settings.permissions.hasApprovals ? tasks : []) {
+      if (await needsApproval(run, task.call)) {
+        const message = `The call to ${quote(String(task.call.name))} needs approval, and ${member} cannot wait for it. Use step and resume.`;
+        throw new ToolwireError("invalid-option", message);
+      }
+      task.decision = true;
+    }
+    await runTasks(run, tasks);
+    return tasks.map(({ outcome }) => outcome as Outcome);
   }
 
   function prepare(rest: unknown[], known: readonly string[]): Run {
@@ -93,12 +123,13 @@ export function openToolset(source: Source, settings: Settings, loaded?: readonl
       "A connected toolset takes no execute, so its options come one place earlier.",
     );
     requireKnownKeys(options, source.execute ? [...known, "onProgress"] : known, "The last argument");
-    const { concurrency = 1, signal, around, other } = options;
+    const { concurrency = 1, signal, around, other, onOutcome } = options;
     requireOption(
       concurrency === Infinity || (Number.isInteger(concurrency) && concurrency >= 1),
       "concurrency must be a whole number, 1 or more.",
     );
-    for (const name of ["around", "other", "onProgress"]) requireType(Reflect.get(options, name), "function", name);
+    for (const name of ["around", "other", "onOutcome", "onProgress"])
+      requireType(Reflect.get(options, name), "function", name);
     const isNeeded = (): boolean =>
       !source.execute &&
       !offer()
@@ -115,18 +146,22 @@ export function openToolset(source: Source, settings: Settings, loaded?: readonl
       signal,
       around,
       other,
+      onOutcome,
     };
   }
 
-  function fork(options: ForkOptions = {}): Toolset {
-    requireKnownKeys(options, ["loaded", "allow", "fixed"], "fork's options");
-    requireNames(options.loaded, "loaded");
-    const permissions = new Permissions(options, settings.permissions);
-    // What the parent had loaded and the fork may not use is no mistake, so it gets no note.
+  function fork(options: ForkOptions & { profile?: Profile; clients?: unknown } = {}): Toolset {
+    validateForkOptions(options, source.through ? ["clients"] : []);
+    const forked = forkSettings(settings, options);
     const { catalog, loaded } = offer();
-    const { tools } = permissions.applyTo(catalog);
-    const inherited = [...loaded].filter((name) => tools?.has(catalog.everListed.get(name) as ConvertedTool) !== false);
-    return openToolset(source, { ...settings, permissions }, options.loaded ?? inherited, true);
+    // What the parent had loaded and the fork may not use is no mistake, so it gets no note.
+    const { tools } = forked.permissions.applyTo(catalog);
+    const inherited = [...loaded].filter((name) => tools?.has(catalog.everListed.get(name) as ParsedTool) !== false);
+    // Left undefined by mistake, `clients` must not fall back to the parent's.
+    const own = "clients" in options ? source.through?.(options.clients) : source;
+    const child = openToolset(own ?? source, forked, options.loaded ?? inherited);
+    if (options.profile) conversationOf(child).offer().requireRoom();
+    return child;
   }
 
   const toolset: Toolset = {
@@ -141,7 +176,10 @@ export function openToolset(source: Source, settings: Settings, loaded?: readonl
     },
     step,
     stream: (events) => openStream(offer(), events) as ResponseStream<never>,
-    fork,
+    async resume(pending, decisions, ...rest: unknown[]) {
+      return finish(prepare(rest, STEP_OPTIONS), fromPending(pending, decisions, settings.provider.name)) as never;
+    },
+    fork: fork as Toolset["fork"],
     ...(source.refresh && { refresh: source.refresh }),
     list: () => offer().allowed().map(infoOf),
     decode(call) {
@@ -153,20 +191,28 @@ export function openToolset(source: Source, settings: Settings, loaded?: readonl
       const tool = requireTool(offer(), call);
       return { name: tool.wireName, arguments: encodeArguments(tool, call.arguments) };
     },
-    calls: (response) => decodeEach(turnOf(offer(), response).calls),
+    calls: (response) => decodeTurn(offer(), turnOf(offer(), response).calls).tasks.map(({ call }) => call),
     async run<Kind extends Call>(call: Kind, ...rest: unknown[]) {
       const run = prepare(rest, RUN_OPTIONS);
       requireOption(typeof call?.ok === "boolean", "run takes a call from calls or decode.");
-      return (await runCall(run, call)) as Outcome<Kind>;
+      return (await runAtOnce(run, [{ call }], "run"))[0] as Outcome<Kind>;
     },
     reply(outcomes) {
       const areOutcomes = Array.isArray(outcomes) && outcomes.every((outcome) => isObject(outcome?.call));
       requireOption(areOutcomes, "reply takes an array of { call, result? }.");
-      return replyTo(offer(), outcomes);
+      return writeReplies(offer(), answersNowTo(offer(), outcomes));
     },
     async dispatch(response, ...rest: unknown[]) {
-      const outcomes = await runListed(prepare(rest, STEP_OPTIONS), turnOf(offer(), response).calls);
-      return replyTo(offer(), outcomes);
+      const run = prepare(rest, STEP_OPTIONS);
+      const { tasks, listings } = decodeTurn(offer(), turnOf(offer(), response).calls);
+      const outcomes = await runAtOnce(run, tasks, "dispatch");
+      return writeReplies(
+        offer(),
+        await answersTo(
+          offer(),
+          listings.map(({ task }) => outcomes[task] as Outcome),
+        ),
+      );
     },
     choice: (choice) => toolChoice(offer(), choice),
     search: (query, options) => searchCards(offer(), query, options),
@@ -174,6 +220,16 @@ export function openToolset(source: Source, settings: Settings, loaded?: readonl
     load: (keys) => loadKeys(offer(), keys),
   };
   return Object.defineProperty(toolset, CONVERSATION, { value: { offer, prepare } satisfies Conversation });
+}
+
+/** A call that a response lists twice is one task, so it runs once. */
+function decodeTurn(offer: Offer, calls: ListedCall[]): Pick<OpenTurn, "tasks" | "listings"> {
+  const { tasks, listings }: Pick<OpenTurn, "tasks" | "listings"> = { tasks: [], listings: [] };
+  for (const call of calls) {
+    const task = listings[call.repeats ?? -1]?.task ?? tasks.push({ call: decodeCall(offer, call), isFresh: true }) - 1;
+    listings.push({ task, ...call.kept });
+  }
+  return { tasks, listings };
 }
 
 /** Throws `invalid-option` for anything but a toolset. */

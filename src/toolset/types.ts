@@ -5,10 +5,12 @@ import type { Api, Choice, Profile } from "../profile/profile.js";
 import type { Card } from "../search/card.js";
 import type {
   Call,
+  Decision,
   DispatchOptions,
   Execute,
   NamedTool,
   Outcome,
+  Pending,
   ProgressOptions,
   RefusedCall,
   RunOptions,
@@ -30,7 +32,24 @@ type IfNative<Search, Type> = Search extends SearchOptions
 /** What `step` adds to the history beside replies, in the types of the response that it was given. */
 type TurnOf<Types extends Api, Given> = (Types & { given: Given })["turn"] | Types["message"];
 /** What a toolset adds to the history. */
-export type ReplyOf<Types extends Api, Search> = Types["reply"] | IfNative<Search, Types["nativeReply"]>;
+export type ReplyOf<Types extends Api, Search> =
+  | Types["reply"]
+  | IfNative<Search, Types["nativeReply"]>
+  | (Search extends SearchOptions ? Member<Types, "addition"> : never);
+type Member<Types, Name extends string> = Types extends Record<Name, infer Type> ? Type : never;
+/** A toolset whose `tools` may hold the provider's sandbox. */
+export type WithPrograms<Types, Programs> = [Programs] extends [undefined] ? Types : Types & { hasPrograms: true };
+type ProgramsOf<Types> = Types extends { hasPrograms: true } ? true : undefined;
+/** A call to `read_result` has no server. */
+export type NoServer<Reads> = Reads extends undefined | false ? never : undefined;
+/** What `resume` gives. The model's turn has the type that `pending` was given when it was parsed, or else fits any history. */
+type Resumed<Types extends Api, Server, Search, Item> = Step<
+  Item | ReplyOf<Types, Search>,
+  CallOf<Server, Search>,
+  Server
+>;
+/** A fork for another model. */
+type ForProfile<Other extends Api> = ForkOptions & { profile: Profile<Other> };
 
 /** A set of tools, wired to one provider. `Remote` are the servers that `execute` hears of: those with MCP tools. */
 export interface Toolset<
@@ -39,11 +58,15 @@ export interface Toolset<
   Search = SearchOptions | undefined,
   Remote = Server,
 > extends Partial<Profile<Types>> {
-  /** The request's `tools` field. Read it for each request: with a search, it grows. */
-  readonly tools: (Types["tool"] | IfNative<Search, Types["nativeTool"]>)[];
+  /** The request's `tools` field. Read it for each request: a refresh or a loaded tool changes it. */
+  readonly tools: (
+    | Types["tool"]
+    | IfNative<Search, Types["nativeTool"]>
+    | (Types extends { hasPrograms: true } ? Member<Types, "sandbox"> : never)
+  )[];
   /** All that was relaxed, renamed or left out. It may grow when tools are searched for or loaded. */
   readonly notes: Note[];
-  /** The wire names of the tools that were loaded, in order. Pass them back as `loaded` to resume elsewhere. */
+  /** The wire names of the tools that `tools` lists beyond the pinned ones. Pass them back as `loaded` to resume elsewhere. */
   readonly loaded: string[];
   /** Every tool that is allowed, loaded or not. */
   list(): ToolInfo<Server>[];
@@ -66,11 +89,18 @@ export interface Toolset<
     response: Given,
     execute: Execute<Remote>,
     options?: DispatchOptions<Server>,
-  ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>>>;
+  ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>, Server>>;
   /** Takes a streamed response's events as the SDK yields them. It shows text and calls as they come, and joins them for `step`. */
   stream<Event>(
     events: AsyncIterable<Event> | Iterable<Event> | undefined,
   ): ResponseStream<JoinedOf<Types, Event>, Server>;
+  /** Goes on with a turn that waited, in any process, with one decision for each of `pending.calls`. */
+  resume<Item = never>(
+    pending: Pending<unknown, Item>,
+    decisions: readonly Decision[],
+    execute: Execute<Remote>,
+    options?: DispatchOptions<Server>,
+  ): Promise<Resumed<Types, Server, Search, Item>>;
   /** The request's tool-choice field. A named tool is loaded, so read `tools` afterwards. */
   choice(choice: Choice<NamedTool<Server>>): Types["choice"];
   /** `calls`, `run` and `reply` in one. It gives no items when the response has no calls. */
@@ -85,6 +115,10 @@ export interface Toolset<
   find(query: string, options?: FindOptions): Promise<Card<Server>[]>;
   /** Loads tools, by keys as in `overrides` or by wire names, and gives the wire names of those that are then on offer. */
   load(keys: readonly string[]): string[];
+  /** The same tools and permissions, for another model. */
+  fork<Other extends Api>(
+    options: ForProfile<Other>,
+  ): Toolset<WithPrograms<Other, ProgramsOf<Types>>, Server, Search, Remote>;
   /** A toolset for one conversation, or one user. It shares this one's schemas and index, and may only narrow. */
   fork(options?: ForkOptions): Toolset<Types, Server, Search, Remote>;
 }
@@ -112,13 +146,28 @@ export interface WithoutExecute<Types extends Api, Server, Search> {
     response: Given,
     execute?: Execute<Server>,
     options?: DispatchOptions<Server>,
-  ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>>>;
+  ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>, Server>>;
+  resume<Item = never>(
+    pending: Pending<unknown, Item>,
+    decisions: readonly Decision[],
+    execute?: Execute<Server>,
+    options?: DispatchOptions<Server>,
+  ): Promise<Resumed<Types, Server, Search, Item>>;
+  fork<Other extends Api>(
+    options: ForProfile<Other>,
+  ): LocalToolset<WithPrograms<Other, ProgramsOf<Types>>, Server, Search>;
   fork(options?: ForkOptions): LocalToolset<Types, Server, Search>;
+}
+
+/** What a connected toolset's fork takes as well. */
+interface OwnClients {
+  /** One user's own MCP clients, by server. No call of the fork goes through its parent's, and nothing is listed again. */
+  clients?: Readonly<Record<string, { callTool(...args: never[]): unknown }>>;
 }
 
 /** A toolset that sends each call to its own server. */
 export interface ConnectedToolset<Types extends Api = Api, Server = string, Search = SearchOptions | undefined>
-  extends Omit<Toolset<Types, Server, Search>, "run" | "dispatch" | "step" | "fork"> {
+  extends Omit<Toolset<Types, Server, Search>, "run" | "dispatch" | "step" | "resume" | "fork"> {
   /** Runs one call on its server. Refusals and searches reach none. */
   run<Kind extends Call<Server>>(
     call: Kind,
@@ -133,9 +182,19 @@ export interface ConnectedToolset<Types extends Api = Api, Server = string, Sear
   step<Given extends Types["response"] | Types["failure"]>(
     response: Given,
     options?: DispatchOptions<Server> & ProgressOptions<Server>,
-  ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>>>;
-  /** A toolset for one conversation, which shares this one's clients, schemas and index. */
-  fork(options?: ForkOptions): ConnectedToolset<Types, Server, Search>;
+  ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>, Server>>;
+  /** Goes on with a turn that waited, in any process, with one decision for each of `pending.calls`. */
+  resume<Item = never>(
+    pending: Pending<unknown, Item>,
+    decisions: readonly Decision[],
+    options?: DispatchOptions<Server> & ProgressOptions<Server>,
+  ): Promise<Resumed<Types, Server, Search, Item>>;
+  /** The same tools and permissions, for another model. */
+  fork<Other extends Api>(
+    options: ForProfile<Other> & OwnClients,
+  ): ConnectedToolset<WithPrograms<Other, ProgramsOf<Types>>, Server, Search>;
+  /** A toolset for one conversation, or one user. It shares this one's schemas and index, and may only narrow. */
+  fork(options?: ForkOptions & OwnClients): ConnectedToolset<Types, Server, Search>;
   /** Lists the tools again, for this toolset and all its forks. Wire names and loaded tools stay. */
   refresh(): Promise<void>;
 }

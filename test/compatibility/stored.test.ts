@@ -32,7 +32,7 @@ describe.each(Object.entries(wire.profiles))("what was stored on %s", (label, st
 
   it("resumes from a loaded list with the same request", () => {
     const { search, loaded } = conversation;
-    const toolset = open({ search: { ...search, loaded } });
+    const toolset = open({ search: { ...search, loaded, native: false } });
     const offered = ["library__list_books", ...loaded].map((name) =>
       stored.definitions.find((one) => nameIn(one) === name),
     );
@@ -42,7 +42,10 @@ describe.each(Object.entries(wire.profiles))("what was stored on %s", (label, st
 
 it("stored calls still run, load their tools, and are answered", async () => {
   const { search, calls, loaded } = conversation;
-  const toolset = createToolset(servers, profileNamed("anthropic").profile, { overrides, search });
+  const toolset = createToolset(servers, profileNamed("anthropic").profile, {
+    overrides,
+    search: { ...search, native: false },
+  });
   const execute = vi.fn(() => ({ content: [{ type: "text", text: "Done." }] }));
   const outcomes = [];
   for (const call of structuredClone(calls)) outcomes.push(await toolset.run(call, execute));

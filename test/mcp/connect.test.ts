@@ -105,7 +105,9 @@ describe.each(SDKS)("connectToolset, with $sdk clients", (sdk) => {
 
   it("refreshes in place, for forks too, and keeps what is loaded", async () => {
     let tools = [tool("alpha"), tool("beta")];
-    const toolset = await connectToolset({ s: await clientOf(() => ({ tools })) }, anthropic(), { search: {} });
+    const toolset = await connectToolset({ s: await clientOf(() => ({ tools })) }, anthropic(), {
+      search: { native: false },
+    });
     const fork = toolset.fork();
     await fork.dispatch(asking("tool_search", { query: "beta" }));
     tools = [tool("gamma"), tool("beta", { added: { type: "string" } })];

@@ -57,6 +57,6 @@ describe("on MCP 2026-07-28", () => {
     names.push("new");
     handler.notify.toolsChanged();
     await refreshed.promise;
-    expect(toolset.list().map(({ name }) => name)).toEqual(["old", "new"]);
+    expect(toolset.list().map(({ name }) => name)).toEqual(["new", "old"]);
   });
 });

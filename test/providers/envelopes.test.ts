@@ -109,7 +109,10 @@ describe("replies", () => {
         { type: "input_text", text: leftOut },
       ]),
     );
-    const [{ output }] = await replyOn("openaiResponses", { content: [{ type: "text", text: "x".repeat(11e6) }] });
+    const uncut = createToolset([], profileNamed("openaiResponses").profile, { limits: { turnCharacters: Infinity } });
+    const [{ output }] = uncut.reply([
+      { call: uncut.decode({ name: "a" }), result: { content: [{ type: "text", text: "x".repeat(11e6) }] } },
+    ]);
     expect([output.length, output.endsWith("more than this API takes]")]).toEqual([10_485_760, true]);
   });
 

@@ -34,7 +34,7 @@ describe.each(apis)("$label", ({ profile, target, lacks }) => {
   const replyTo = (result) => createToolset(tools, profile).dispatch(responseWith(target, [page(1)]), () => result);
 
   it("gives each choice that the API has, loads a named tool, and throws for the others", () => {
-    const toolset = createToolset({ docs: tools }, profile, { search: {} });
+    const toolset = createToolset({ docs: tools }, profile, { search: { native: false } });
     for (const [at, choice] of ["auto", "required", "none", { server: "docs", name: "get_page" }].entries()) {
       if (lacks.choice || lacks[choice]) expect(() => toolset.choice(choice)).toThrow(thrown("invalid-option"));
       else expect(toolset.choice(choice)).toStrictEqual(CHOICES[target][at]);
@@ -43,7 +43,7 @@ describe.each(apis)("$label", ({ profile, target, lacks }) => {
   });
 
   it("loads what a search finds", async () => {
-    const toolset = createToolset(tools, profile, { search: {} });
+    const toolset = createToolset(tools, profile, { search: { native: false } });
     const search = { name: "tool_search", arguments: { query: "save_page", limit: 1 } };
     const { status, items } = await toolset.step(responseWith(target, [search]), () => expect.unreachable());
     expect([status, offered(toolset)]).toEqual(["continue", ["tool_search", "save_page"]]);

@@ -127,5 +127,10 @@ describe.each(apis)("step on $label", ({ profile, target, reasons, lacks }) => {
 
 it("an Anthropic message with null for content, as Ollama sends, is an empty turn", async () => {
   const message = { type: "message", role: "assistant", content: null, stop_reason: "end_turn" };
-  expect(await createToolset([], anthropic()).step(message)).toEqual({ status: "done", items: [], outcomes: [] });
+  expect(await createToolset([], anthropic()).step(message)).toEqual({
+    status: "done",
+    items: [],
+    outcomes: [],
+    unanswered: [],
+  });
 });

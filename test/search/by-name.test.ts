@@ -4,7 +4,8 @@ import { describe, expect, it } from "vitest";
 import { text } from "../support/tools.js";
 import { numbered, searchIn, tool, wireNames } from "./support.js";
 
-const open = (tools, search = {}, profile = anthropic()) => createToolset(tools, profile, { search });
+const open = (tools, search = {}, profile = anthropic()) =>
+  createToolset(tools, profile, { search: { native: false, ...search } });
 const runnersUpIn = (reply) => reply.match(/\n\nOther matches\. .*tool_search.*: (.*)$/)?.[1].split(", ");
 const codes = (toolset) => toolset.notes.map(({ tool: name, code }) => [name, code]);
 const servers = {

@@ -12,7 +12,8 @@ const tools = [tool("forecast", "Rain and wind."), tool("send", "Posts a letter.
 const TOPICS = [/rain|umbrella/i, /letter|stamp/i, /job/i, /nothing/i, /bill|debt/i];
 const byTopic = async (texts) => texts.map((text) => TOPICS.map((topic) => Number(topic.test(text))));
 
-const open = (embed, list = tools, search = {}) => createToolset(list, anthropic(), { search: { embed, ...search } });
+const open = (embed, list = tools, search = {}) =>
+  createToolset(list, anthropic(), { search: { embed, native: false, ...search } });
 const failuresOf = (toolset) =>
   toolset.notes.filter(({ code }) => code === "embed-failed").map(({ message }) => message);
 /** A tool's text has a full stop after its name, and no query here has one. */
@@ -106,20 +107,24 @@ describe("each tool is embedded once", () => {
   it("across refreshes, unless its text has changed", async () => {
     const embed = vi.fn(byTopic);
     let listed = tools;
-    const toolset = await connectToolset({ s: clientOf(() => listed) }, anthropic(), { search: { embed } });
+    const toolset = await connectToolset({ s: clientOf(() => listed) }, anthropic(), {
+      search: { embed, native: false },
+    });
     await toolset.find("umbrella");
     embed.mockClear();
     listed = [tools[0], tool("send", "Pays a bill."), tool("mail", "A letter.")];
     await toolset.refresh();
     await toolset.refresh();
     expect(wireNames(await toolset.fork().find("debt"))).toEqual(["s__send"]);
-    expect(toolsSentTo(embed)).toEqual(["s send. Pays a bill.", "s mail. A letter."]);
+    expect(toolsSentTo(embed)).toEqual(["s mail. A letter.", "s send. Pays a bill."]);
   });
 
   it("and is loaded, though the tools are refreshed while the search waits", async () => {
     const { embed, isHolding, release } = slowModel();
     let listed = tools;
-    const toolset = await connectToolset({ s: clientOf(() => listed) }, anthropic(), { search: { embed } });
+    const toolset = await connectToolset({ s: clientOf(() => listed) }, anthropic(), {
+      search: { embed, native: false },
+    });
     const searching = toolset.run(toolset.decode({ name: "tool_search", arguments: { query: "umbrella debt" } }));
     await isHolding();
     listed = tools.slice(0, 2);

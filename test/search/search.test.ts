@@ -71,8 +71,8 @@ describe("cards", () => {
   });
 });
 
-describe.each(eightProfiles)("loading on $label", ({ profile, target }) => {
-  const open = (search = {}) => createToolset(servers, profile, { search });
+describe.each(eightProfiles)("appending on $label", ({ profile, target }) => {
+  const open = (search = {}) => createToolset(servers, profile, { search: { native: false, ...search } });
 
   it("starts with tool_search and the pinned tools, and only ever appends", async () => {
     const toolset = open({ pinned: ["mail/list_folders"] });
@@ -113,7 +113,9 @@ describe.each(eightProfiles)("loading on $label", ({ profile, target }) => {
 
 describe("loading", () => {
   it("gives each fork its own state", async () => {
-    const base = createToolset(servers, anthropic(), { search: { loaded: ["mail__send_email", "gone"] } });
+    const base = createToolset(servers, anthropic(), {
+      search: { native: false, loaded: ["mail__send_email", "gone"] },
+    });
     const [copy, empty] = [base.fork(), base.fork({ loaded: [] })];
     await searchIn(copy, { query: "rain" });
     expect([base, copy, empty].map(({ loaded }) => loaded)).toEqual([
@@ -148,7 +150,7 @@ describe("loading", () => {
   });
 
   it("keeps Anthropic's strict budgets, and holds a place for an override", async () => {
-    const options = { search: {}, overrides: { job_29: { strict: true } } };
+    const options = { search: { native: false }, overrides: { job_29: { strict: true } } };
     const toolset = createToolset(numbered(30, { a: text, b: text }), anthropic({ strict: true }), options);
     for (let at = 0; at < 30; at++) {
       const before = toolset.tools;

@@ -55,7 +55,7 @@ describe("run checks a call again", () => {
 describe("around", () => {
   it("may edit a call, which is checked", async () => {
     const editing = (cents) => ({ around: (call, next) => next({ ...call, arguments: { cents } }) });
-    expect(await replyWith(editing(9))).toBe('{"cents":9}');
+    expect(await replyWith(editing(9))).toBe('{"cents":9}\n[The call was edited before it ran: "cents":9]');
     expect(await replyWith(editing(900))).toContain("The tool was not run");
   });
 

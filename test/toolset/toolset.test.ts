@@ -32,6 +32,7 @@ describe("decode", () => {
       arguments: { page: 2 },
       changes: [{ path: "/owner", code: "null-dropped", from: null }],
       annotations: { readOnlyHint: true },
+      fingerprint: toolset.list()[0].fingerprint,
     });
   });
 

@@ -14,7 +14,10 @@ interface Tool {
   input_schema: WireTool["parameters"];
   strict?: true;
   defer_loading?: true;
+  allowed_callers?: ("direct" | typeof SANDBOX.type)[];
 }
+
+const SANDBOX = { type: "code_execution_20260120", name: "code_execution" } as const;
 
 type ImageType = "image/jpeg" | "image/png" | "image/gif" | "image/webp";
 
@@ -49,6 +52,7 @@ export interface AnthropicMessages {
   format: { type: "json_schema"; schema: WireTool["parameters"] };
   nativeTool: Tool;
   nativeReply: never;
+  sandbox: typeof SANDBOX;
   failure: never;
   given: unknown;
   joined: Field<Extract<this["given"], { type: "message_start" }>, "message">;
@@ -75,6 +79,13 @@ const envelope: Envelope<AnthropicMessages> = {
   output: { format: (schema) => ({ type: "json_schema", schema }), dialect: ANTHROPIC_STRICT },
   // All results go in the very next message.
   reply: (answers) => [{ role: "user", content: answers.map(toResult) }],
+  programs: {
+    sandbox: () => ({ ...SANDBOX }),
+    name: SANDBOX.name,
+    allow: (tool) => ({ ...tool, allowed_callers: ["direct", SANDBOX.type] }),
+    refusesStrict: true,
+    refusesRecursion: true,
+  },
   native: { searchTool: define, deferred: { define: (tool) => ({ ...tool, defer_loading: true }), maxTools: 10_000 } },
 };
 

@@ -18,6 +18,7 @@ interface FunctionTool {
   description?: string;
   parameters: JsonObject;
   strict: boolean;
+  allowed_callers?: ("direct" | "programmatic")[];
 }
 
 type OutputPart =
@@ -45,6 +46,8 @@ export interface OpenAIResponses {
     status: "completed";
     tools: (FunctionTool & { defer_loading: true })[];
   };
+  addition: { type: "additional_tools"; role: "developer"; tools: FunctionTool[] };
+  sandbox: { type: "programmatic_tool_calling" };
   failure: never;
   given: unknown;
   joined: Field<Extract<this["given"], { type: "response.completed" }>, "response">;
@@ -74,7 +77,11 @@ const envelope: Envelope<OpenAIResponses> = {
   mediaTypes: ["image/png", "image/jpeg", "image/webp", "image/gif", "application/pdf"],
   mediaLimits: OPENAI_MEDIA,
   output: { format: (schema, name) => ({ type: "json_schema", name, schema, strict: true }), dialect: GPT_STRICT },
-  reply: (answers) => answers.map(toItem),
+  reply: (answers) => [...answers.map(toItem), ...additionsOf(answers)],
+  programs: {
+    sandbox: () => ({ type: "programmatic_tool_calling" }),
+    allow: (tool) => ({ ...tool, allowed_callers: ["direct", "programmatic"] }),
+  },
   native: {
     searchTool: ({ description, parameters }) => ({
       type: "tool_search",
@@ -113,6 +120,12 @@ function toItem(answer: Answer<FunctionTool>): OpenAIResponses["reply" | "native
   const content = contentOf(answer, envelope.mediaTypes);
   const output = mediaOf(content).length > 0 ? content.map(toPart) : withinLimit(textOf(content));
   return { type: "function_call_output", call_id, ...answer.echo, output };
+}
+
+/** One item for all the searches of a turn, with each tool once. */
+function additionsOf(answers: Answer<FunctionTool>[]): OpenAIResponses["addition"][] {
+  const tools = new Map(answers.flatMap(({ added = [] }) => added).map((tool) => [tool.name, tool]));
+  return tools.size > 0 ? [{ type: "additional_tools", role: "developer", tools: [...tools.values()] }] : [];
 }
 
 function toPart(piece: Content): OutputPart {
