@@ -1,10 +1,11 @@
 import { specTypeSchemas } from "@modelcontextprotocol/client";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/client/validators/ajv";
-import { isObject, type JsonObject, toPointer } from "../../src/base/json.js";
+import { copyJson, isObject, type JsonObject, toPointer } from "../../src/base/json.js";
 import { DEFAULT_LIMITS } from "../../src/base/limits.js";
 import type { McpTool } from "../../src/base/mcp.js";
 import { orSchemaError, SchemaError } from "../../src/base/notes.js";
 import { clip, messageOf, oneLine, quote } from "../../src/base/text.js";
+import { faultInHeaderMarks } from "../../src/mcp/header-marks.js";
 import { Policy } from "../../src/policy/policy.js";
 import { propertySchema } from "../../src/schema/children.js";
 import { isNothing, membersOf, type Schema } from "../../src/schema/schema.js";
@@ -30,19 +31,16 @@ export function findHostRejections(tools: readonly unknown[], strayLine: string 
   return found.map((fault) => ({ provider: "mcp", disputed: false, ...fault }));
 }
 
-/** For one field of the wrong type, the MCP SDKs refuse the whole list. */
+/** For one field of the wrong type, the MCP SDKs refuse the whole list. For an invalid mark, they leave the tool out. */
 function* fieldFaults(tool: McpTool): Generator<Fault> {
   const { properties } = isObject(tool.inputSchema) ? tool.inputSchema : ({} as JsonObject);
   for (const [key, schema] of Object.entries(properties ?? {})) {
     if (typeof schema !== "boolean") continue;
-    const path = toPointer(["properties", key]);
-    yield {
-      rule: "invalid-tool",
-      path,
-      problem: "a property's schema must be an object",
-      fix: "write {} for any value",
-    };
+    const problem = "a property's schema must be an object";
+    yield { rule: "invalid-tool", path: toPointer(["properties", key]), problem, fix: "write {} for any value" };
   }
+  const problem = faultInHeaderMarks(tool.inputSchema);
+  if (problem) yield { rule: "header-mark", path: "", problem, fix: "correct or remove the mark" };
   for (const issue of specTypeSchemas.Tool["~standard"].validate(tool).issues ?? []) {
     const keys = (issue.path ?? []).map(String);
     // These have rules of their own.
@@ -55,21 +53,18 @@ function* fieldFaults(tool: McpTool): Generator<Fault> {
 /** A host compiles the schema, and fails the list or each call if it cannot. */
 function* outputFaults(schema: unknown, hostValidator: AjvJsonSchemaValidator): Generator<Fault> {
   if (schema === undefined) return;
-  const fault = (problem: string, fix: string): Fault => ({
-    rule: "output-schema",
-    path: "/outputSchema",
-    problem,
-    fix,
-  });
+  const fault = { rule: "output-schema", path: "/outputSchema", fix: "correct it, or leave it out" } as const;
   if (!isObject(schema) || schema.type !== "object" || !Object.values(schema.properties ?? {}).every(isObject)) {
-    const problem = 'before MCP 2026-07-28 it must have "type": "object", and an object for each property';
-    yield fault(problem, "describe the result as one object, or leave the field out");
+    yield { ...fault, problem: 'before MCP 2026-07-28 it must have "type": "object", and an object for each property' };
     return;
   }
   try {
-    hostValidator.getValidator(schema);
+    // A format never fails it, and Ajv would print an unknown one's name, as the server wrote it, to the console.
+    const copy = copyJson(schema);
+    eachSchema(copy, (node) => typeof node.format === "string" && delete node.format);
+    hostValidator.getValidator(copy);
   } catch (error) {
-    yield fault(`it does not compile: ${clip(oneLine(messageOf(error)), 200)}`, "correct it, or leave it out");
+    yield { ...fault, problem: `it does not compile: ${clip(oneLine(messageOf(error)), 200)}` };
   }
 }
 

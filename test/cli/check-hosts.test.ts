@@ -1,6 +1,6 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { SDKS, scriptedServer, tool } from "../mcp/support.js";
-import { echoServer, fixture, TOOLS_FILE, toolwire } from "./support.js";
+import { deepSchemaText, echoServer, fixture, TOOLS_FILE, toolwire } from "./support.js";
 
 async function hostFindings(tools) {
   const { out } = await toolwire(["check", "--tools", "-", "--json"], { input: JSON.stringify(tools) });
@@ -60,6 +60,27 @@ describe("toolwire check, for MCP hosts,", () => {
     [{ anyOf: [{ type: "string" }, { type: "null" }], default: null }, undefined],
   ])("finds in %j: %s", async (schema, rule) => {
     expect(await hostFindings([tool("get", { a: schema })])).toEqual(rule ? [`${rule} /properties/a`] : []);
+  });
+
+  it.each([
+    [{ type: "string", "x-mcp-header": "Region" }, []],
+    [{ type: "string", "x-mcp-header": "My Region" }, ["header-mark "]],
+    [{ type: "number", "x-mcp-header": "Region" }, ["header-mark "]],
+  ])("judges the mark in %j", async (schema, expected) => {
+    expect(await hostFindings([tool("get", { a: schema })])).toEqual(expected);
+  });
+
+  it("takes an unknown format without a word, and a schema too deep to compile as a finding", async () => {
+    const warn = vi.spyOn(console, "warn");
+    onTestFinished(() => warn.mockRestore());
+    expect(await hostFindings([{ ...tool("get"), ...output({ a: { type: "integer", format: "uint64" } }) }])).toEqual(
+      [],
+    );
+    expect(warn).not.toHaveBeenCalled();
+    const input = `[{"name":"get","inputSchema":${deepSchemaText(1)},"outputSchema":${deepSchemaText(20_000)}}]`;
+    expect((await toolwire(["check", "--tools", "-"], { input })).out).toMatch(
+      /^output-schema: mcp\n.*does not compile/,
+    );
   });
 
   it("finds them in a result's schema too, and calls a null default disputed", async () => {
