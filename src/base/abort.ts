@@ -19,3 +19,13 @@ export function onAbort(signal: AbortSignal | undefined, listener: () => void): 
     if (listeners.size === 0) signal.removeEventListener("abort", notifyAll);
   };
 }
+
+/** The answer of the user's own code, or a rejection if that takes too long. */
+export function inTime<Value>(answer: Value | PromiseLike<Value>, seconds: number): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(`it gave no answer in ${seconds} seconds`)), seconds * 1_000);
+    Promise.resolve(answer)
+      .then(resolve, reject)
+      .finally(() => clearTimeout(timer));
+  });
+}

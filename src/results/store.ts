@@ -1,3 +1,4 @@
+import { inTime } from "../base/abort.js";
 import { sha256 } from "../base/hash.js";
 import { asString, type JsonObject } from "../base/json.js";
 import type { McpResult, McpTool } from "../base/mcp.js";
@@ -42,7 +43,7 @@ const ID = /^[0-9a-f]{32}$/;
 
 const MEMORY_CHARACTERS = 64_000_000;
 /** A client that has lost its server may queue a command for ever. */
-const STORE_TIMEOUT_MS = 10_000;
+const TIMEOUT_SECONDS = 10;
 
 /** Cuts results, and keeps their whole text for `read_result`. */
 export class StoredResults {
@@ -77,7 +78,7 @@ export class StoredResults {
     let whole: unknown;
     try {
       await this.#written;
-      whole = await inTime(this.#store.get(KEY_PREFIX + id));
+      whole = await inTime(this.#store.get(KEY_PREFIX + id), TIMEOUT_SECONDS);
     } catch {
       // The store's own message may hold its address or password.
       return refuse("The store of results did not answer. Try again.");
@@ -97,7 +98,7 @@ export class StoredResults {
       if (whole === undefined) return { cut };
       const id = sha256(whole).slice(0, 32);
       try {
-        const saved = inTime(store.set(KEY_PREFIX + id, whole)).then(
+        const saved = inTime(store.set(KEY_PREFIX + id, whole), TIMEOUT_SECONDS).then(
           () => true,
           () => false,
         );
@@ -117,15 +118,6 @@ interface Saving {
   cut(id?: string): Content[];
   id?: string;
   saved?: Promise<boolean>;
-}
-
-function inTime<Value>(answer: Value | PromiseLike<Value>): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(reject, STORE_TIMEOUT_MS);
-    Promise.resolve(answer)
-      .then(resolve, reject)
-      .finally(() => clearTimeout(timer));
-  });
 }
 
 /** Forgets what was used longest ago. A `Map` keeps its keys in the order in which they were added. */

@@ -1,4 +1,4 @@
-import { onAbort } from "../base/abort.js";
+import { inTime, onAbort } from "../base/abort.js";
 import { clip, messageOf, oneLine, wellFormed } from "../base/text.js";
 import type { ParsedTool } from "../tool/parse.js";
 import { bestFirst } from "./order.js";
@@ -79,7 +79,9 @@ export class Embedder {
     const missing = tools.filter(({ wireName, embedding }) => isMissing(embedding) && isAllowed(wireName));
     if (text === "" || !tools.some(({ wireName }) => isAllowed(wireName))) return { ok: true, ranking: [] };
     try {
-      const [wanted] = (await unlessAborted(() => inTime(this.#vectorsOf([text])), signal)) as [Float32Array];
+      const [wanted] = (await unlessAborted(() => inTime(this.#vectorsOf([text]), TIMEOUT_SECONDS), signal)) as [
+        Float32Array,
+      ];
       await this.#complete(
         missing.map(({ embedding }) => embedding),
         wanted.length,
@@ -102,7 +104,7 @@ export class Embedder {
   async #complete(embeddings: Embedding[], dimensions: number, signal: AbortSignal | undefined): Promise<void> {
     const send = (): Promise<void> => {
       const batch = [...new Set(embeddings.filter(isMissing))].slice(0, BATCH_SIZE);
-      return inTime(this.#fill(batch, dimensions)).finally(() => {
+      return inTime(this.#fill(batch, dimensions), TIMEOUT_SECONDS).finally(() => {
         this.#batch = undefined;
       });
     };
@@ -123,14 +125,6 @@ export class Embedder {
 }
 
 const isMissing = ({ vector }: Embedding): boolean => vector === undefined;
-
-function inTime<Value>(work: Promise<Value>): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const giveUp = (): void => reject(new Error(`it gave no answer in ${TIMEOUT_SECONDS} seconds`));
-    const timer = setTimeout(giveUp, TIMEOUT_SECONDS * 1_000);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
 
 function unlessAborted<Value>(start: () => Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
   return new Promise((resolve, reject) => {
