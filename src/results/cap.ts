@@ -1,14 +1,8 @@
 import { isObject, type JsonObject } from "../base/json.js";
 import type { McpResult } from "../base/mcp.js";
-import type { Content } from "./content.js";
-import { cutResults, cutTexts, lengthOf } from "./cut.js";
+import { cutTexts, lengthOf } from "./cut.js";
 import { asText, isForUserOnly, TextWriter } from "./json-text.js";
 import { beyondBlocks } from "./structured.js";
-
-/** The same content with `limit` characters of text at most. Media stay where they are. */
-export function capContent(content: Content[], limit: number): Content[] {
-  return cutResults([content], { resultCharacters: limit })[0] ?? [];
-}
 
 /**
  * Cuts a result that goes on to an MCP client. One within the limit is given back as it is. Any other loses its

@@ -7,24 +7,27 @@ import { commonCap, shareOut } from "./shares.js";
 /** A cap that is not given does not apply. */
 export type TextLimits = Pick<Limits, "resultCharacters" | "turnCharacters">;
 
+/** Writes the call that reads what a cut left out. */
+export type Remedy = (offset?: number) => string;
+
 /** One turn's results, within the cap on each and the cap on all. Media stay where they are. */
 export function cutResults(results: Content[][], limits: TextLimits): Content[][] {
   return planCuts(results, limits).map(({ cut }) => cut());
 }
 
-/** For each result, its `whole` text if it is too long, and the way to cut it. `id` is where the whole can be read. */
+/** For each result, its `whole` text if it is too long, and the way to cut it. */
 export function planCuts(
   results: Content[][],
   { resultCharacters = Infinity, turnCharacters = Infinity }: TextLimits,
-): { whole?: string; cut(id?: string): Content[] }[] {
+): { whole?: string; cut(remedy?: Remedy): Content[] }[] {
   const textsOf = (content: Content[]): string[] => content.map((piece) => (typeof piece === "string" ? piece : ""));
   const lengths = results.map((content) => Math.min(lengthOf(textsOf(content)), resultCharacters));
   const limit = Math.min(resultCharacters, commonCap(lengths, turnCharacters));
   return results.map((content) => {
     const texts = textsOf(content);
     if (lengthOf(texts) <= limit) return { cut: () => content };
-    const cut = (id?: string): Content[] =>
-      cutTexts(texts, limit, id)
+    const cut = (remedy?: Remedy): Content[] =>
+      cutTexts(texts, limit, remedy)
         .map((text, index) => (typeof content[index] === "object" ? content[index] : text))
         .filter((piece) => !isBlank(piece));
     return { whole: joined(texts), cut };
@@ -47,14 +50,14 @@ function joined(texts: readonly string[]): string {
  * Gives a text for each of one result's, empty where nothing is left, and after JSON one more that says what is missing.
  * Such a mark counts, so it is all that a tiny limit keeps.
  */
-export function cutTexts(texts: readonly string[], limit: number, id?: string): readonly string[] {
+export function cutTexts(texts: readonly string[], limit: number, remedy?: Remedy): readonly string[] {
   if (lengthOf(texts) <= limit) return texts;
-  return cutAroundJson(texts, Math.floor(limit), id) ?? cutMiddle(texts, Math.floor(limit), id);
+  return cutAroundJson(texts, Math.floor(limit), remedy) ?? cutMiddle(texts, Math.floor(limit), remedy);
 }
 
-function cutAroundJson(texts: readonly string[], limit: number, id?: string): string[] | undefined {
+function cutAroundJson(texts: readonly string[], limit: number, remedy?: Remedy): string[] | undefined {
   const opening = `[… cut from ${lengthOf(texts)} characters`;
-  const closing = id ? `. read_result({"id":"${id}"}) has it all, by offset, query or pointer …]` : " …]";
+  const closing = remedy ? `. ${remedy()} has it all, by offset, query or pointer …]` : " …]";
   const markRoom = opening.length + closing.length + Math.min(400, Math.floor(limit / 3));
   const lengths = texts.map((text) => (text ? text.length + 1 : 0));
   const shares = shareOut(lengths, limit - markRoom, false);
@@ -78,12 +81,11 @@ function cutAroundJson(texts: readonly string[], limit: number, id?: string): st
   return hasJson && lengthOf(kept) <= limit ? kept : undefined;
 }
 
-function cutMiddle(texts: readonly string[], limit: number, id?: string): string[] {
+function cutMiddle(texts: readonly string[], limit: number, remedy?: Remedy): string[] {
   const whole = joined(texts);
   const { length } = whole;
   const mark = (offset: number, missing: number): string => {
-    const remedy = id ? `: read_result(${JSON.stringify({ id, offset })})` : "";
-    return `\n[… ${missing} of ${length} characters left out${remedy} …]\n`;
+    return `\n[… ${missing} of ${length} characters left out${remedy ? `: ${remedy(offset)}` : ""} …]\n`;
   };
   const room = Math.max(0, limit - mark(length, length).length - 1);
   const characters = new Intl.Segmenter().segment(whole);

@@ -4,7 +4,7 @@ import { asString, type JsonObject } from "../base/json.js";
 import type { McpResult, McpTool } from "../base/mcp.js";
 import { clip, quote } from "../base/text.js";
 import { type Content, textResult } from "./content.js";
-import { planCuts, type TextLimits } from "./cut.js";
+import { planCuts, type Remedy, type TextLimits } from "./cut.js";
 import { linesWith, pageOf, partAt } from "./pages.js";
 
 /** Where the whole text of a cut result is kept, such as a `Map` or a Redis client. Each key ends in the result's id. */
@@ -55,17 +55,17 @@ export class StoredResults {
     this.#store = store;
   }
 
-  /** Like `cutResults`. A cut result gives its id once the store has taken it. */
-  async cut(results: Content[][], limits: TextLimits): Promise<Content[][]> {
-    const cuts = this.#save(results, limits);
-    return Promise.all(cuts.map(async ({ cut, id, saved }) => cut((await saved) ? id : undefined)));
+  /** Like `cutResults`. A cut result gives its id once the store has taken it, in a call of `toolName`. */
+  async cut(results: Content[][], limits: TextLimits, toolName = READ_RESULT.name): Promise<Content[][]> {
+    const cuts = this.#save(results, limits, toolName);
+    return Promise.all(cuts.map(async ({ cut, remedy, saved }) => cut((await saved) ? remedy : undefined)));
   }
 
   /** The same without waiting, so the id of a write that fails later leads to an error reply. */
-  cutNow(results: Content[][], limits: TextLimits): Content[][] {
-    const cuts = this.#save(results, limits);
+  cutNow(results: Content[][], limits: TextLimits, toolName = READ_RESULT.name): Content[][] {
+    const cuts = this.#save(results, limits, toolName);
     this.#written = Promise.all([this.#written, ...cuts.map(({ saved }) => saved)]).then(() => {});
-    return cuts.map(({ cut, id }) => cut(id));
+    return cuts.map(({ cut, remedy }) => cut(remedy));
   }
 
   /** Answers a call of `read_result`. */
@@ -92,31 +92,29 @@ export class StoredResults {
     return textResult(query.trim() ? linesWith(text, query, offset, limit) : pageOf(text, offset, limit));
   }
 
-  #save(results: Content[][], limits: TextLimits): Saving[] {
+  #save(results: Content[][], limits: TextLimits, toolName: string): Saving[] {
     const store = this.#store;
     const cuts = planCuts(results, limits).map(({ whole, cut }): Saving => {
       if (whole === undefined) return { cut };
       const id = sha256(whole).slice(0, 32);
+      const remedy: Remedy = (offset) => `${toolName}(${JSON.stringify({ id, offset })})`;
       try {
-        const saved = inTime(store.set(KEY_PREFIX + id, whole), TIMEOUT_SECONDS).then(
-          () => true,
-          () => false,
-        );
-        return { cut, id, saved };
+        const written = inTime(store.set(KEY_PREFIX + id, whole), TIMEOUT_SECONDS);
+        return { cut, id, remedy, saved: written.then(() => true).catch(() => false) };
       } catch {
         return { cut };
       }
     });
     // A result may be too large for the default store, or be pushed out by the next of its own turn.
-    return cuts.map((one) =>
-      store instanceof MemoryStore && !store.has(KEY_PREFIX + one.id) ? { cut: one.cut } : one,
-    );
+    const isLost = ({ id }: Saving): boolean => store instanceof MemoryStore && !store.has(KEY_PREFIX + id);
+    return cuts.map((saving) => (isLost(saving) ? { cut: saving.cut } : saving));
   }
 }
 
 interface Saving {
-  cut(id?: string): Content[];
+  cut(remedy?: Remedy): Content[];
   id?: string;
+  remedy?: Remedy;
   saved?: Promise<boolean>;
 }
 
