@@ -1,6 +1,6 @@
 import { crc32, deflateSync } from "node:zlib";
 
-function chunk(name, body) {
+function chunk(name: string, body: Buffer) {
   const bytes = Buffer.concat([Buffer.alloc(4), Buffer.from(name), body, Buffer.alloc(4)]);
   bytes.writeUInt32BE(body.length);
   bytes.writeUInt32BE(crc32(bytes.subarray(4, -4)), bytes.length - 4);

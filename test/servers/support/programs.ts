@@ -7,8 +7,8 @@ import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 
-/** The builds that the two hosts' rules were checked on. */
-const VERSIONS = { "llama.cpp": "9222", ollama: "0.24.0" };
+/** The builds that the two hosts' rules, and the store of results, were checked on. */
+const VERSIONS = { "llama.cpp": "9222", ollama: "0.24.0", "redis-server": "8.8.0" };
 const START_TIMEOUT = 90_000;
 
 export const execute = promisify(execFile);
@@ -23,7 +23,8 @@ export async function install(name: keyof typeof VERSIONS): Promise<string> {
   const prefix = join(cache, "toolwire", `${name}-${VERSIONS[name]}`);
   const finished = join(prefix, "finished");
   if (!existsSync(finished)) {
-    const source = ["--override-channels", "--channel", "conda-forge", `${name}=${VERSIONS[name]}=cpu*`];
+    const build = name === "redis-server" ? "*" : "cpu*";
+    const source = ["--override-channels", "--channel", "conda-forge", `${name}=${VERSIONS[name]}=${build}`];
     await execute("micromamba", ["create", "--quiet", "--yes", "--prefix", prefix, ...source]);
     writeFileSync(finished, "");
   }
