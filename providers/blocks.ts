@@ -7,10 +7,12 @@ import {
   type CallPart,
   type ContentPart,
   type Entry,
+  isReasoning,
   type MediaPart,
   type Origin,
   type OtherPart,
   type Part,
+  partsOf,
   type ResultPart,
   textPart,
 } from "../src/messages/message.js";
@@ -23,9 +25,13 @@ export const IMAGES_AND_PDF = ["image/png", "image/jpeg", "image/gif", "image/we
 /** The note on a turn that Gemini did not write. */
 export const SIGNED = "The turn's first call has Google's stand-in for a thought signature.";
 
+/** Whether a field says anything. */
+export function holdsAny(value: unknown): boolean {
+  return isContainer(value) ? !isEmpty(value) : Boolean(value);
+}
+
 /** The block, and the names of its fields that hold something and are not `known`. */
 export function originOf(source: JsonObject, ...known: string[]): Origin {
-  const holdsAny = (value: unknown): boolean => (isContainer(value) ? !isEmpty(value) : Boolean(value));
   return { source, extras: Object.keys(source).filter((key) => !known.includes(key) && holdsAny(source[key])) };
 }
 
@@ -73,8 +79,10 @@ export function readCall(block: JsonObject, shape: CallShape, ...known: string[]
     type: "call",
     id: asString((shape.hasIdWithin ? body : block)[idKey]),
     name: asString(body.name) ?? "",
-    arguments: sent,
-    isRefused: (typeof sent === "string") !== (shape.isText ?? false),
+    arguments: sent ?? undefined,
+    isRefused: shape.isText
+      ? typeof sent !== "string"
+      : !isObject(sent) && !(shape.mayBeBare && (sent ?? null) === null),
     ...originOf(block, "type", "name", idKey, within ?? argumentsKey, ...known),
   };
 }
@@ -83,19 +91,40 @@ export function readCall(block: JsonObject, shape: CallShape, ...known: string[]
 export function writeCall({ source, id, name, arguments: sent }: CallPart, shape: CallShape): JsonObject {
   const { type, within, idKey, argumentsKey } = shape;
   const ids = id ? { [idKey]: id } : {};
-  const written = !shape.isText ? objectIn(sent) : (asString(sent) ?? JSON.stringify(sent));
+  const written = !shape.isText ? (objectIn(sent) ?? {}) : (asString(sent) ?? JSON.stringify(sent));
   if (!within) return { ...source, type, ...ids, name, [argumentsKey]: written };
   const body = { ...objectAt(source?.[within]), ...(shape.hasIdWithin && ids), name, [argumentsKey]: written };
   return { ...source, ...(!shape.hasIdWithin && ids), ...(type && { type }), [within]: body };
 }
 
 /** A block of reasoning. */
-export function reasoningPart(source: JsonObject | undefined, kind: string): OtherPart {
-  return { type: "other", kind, source, isReasoning: true };
+export function reasoningPart(source: JsonObject, kind: string, isRefused?: boolean): OtherPart {
+  return { type: "other", kind, source, isReasoning: true, isRefused };
+}
+
+/** Marks the text that Claude refuses. Whitespace passes beside other text, as it writes that itself between citations. */
+export function refuseBlanks<Kind extends Part>(parts: Kind[] | undefined): Kind[] | undefined {
+  const texts = partsOf(parts ?? [], "text");
+  const isAllBlank = texts.every(({ text }) => isBlank(text));
+  for (const part of texts) part.isRefused ||= isAllBlank || part.text === "";
+  return parts;
+}
+
+/** Marks all the parts of a message that says nothing. */
+export function refuseIfEmpty(parts: Part[]): Part[] {
+  const isNothing = (part: Part): boolean =>
+    part.type === "text" ? isBlank(part.text) : part.isRefused || isReasoning(part);
+  return parts.every(isNothing) ? parts.map((part) => ({ ...part, isRefused: true })) : parts;
+}
+
+/** For a model that takes neither sound nor video. */
+export function isSoundOrVideo(part: ContentPart): boolean {
+  if (part.type === "link") return /\.(?:mp[34]|wav|ogg|flac|m4a|mov|webm)(?:\?|$)/i.test(part.url);
+  return part.type === "media" && /^(?:audio|video)\//.test(part.mimeType);
 }
 
 /** A block of a type that the reader does not know, unless it is a framework's, like `tool-call`, or another API's call. */
-export function otherPart(source: JsonObject, kind: unknown = source.type): ContentPart | undefined {
+export function otherPart(source: JsonObject, kind: unknown = source.type): OtherPart | undefined {
   return typeof kind === "string" && /^(?!tool_(?:use|result)$)[\w$]+$/.test(kind)
     ? { type: "other", kind, source }
     : undefined;
@@ -103,7 +132,7 @@ export function otherPart(source: JsonObject, kind: unknown = source.type): Cont
 
 /** Base64 of the declared type. */
 export function mediaPart(origin: Origin, mimeType: unknown, data: unknown, name?: unknown): MediaPart {
-  const type = asString(mimeType) ?? "";
+  const type = DATA_URL.exec(asString(data) ?? "")?.[1] || (asString(mimeType) ?? "");
   const label = /^(?:image|audio|video)/.exec(type)?.[0] ?? "file";
   return { type: "media", ...origin, mimeType: type, data: asString(data) ?? "", label, name: asString(name) };
 }
@@ -111,9 +140,8 @@ export function mediaPart(origin: Origin, mimeType: unknown, data: unknown, name
 /** What a URL stands for: its own bytes, a public link, or else a file that only one provider can open. */
 export function partAt(origin: Origin, kind: "image" | "file", url: unknown, name?: unknown): ContentPart {
   const text = asString(url) ?? "";
-  const mimeType = DATA_URL.exec(text)?.[1];
-  if (mimeType !== undefined) return mediaPart(origin, mimeType, text, name);
-  if (/^https?:\/\//i.test(text)) return { type: "link", ...origin, kind, url: text };
+  if (DATA_URL.test(text)) return mediaPart(origin, "", text, name);
+  if (/^https?:\/\//i.test(text)) return { type: "link", ...origin, kind, url: text, name: asString(name) };
   return { type: "other", source: origin.source, kind, isUpload: true };
 }
 
@@ -132,7 +160,7 @@ export function placeMedia(text: string, media: readonly ContentPart[]): Content
 }
 
 /** Whether a result is one that Claude refuses: blank text, or an error that is empty or more than text. */
-export function isRefusedResult(content: readonly ContentPart[], isError: boolean): boolean {
-  if (content.some((part) => part.type === "text" && isBlank(part.text))) return true;
+export function isRefusedResult(content: ContentPart[], isError: boolean): boolean {
+  if (refuseBlanks(content)?.some(({ isRefused }) => isRefused)) return true;
   return isError && (content.length === 0 || content.some(({ type }) => type === "media" || type === "link"));
 }

@@ -2,9 +2,9 @@ import type { Ending, OpenedResponse } from "../src/messages/format.js";
 
 /** The first that matches counts. One list serves all APIs, since gateways pass on other providers' reasons. */
 const ENDINGS: [RegExp, OpenedResponse["ending"]][] = [
-  [/^(?:tool_use|tool_calls|requires_action)$/i, "calling"],
+  [/^(?:tool_use|tool_calls|function_call|requires_action)$/i, "calling"],
   [/^(?:stop|stop_sequence|end_turn|completed)$|_unspecified$/i, "finished"],
-  [/^(?:pause_turn|compaction)$/i, "paused"],
+  [/^(?:pause_turn|compaction|steered)$/i, "paused"],
   [/malformed|unexpected|schema_enforcement/i, "malformed"],
   [/filter|safety|refusal|guardrail|prohibited|blocklist|recitation|sensitive|rejected/i, "blocked"],
   [/^(?:spii|language|escalation|model_armor|pup_limited_disabled)$/i, "blocked"],

@@ -5,7 +5,7 @@ import { claudeRules } from "./anthropic/claude.js";
 import { ANTHROPIC } from "./anthropic/dialects.js";
 import { GEMINI_GATEWAY, SIGNATURE_STAND_IN } from "./google/dialects.js";
 import { GEMINI_MEDIA } from "./media.js";
-import { MISTRAL } from "./mistral/rules.js";
+import { MISTRAL, mistralRules } from "./mistral/rules.js";
 import { GPT, GPT_STRICT } from "./openai/dialects.js";
 import { modelId, type Rules, refusingForced } from "./rules.js";
 
@@ -56,6 +56,8 @@ export const FAMILIES: Record<Family, FamilyRules> = {
     dialect: { refusedPatterns: [/\(\?<?[=!]|\\[0pP]/] },
     // In thinking mode (api-docs.deepseek.com/guides/tool_calls, refly-ai/refly#1794).
     needsReasoningContent: true,
+    // On Responses: "No tool output found for tool call", where a message follows the call.
+    callsComeLast: true,
   },
   // "not a valid moonshot flavored json schema", from MoonshotAI/walle, MoonshotAI/kimi-cli#2531 and vercel/ai#18921.
   kimi: {
@@ -108,9 +110,15 @@ export const FAMILIES: Record<Family, FamilyRules> = {
     },
     searchToolName: "toolwire_search",
   },
-  mistral: { ...MISTRAL, textOnlyIds: /codestral|devstral|mixtral|voxtral|nemo|7b/ },
+  mistral: {
+    ...MISTRAL,
+    textOnlyIds: /codestral|devstral|mixtral|voxtral|nemo|7b/,
+    byModel: mistralRules,
+  },
   qwen: {
     ids: /\bqwen|\bqwq/,
+    // "System message must be at the beginning."
+    takesSystem: (before) => !before,
     textOnlyIds: /^(?!.*(?:-vl|omni|qwen-?(?:3\.[5-9]|[4-9](?![\db]))))/,
     // Its calls are XML. Parsers read a value by its own `type`, and leave a string where there is none or only a
     // `$ref` (vllm-project/vllm#36032, ml-explore/mlx-lm#1907).

@@ -51,7 +51,7 @@ export const HOSTS: Record<Host, Rules> = {
       highest: { minLength: 1_999, maxLength: 1_999, minItems: 1_997, maxItems: 1_997 },
     },
   },
-  ollama: { dialect: OLLAMA, strictDialect: "Sent without strict, which Ollama ignores." },
+  ollama: { dialect: OLLAMA, strictDialect: "Sent without strict, which Ollama ignores.", ignoresMedia: true },
   // Its parsers for calls in XML read a value by its `type`, and leave a string where there is none or
   // only a `$ref` (vllm-project/vllm#36032, #47557).
   vllm: { dialect: { needsTypes: true, nullInType: true, lacksReferences: true } },

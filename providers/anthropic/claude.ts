@@ -1,6 +1,7 @@
 // What differs among Claude's models. From Anthropic's pages on errors, preserved thinking and each new model.
 
 import { combineDialects } from "../../src/wire/dialect.js";
+import { isSoundOrVideo } from "../blocks.js";
 import { ANTHROPIC_MEDIA } from "../media.js";
 import { type Rules, refusingForced } from "../rules.js";
 import { ANTHROPIC, ANTHROPIC_STRICT } from "./dialects.js";
@@ -26,6 +27,8 @@ export function claudeRules(id: string): Rules {
     // "a final `assistant` message must start with a thinking block", unless thinking is adaptive.
     thinksFirst: !alwaysThinks,
     bindsReasoning: !(version < firstToBind),
+    signsReasoning: true,
+    refusesMedia: isSoundOrVideo,
     searchMode: "pair",
     ...(alwaysThinks && version >= firstToBind && { refusesChoice: refusingForced(id) }),
   };

@@ -1,10 +1,12 @@
 // Converse is one envelope over many models, each with its own rules. From the notes in the Bedrock Runtime API, and
 // from the probes behind `providers/bedrock.py` in pydantic/pydantic-ai.
 
+import type { ContentPart } from "../../src/messages/message.js";
 import { combineDialects, type Dialect } from "../../src/wire/dialect.js";
 import { claudeRules, takesSchemas } from "../anthropic/claude.js";
 import { ANTHROPIC, ANTHROPIC_STRICT } from "../anthropic/dialects.js";
-import { MISTRAL } from "../mistral/rules.js";
+import { isSoundOrVideo } from "../blocks.js";
+import { MISTRAL, MISTRAL_IDS } from "../mistral/rules.js";
 import { modelId, type Rules, refusingForced } from "../rules.js";
 
 /** A family of models on Bedrock. */
@@ -39,11 +41,15 @@ function safeRules(): ConverseRules {
   return { dialect: combineDialects(ANTHROPIC, NOVA), mediaTypes: [], noUserAfterResult: true };
 }
 
+const isOnS3 = (part: ContentPart): boolean => part.type === "other" && part.isUpload === true;
+
 function claude(id: string): ConverseRules {
   // Bedrock has its own limits on media.
   const { mediaLimits, outputDialect, ...rules } = claudeRules(id);
   const hasOutput = takesSchemas(id, true);
   const strictDialect = hasOutput ? ANTHROPIC_STRICT : "Sent without strict, which Bedrock refuses for this model.";
+  // "This model doesn't support the s3Uri field."
+  rules.refusesMedia = (part) => isSoundOrVideo(part) || isOnS3(part);
   return { ...rules, strictDialect, hasOutput, mediaTypes: [...IMAGES, PDF], hasStatus: true };
 }
 
@@ -53,7 +59,18 @@ const NO_NAMED_CHOICE =
 /** The rules of each family, given the model's id. */
 const FAMILIES: Record<BedrockFamily, { ids: RegExp; rules(id: string): ConverseRules }> = {
   claude: { ids: /\bclaude/, rules: claude },
-  nova: { ids: /\bnova/, rules: () => ({ ...safeRules(), dialect: NOVA, mediaTypes: IMAGES, hasStatus: true }) },
+  nova: {
+    ids: /\bnova/,
+    rules: () => ({
+      ...safeRules(),
+      dialect: NOVA,
+      mediaTypes: IMAGES,
+      hasStatus: true,
+      noUserAfterResult: "precaution",
+      // "extraneous key [toolResult] is not permitted"
+      refusesMedia: (part, isInResult) => isInResult && isOnS3(part) && !part.source?.image,
+    }),
+  },
   llama: {
     ids: /\bllama/,
     rules: (id) => ({
@@ -64,8 +81,10 @@ const FAMILIES: Record<BedrockFamily, { ids: RegExp; rules(id: string): Converse
   },
   mistral: {
     ids: /\bmistral/,
-    rules: () => ({
+    rules: (id) => ({
       ...MISTRAL,
+      // Bedrock gives Pixtral's calls ids of its own form, and takes them back.
+      callIds: { ...MISTRAL_IDS, ...(id.includes("pixtral") && { isAdvice: true }) },
       dialect: combineDialects(safeRules().dialect, MISTRAL.dialect),
       mediaTypes: [PDF],
       refusesChoice: (choice) => (typeof choice === "object" ? NO_NAMED_CHOICE : undefined),
@@ -88,5 +107,7 @@ export function converseRules(family: BedrockFamily | undefined, model: string):
   if (family) return FAMILIES[family].rules(modelId(model));
   // An id names its vendor, but an ARN may hide Claude.
   const mayBeClaude = model === "" || model.startsWith("arn:");
-  return { ...safeRules(), ...(mayBeClaude && { thinksFirst: true, bindsReasoning: true, searchMode: "pair" }) };
+  if (mayBeClaude) return { ...safeRules(), thinksFirst: true, bindsReasoning: true, searchMode: "pair" };
+  // Such as Kimi's `functions.name:0`.
+  return { ...safeRules(), callIds: { pattern: /^[\w.:-]{1,64}$/ } };
 }

@@ -42,9 +42,9 @@ export function rulesFor(options: OpenAIOptions, { profile, dialect: api, gptRul
     !name || FAMILIES[name].isComplete ? {} : { ...commonDialect(), maxTools: undefined, safeTools: undefined };
   const dialect = combineDialects(knownDialect, precautions);
   const strictDialect = combineStrict(dialect, family.strictDialect ?? NO_STRICT, host.strictDialect ?? {});
-  const isThirdParty = name !== "gpt" || (options.host ?? "azure") !== "azure";
-  // Gateways put a vendor's name before the id, and OpenAI does not serve its open models.
-  const isFirstParty = !isThirdParty && !/\/|^[a-z.]*openai[.-]|gpt-?oss/.test(id);
+  // OpenAI does not serve its open models, and gateways put a vendor's name before the id.
+  const isThirdParty = name !== "gpt" || (options.host ?? "azure") !== "azure" || /gpt-?oss/.test(id);
+  const isFirstParty = !isThirdParty && !/\/|^[a-z.]*openai[.-]/.test(id);
   const gpt = name === "gpt" && gptRules(id, isFirstParty);
   const author = `${name ?? id} ${options.host} ${isFirstParty}`;
   // The host gets the request first, so it has the last word on what a request may hold.

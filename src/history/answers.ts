@@ -6,6 +6,7 @@ import {
   callsIn,
   has,
   type Message,
+  NO_RESULT,
   type Part,
   partsOf,
   type ResultPart,
@@ -14,9 +15,6 @@ import {
 import { asUserContent } from "./content.js";
 import type { Move } from "./context.js";
 import type { Exchange } from "./exchange.js";
-
-/** It must not claim that the call failed: a model would then repeat a write that may have happened. */
-const NO_RESULT = "No result was recorded for this call. It may or may not have run.";
 
 /** What follows a turn: its results, and then all else. */
 export function answersTo({ model, after }: Exchange, move: Move): Message[] {
@@ -40,12 +38,17 @@ function canShare(message: Message, { to: { rules, provider } }: Move): boolean 
   return rules.results === "next message" && !provider.noUserAfterResult && !rules.cannotFollowResult?.(message);
 }
 
-function areInPlace(results: readonly ResultPart[], after: readonly Message[], { to }: Move): boolean {
-  const { results: rule } = to.rules;
+/** Whether the model must have a turn between a result and a user's message. */
+export function needsTurnAfterResult({ to: { provider }, isRepair }: Move): boolean {
+  return isRepair ? provider.noUserAfterResult === true : !!provider.noUserAfterResult;
+}
+
+function areInPlace(results: readonly ResultPart[], after: readonly Message[], move: Move): boolean {
+  const { results: rule, joinsRoles } = move.to.rules;
   if (rule === "anywhere") return true;
-  const parts = (rule === "next messages" ? after : after.slice(0, 1)).flatMap(({ parts }) => parts);
+  const parts = (rule === "next messages" || joinsRoles ? after : after.slice(0, 1)).flatMap(({ parts }) => parts);
   const sharesMessage = rule !== "next messages" && parts.length > results.length;
-  if (sharesMessage && to.provider.noUserAfterResult) return false;
+  if (sharesMessage && needsTurnAfterResult(move)) return false;
   return results.every((result, at) => {
     const part = parts[at];
     return result.source && (rule === "in order" ? part === result : part?.type === "result" && part.call);
@@ -62,6 +65,7 @@ function withoutResults(messages: readonly Message[], lifted: ReadonlySet<Part>,
         if (isLate || move.isRepair) move.report(index, "changed", "A result now follows its call's turn, in order.");
         return [];
       }
+      if (part.type === "result" && part.call && part.call.result !== part && !move.isRepair) return [];
       isLate = true;
       return part.type === "result" && !part.call ? orphanAsText(part, index, move) : [part];
     });

@@ -5,7 +5,7 @@ import { clip, quote } from "../base/text.js";
 import { objectIn } from "../messages/calls.js";
 import { type CallPart, fullNameOf, type Message, partsOf } from "../messages/message.js";
 import { asText } from "../results/json-text.js";
-import { decodeArguments, encodeArguments } from "../tool/decode.js";
+import { decodePastArguments, encodeArguments } from "../tool/decode.js";
 import type { Move } from "./context.js";
 
 /** Rewrites each call as the target's model would have written it. One that cannot be rewritten keeps what it said. */
@@ -30,7 +30,7 @@ function moveCall(
   const { name, arguments: sent } = call;
   const old = from.named(fullNameOf(call));
   const tool = old && to.counterpartOf(old);
-  const decoded = old && decodeArguments(old, sent, () => []);
+  const decoded = old && decodePastArguments(old, sent);
   const subject = `The call to ${quote(fullNameOf(call))}`;
   if (!old || !tool || !decoded?.ok) {
     const renamed = tool?.wireName === old?.wireName ? undefined : tool?.wireName;
@@ -45,7 +45,7 @@ function moveCall(
   const written = encodeArguments(tool, decoded.arguments);
   const asBefore = (): string => fingerprint(encodeArguments(old, decoded.arguments));
   if (isRepair && tool.wireName === old.wireName && fingerprint(written) === asBefore()) {
-    const reread = decodeArguments(tool, sent, () => []);
+    const reread = decodePastArguments(tool, sent);
     if (reread.ok && fingerprint(reread.arguments) === fingerprint(decoded.arguments)) return { name, arguments: sent };
   }
   // The nulls that a strict schema forces are only its spelling of "not set".

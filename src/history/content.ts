@@ -1,7 +1,7 @@
 // Text, images and files: what the target can take moves, and the rest is named in a line of text or dropped.
 
 import { isBlank } from "../base/json.js";
-import { quote, wellFormed } from "../base/text.js";
+import { quote } from "../base/text.js";
 import {
   type ContentPart,
   type MediaPart,
@@ -58,13 +58,13 @@ export function asUserContent({ content, source }: ResultPart, index: number, mo
 }
 
 function moveResult(result: ResultPart, index: number, move: Move): ResultPart {
-  const { id, name, isError, found } = result;
+  const { id, name, isError, isPartial, found } = result;
   const content = result.content.flatMap((part) => movePart(part, "result", index, move));
   if (content.length === 0 && !found) {
     move.report(index, "invented", `An empty result now says ${quote(NO_OUTPUT)}.`);
     content.push(textPart(NO_OUTPUT));
   }
-  return { type: "result", id, name, isError, content, found };
+  return { type: "result", id, name, isError, isPartial, content, found };
 }
 
 function movePart(part: ContentPart, place: Place, index: number, move: Move): ContentPart[] {
@@ -77,7 +77,7 @@ function movePart(part: ContentPart, place: Place, index: number, move: Move): C
         return [];
       }
       if (part.madeFrom) report(index, "as-text", `The ${quote(part.madeFrom)} block is now plain text.`);
-      return [textPart(wellFormed(part.text))];
+      return [textPart(part.text)];
     case "media":
       return [moveMedia(part, place, index, move)];
     case "link":
@@ -87,7 +87,7 @@ function movePart(part: ContentPart, place: Place, index: number, move: Move): C
         "as-text",
         `A linked ${part.kind} is now its URL in text: ${to.provider.name} cannot fetch it here.`,
       );
-      return [textPart(`[${part.kind} at ${wellFormed(part.url)}]`)];
+      return [textPart(`[${part.kind} at ${part.url}]`)];
     case "other":
       report(index, "dropped", `The ${quote(part.kind)} block is dropped: only its own provider can read it.`);
       return part.isUpload ? [textPart(leftOut(part.kind, "it is stored with another provider"))] : [];
@@ -95,7 +95,7 @@ function movePart(part: ContentPart, place: Place, index: number, move: Move): C
 }
 
 function moveMedia(part: MediaPart, place: Place, index: number, move: Move): ContentPart {
-  const kind = part.name ? `${part.label} ${quote(wellFormed(part.name))}` : part.label;
+  const kind = part.name ? `${part.label} ${quote(part.name)}` : part.label;
   const read = readMedia(kind, part.mimeType, part.data);
   const piece =
     typeof read === "string" || place === "result" || (place === "user" && userCanSend(read, move))

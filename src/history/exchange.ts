@@ -20,7 +20,7 @@ export function toExchanges(messages: readonly Message[], { to, isRepair }: Move
     }
     (message.role === "assistant" ? current.model : current.after).push(message);
   }
-  pairResults(exchanges, isRepair && to.rules.results === "anywhere");
+  pairResults(exchanges, isRepair, isRepair && to.rules.results === "anywhere");
   return exchanges;
 }
 
@@ -28,7 +28,7 @@ export function toExchanges(messages: readonly Message[], { to, isRepair }: Move
  * Ties each result to the first open call of its own exchange that it can answer, so ids may repeat or be missing.
  * Only with `mayBeLate` can it answer an earlier turn: in a move, that would change entries that were already sent.
  */
-function pairResults(exchanges: readonly Exchange[], mayBeLate: boolean): void {
+function pairResults(exchanges: readonly Exchange[], isRepair: boolean, mayBeLate: boolean): void {
   const waiting = new Map<string | undefined, CallPart>();
   for (const { model, after } of exchanges) {
     const open = new Set(callsIn(model));
@@ -37,8 +37,11 @@ function pairResults(exchanges: readonly Exchange[], mayBeLate: boolean): void {
       if (!call) continue;
       open.delete(call);
       waiting.delete(result.id);
-      call.result = result;
+      if (result.isPartial) waiting.set(result.id, call);
       result.call = call;
+      // Another API has one result for a call, so a move adds those of a running call to its first.
+      if (!call.result) call.result = result;
+      else if (!isRepair) Object.assign(call.result, { isError: result.isError }).content.push(...result.content);
     }
     if (mayBeLate) for (const call of open) waiting.set(call.id, call);
   }

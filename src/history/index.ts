@@ -1,7 +1,8 @@
-import { requireKnownKeys } from "../base/errors.js";
+import { requireKnownKeys, requireOneOf } from "../base/errors.js";
 import type { Profile } from "../profile/profile.js";
 import { sideOf } from "./context.js";
-import { type MovedHistory, moveBetween, repairFor } from "./move.js";
+import { moveBetween } from "./move.js";
+import { type MovedHistory, repair, withNotes } from "./repair.js";
 
 export type { HistoryNote, HistoryNoteCode } from "../messages/notes.js";
 export type { MovedHistory };
@@ -40,7 +41,18 @@ export function moveHistory(history: unknown, toolsets: { from: object; to: obje
 export function repairHistory<Entry, To extends AnyToolset>(
   history: readonly Entry[],
   toolset: To,
+  options?: {
+    /** The request's tools are not those that the history was made with, so reasoning that is bound to them goes. */
+    toolsChanged?: boolean | undefined;
+  },
 ): MovedHistory<HistoryEntry<To> | Entry>;
-export function repairHistory(history: unknown, toolset: object): MovedHistory {
-  return repairFor(history, sideOf(toolset));
+export function repairHistory(
+  history: unknown,
+  toolset: object,
+  options: { toolsChanged?: boolean } = {},
+): MovedHistory {
+  requireKnownKeys(options, ["toolsChanged"], "repairHistory's options");
+  requireOneOf(options.toolsChanged, [true, false], "toolsChanged");
+  const side = sideOf(toolset);
+  return withNotes(history, { from: side, to: side, isRepair: true }, (given, move) => repair(given, move, options));
 }

@@ -1,29 +1,18 @@
-// The steps of a move and of a repair, in order: read, pair, rewrite, mend, put in order, write.
+// The steps of a move, in order: read, pair, rewrite, mend, put in order, write.
 
 import { requireOption } from "../base/errors.js";
-import { dropRefused } from "../messages/legal.js";
+import { fingerprint } from "../base/json.js";
 import { type Message, textIn } from "../messages/message.js";
-import type { HistoryNote } from "../messages/notes.js";
-import { readHistory } from "../messages/read.js";
-import { adviseOnMove, adviseOnRepair } from "./advice.js";
+import { adviseOnMove } from "./advice.js";
 import { moveCalls } from "./calls.js";
-import { moveContent, repairResults } from "./content.js";
+import { moveContent } from "./content.js";
 import type { Move, Side } from "./context.js";
 import { toExchanges } from "./exchange.js";
 import { limitMedia } from "./media.js";
 import { putInOrder } from "./order.js";
-import { hostedFinds, loadTools, moveSearches, repairSearches } from "./search.js";
+import { type MovedHistory, repair, withNotes } from "./repair.js";
+import { hostedFinds, loadTools, moveSearches } from "./search.js";
 import { writeHistory } from "./write.js";
-
-/** A history in another API's form, and all that did not move as it was. */
-export interface MovedHistory<Entry = unknown> {
-  /** The request's `input`, `messages` or `contents`. */
-  history: Entry[];
-  /** The text of the system messages, where the new API takes it in a field of its own. */
-  system?: string;
-  /** In the order of the entries that they are about. */
-  notes: HistoryNote[];
-}
 
 /** Moves a history from one side to the other. */
 export function moveBetween(history: unknown, from: Side, to: Side): MovedHistory {
@@ -35,33 +24,18 @@ export function moveBetween(history: unknown, from: Side, to: Side): MovedHistor
       `A history of ${provider.name} cannot be moved, only repaired or trimmed.`,
     );
   }
-  const given = readHistory(history, from.provider);
-  return withNotes({ from, to, isRepair }, (move) =>
-    isRepair ? repair(given, move, () => moveCalls(given, move)) : rewrite(given, move),
+  const toolsChanged = isRepair && definitionsDiffer(from, to);
+  return withNotes(history, { from, to, isRepair }, (given, move) =>
+    isRepair ? repair(given, move, { toolsChanged, edit: () => moveCalls(given, move) }) : rewrite(given, move),
   );
 }
 
-/** Repairs a history that stays with its toolset. */
-export function repairFor(history: unknown, side: Side): MovedHistory {
-  const given = readHistory(history, side.provider);
-  return withNotes({ from: side, to: side, isRepair: true }, (move) => repair(given, move));
-}
-
-function withNotes(sides: Omit<Move, "report">, work: (move: Move) => Omit<MovedHistory, "notes">): MovedHistory {
-  const notes: HistoryNote[] = [];
-  const done = work({ ...sides, report: (index, code, message) => notes.push({ index, code, message }) });
-  return { ...done, notes: notes.sort((first, second) => first.index - second.index) };
-}
-
-/** `edit` is what the caller changes beside what must be mended. */
-function repair(given: Message[], move: Move, edit?: () => void): Pick<MovedHistory, "history"> {
-  edit?.();
-  for (const message of given) repairResults(message, move);
-  const exchanges = toExchanges(dropRefused(given, move.to.provider, move.report), move);
-  repairSearches(exchanges, move);
-  const ordered = putInOrder(loadTools(exchanges, [], move), move);
-  adviseOnRepair(ordered, move);
-  return { history: writeHistory(ordered, move) };
+/** Only the tools that both list are compared, since a fork's history is its parent's too. */
+function definitionsDiffer(from: Side, to: Side): boolean {
+  return from.listed().some((old) => {
+    const { definition = old.definition } = to.counterpartOf(old) ?? {};
+    return definition !== old.definition && fingerprint(definition) !== fingerprint(old.definition);
+  });
 }
 
 function rewrite(given: Message[], move: Move): Omit<MovedHistory, "notes"> {

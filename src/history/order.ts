@@ -3,7 +3,7 @@
 import { quote } from "../base/text.js";
 import { makeCallsLegal } from "../messages/calls.js";
 import { callsIn, has, type Message, NO_ANSWER, textPart } from "../messages/message.js";
-import { answersTo } from "./answers.js";
+import { answersTo, needsTurnAfterResult } from "./answers.js";
 import type { Move } from "./context.js";
 import type { Exchange } from "./exchange.js";
 
@@ -23,17 +23,18 @@ export function putInOrder(exchanges: readonly Exchange[], move: Move): Message[
     move.report(index, "invented", `A message that says ${quote(text)} comes before this one: ${reason}.`);
     ordered.push({ role, index, parts: [textPart(text)] });
   };
-  for (const given of exchanges.flatMap((exchange) => [...turnOf(exchange, move), ...answersTo(exchange, move)])) {
+  const all = exchanges.flatMap((exchange) => [...turnOf(exchange, move), ...answersTo(exchange, move)]);
+  const takesSystem = provider.takesSystem ?? rules.takesSystem;
+  for (const [at, given] of all.entries()) {
     const last = ordered.at(-1);
-    const isAfterModel = last && (last.role === "assistant" || has(last, "result"));
-    const message =
-      given.role === "system" && isAfterModel && provider.noSystemAfterModel ? asUsers(given, move) : given;
+    const isMisplaced = given.role === "system" && takesSystem?.(last, all[at + 1]) === false;
+    const message = isMisplaced && given.parts.every(({ type }) => type === "text") ? asUsers(given, move) : given;
     const { role, index } = message;
     if (!last) {
       const needsOpening = role === "assistant" && rules.userComesFirst && (!move.isRepair || has(message, "call"));
       if (needsOpening) invent("user", OPENING, index, `${provider.name} wants the user to begin`);
     } else if (role !== "assistant" && last.role === "user" && !has(message, "result")) {
-      if (provider.noUserAfterResult && has(last, "result")) {
+      if (needsTurnAfterResult(move) && has(last, "result")) {
         invent("assistant", NO_ANSWER, index, "this model wants its own turn after a result");
       } else if (rules.rolesAlternate && areNewNeighbours(last, message)) {
         // Merging the two would change an entry that a request has already sent.
@@ -46,7 +47,7 @@ export function putInOrder(exchanges: readonly Exchange[], move: Move): Message[
 }
 
 function asUsers({ index, parts }: Message, { report }: Move): Message {
-  report(index, "changed", "A system message is now the user's, since this model takes none after its own turn.");
+  report(index, "changed", "A system message is now the user's, since this model takes none in that place.");
   return { role: "user", index, parts };
 }
 
@@ -64,10 +65,22 @@ function turnOf({ model }: Exchange, move: Move): Message[] {
     const { index } = model.find((message) => has(message, "call")) ?? first;
     return [{ role: "assistant", index, parts: [...said, ...callsIn(model)] }];
   }
-  const { results, userComesFirst, rolesAlternate } = move.to.rules;
+  const { results, userComesFirst, rolesAlternate, joinsRoles } = move.to.rules;
   if (rolesAlternate && model.some(({ index }, at) => index > first.index + at)) return merge(model, move);
   const firstCall = model.findIndex((message) => has(message, "call"));
-  if (firstCall < 0 || results === "anywhere") return model;
+  if (firstCall < 0 || joinsRoles) return model;
+  const [calls, others] = [true, false].map((isCall) => model.filter((message) => has(message, "call") === isCall)) as [
+    Message[],
+    Message[],
+  ];
+  if (results === "anywhere") {
+    const late = others[firstCall];
+    if (!late || !move.to.provider.callsComeLast) return model;
+    move.report(late.index, "changed", "This message now comes before its turn's calls.");
+    return [...others, ...calls];
+  }
+  // Where each call is an entry of its own, or may be, they stay so.
+  if (move.to.rules.callsMayStandApart && others.length <= (userComesFirst ? 0 : firstCall)) return model;
   const start = userComesFirst ? 0 : firstCall;
   return [...model.slice(0, start), ...merge(model.slice(start), move)];
 }

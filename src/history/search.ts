@@ -53,7 +53,9 @@ function moveSearch(result: ResultPart, index: number, move: Move): void {
 export function repairSearches(exchanges: readonly Exchange[], { to, report }: Move): void {
   for (const [result, index] of resultsIn(exchanges)) {
     if (!result.found) continue;
-    const isOurs = !result.call || result.call.name === to.searchName;
+    // Without a search of the toolset's own, only references need its tools: definitions stand by themselves.
+    const isOurs =
+      (to.search || to.provider.envelope.native?.deferred) && (!result.call || result.call.name === to.searchName);
     const found = isOurs ? result.found.filter(to.named) : result.found;
     result.content.push(textPart(describeFound(found)));
     if (found.length === result.found.length) continue;

@@ -1,4 +1,5 @@
 import { isObject } from "../base/json.js";
+import { quote } from "../base/text.js";
 import type { WriteContext } from "../messages/format.js";
 import { entriesOf } from "../messages/legal.js";
 import { type Message, type Part, partsOf, type ResultPart } from "../messages/message.js";
@@ -36,16 +37,21 @@ function toAnswer({ call, isError, content, found = [] }: ResultPart, to: Side):
 
 /** The envelope decides what a result can hold. Reading its reply back shows what it left out, with no second list of rules. */
 function reportLosses({ parts, index }: Message, written: unknown[], { to, report }: Move): void {
-  if (!partsOf(parts, "result").some(({ source }) => !source)) return;
+  if (!parts.some(({ type, source }) => !source && type !== "text" && type !== "call")) return;
   const readBack = written.flatMap(
     (entry) => (isObject(entry) && to.provider.envelope.messages.read(entry, to.provider)?.parts) || [],
   );
   const [given, kept] = [parts, readBack].map(sizeOf) as [Size, Size];
   for (let count = kept.media; count < given.media; count++) {
+    report(index, "as-text", `A line of text stands for an image or a file that ${to.provider.name} cannot take here.`);
+  }
+  const lettersOf = (name: string): string => name.slice(0, 150).replace(/[^a-z\d]/gi, "");
+  const keptNames = kept.names.map(lettersOf).join();
+  for (const name of given.names.filter((name) => !keptNames.includes(lettersOf(name)) || kept.names.length === 0)) {
     report(
       index,
-      "as-text",
-      `A line of text stands for an image or a file that a result on ${to.provider.name} cannot hold.`,
+      "dropped",
+      `The file's name, ${quote(name)}, is dropped: ${to.provider.name} has no place for it here.`,
     );
   }
   const isSearch = parts.some((part) => part.type === "result" && part.call?.native === "search");
@@ -57,10 +63,12 @@ function reportLosses({ parts, index }: Message, written: unknown[], { to, repor
 interface Size {
   media: number;
   text: number;
+  names: string[];
 }
 
 function sizeOf(parts: readonly Part[]): Size {
   const content = parts.flatMap((part): Part[] => (part.type === "result" ? part.content : [part]));
   const text = partsOf(content, "text").reduce((sum, part) => sum + part.text.length, 0);
-  return { media: partsOf(content, "media").length, text };
+  const names = content.flatMap((part) => ((part.type === "media" || part.type === "link") && part.name) || []);
+  return { media: partsOf(content, "media").length, text, names };
 }

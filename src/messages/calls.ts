@@ -3,12 +3,13 @@
 import { inspect, parseArguments } from "../arguments/parse.js";
 import { fnv1a } from "../base/hash.js";
 import { isObject, type JsonObject } from "../base/json.js";
-import { parseOrUndefined } from "../base/json-text.js";
+import { nestsDeeperThan, parseOrUndefined } from "../base/json-text.js";
 import { DEFAULT_LIMITS } from "../base/limits.js";
 import { quote } from "../base/text.js";
 import type { MessageRules } from "./format.js";
 import { type CallPart, type Message, partsOf } from "./message.js";
 import type { OnHistoryNote } from "./notes.js";
+import { sendable } from "./sendable.js";
 
 const ID_LENGTH = 9;
 /** What every API takes, and every model behind a gateway that has no form of its own. */
@@ -35,7 +36,7 @@ export function makeCallsLegal(
 ): void {
   const { callIds, isThirdParty } = rules;
   const { callId, callName } = (!areMoved && rules.envelope.messages.history) || SAFE;
-  const ownForm = callIds && (areMoved || !callIds.isAdvice) ? callIds.pattern : undefined;
+  const ownForm = callIds && (areMoved ? callIds.create : !callIds.isAdvice) ? callIds.pattern : undefined;
   const idPattern = ownForm ?? (isThirdParty && !areMoved ? ANY_ID : callId);
   const taken = new Set<string>();
   let offset: number | undefined;
@@ -43,7 +44,7 @@ export function makeCallsLegal(
   function createId({ id, name }: CallPart): string {
     offset ??= seed ? fnv1a(seed()) >>> 1 : 0;
     for (let count = offset + taken.size; ; count++) {
-      const made = callIds?.create(name, count) ?? hashedId(`${id ?? name}:${count}`);
+      const made = callIds?.create?.(name, count) ?? hashedId(`${id ?? name}:${count}`);
       if (!taken.has(made)) return made;
     }
   }
@@ -61,7 +62,7 @@ export function makeCallsLegal(
         change("changed", `is now to ${quote(call.name)}, a name that ${rules.name} takes`);
       }
       const legal = legalArguments(call.arguments);
-      if (call.isRefused || legal !== call.arguments) {
+      if (call.isRefused || (legal !== call.arguments && call.arguments !== undefined)) {
         call.arguments = legal;
         change("changed", "now has a JSON object for its arguments, which is empty if they could not be read");
       }
@@ -80,7 +81,8 @@ function legalArguments(sent: unknown): unknown {
   if (isObject(sent)) return inspect(sent, KEPT_LIMITS).ok ? sent : {};
   const parsed = parseArguments(sent, KEPT_LIMITS, { mends: true });
   if (!parsed.ok) return {};
-  return !parsed.isMended && /^\s*\{/.test(String(sent)) ? sent : parsed.value;
+  const value = sendable(parsed.value);
+  return value === parsed.value && !parsed.isMended && /^\s*\{/.test(String(sent)) ? sent : value;
 }
 
 /** Nine letters or digits, which even Mistral takes. They hold more than one hash, so two primes are used. */
@@ -91,6 +93,7 @@ export function hashedId(text: string): string {
 
 /** The object that arguments are, or that their JSON text holds as it stands. */
 export function objectIn(sent: unknown): JsonObject | undefined {
-  const value = typeof sent === "string" ? parseOrUndefined(sent) : sent;
+  const value =
+    typeof sent !== "string" ? sent : !nestsDeeperThan(sent, KEPT_LIMITS.argumentDepth) && parseOrUndefined(sent);
   return isObject(value) ? value : undefined;
 }

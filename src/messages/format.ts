@@ -1,7 +1,7 @@
 // What each API, and the model behind it, says about messages.
 
 import type { JsonObject } from "../base/json.js";
-import type { Entry, LinkPart, Message, ResultPart } from "./message.js";
+import type { ContentPart, Entry, LinkPart, Message, ResultPart } from "./message.js";
 import type { OnHistoryNote } from "./notes.js";
 
 /**
@@ -20,6 +20,10 @@ export interface OpenedResponse {
   ending: Ending | "calling";
   /** The provider's own word for the ending. */
   reason: string;
+  /** The provider gave none. A sound response may lack it, but so does a stream that broke off. */
+  lacksReason?: boolean;
+  /** The provider's sandbox, which the next request must name. */
+  container?: string | undefined;
   /** The final answer, where the API marks the rest of the text as commentary. */
   answer?: string;
   /** The words of a refusal, where the provider gives any. */
@@ -37,6 +41,8 @@ export interface CallShape {
   argumentsKey: string;
   /** The arguments are JSON text. */
   isText?: true;
+  /** A call with no arguments may lack the key. */
+  mayBeBare?: true;
 }
 
 /** What a writer is given beside the message. */
@@ -69,6 +75,9 @@ export interface MessageFormat {
   history?: HistoryRules | undefined;
 }
 
+/** Whether a system message may stand between these two. */
+type SystemRule = (before: Entry | undefined, next: Entry | undefined) => boolean;
+
 /** What an API demands of a request's list of entries. */
 export interface HistoryRules {
   /** The ids and names of calls that it takes. */
@@ -78,6 +87,11 @@ export interface HistoryRules {
   results: "anywhere" | "next messages" | "next message" | "in order";
   /** The list has a place for a system message. */
   hasSystemRole?: boolean;
+  takesSystem?: SystemRule;
+  /** Messages of one role in a row count as one. */
+  joinsRoles?: boolean;
+  /** A turn's calls may be in several entries. */
+  callsMayStandApart?: boolean;
   /** No two messages in a row have one role. */
   rolesAlternate?: boolean;
   /** The model's turn comes after a user's, also at the start. */
@@ -108,10 +122,17 @@ export interface MessageRules {
   };
   /** A change to `tools` or to an earlier message makes later reasoning invalid, or may where no model is named. */
   bindsReasoning?: boolean;
-  /** A user's message may not come straight after a tool's result. */
-  noUserAfterResult?: boolean;
-  /** A system message may not come straight after the model's turn or a result. */
-  noSystemAfterModel?: boolean;
+  /** Reasoning is refused without its signature. */
+  signsReasoning?: boolean;
+  /** A user's message may not come straight after a tool's result. As a `"precaution"`, one that is there may stay. */
+  noUserAfterResult?: boolean | "precaution";
+  takesSystem?: SystemRule;
+  /** Nothing may stand between a turn's calls and their results, though the API allows it. */
+  callsComeLast?: boolean;
+  /** The server passes over images that its model cannot see, and does not refuse them. */
+  ignoresMedia?: boolean;
+  /** Whether the model refuses an image, a sound or a file that the API has a form for. */
+  refusesMedia?(part: ContentPart, isInResult: boolean): boolean;
   /** Another vendor than the API's own serves the model, and gives ids of its own form. */
   isThirdParty?: boolean;
   callIds?: CallIds;
@@ -131,5 +152,5 @@ export interface CallIds {
   /** The model does best with this form, but another is not refused. */
   isAdvice?: true;
   /** An id for a call to this tool. Each `index`, a whole number below 2^32, gives another. */
-  create(wireName: string, index: number): string;
+  create?(wireName: string, index: number): string;
 }

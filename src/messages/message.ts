@@ -11,6 +11,8 @@ export interface Origin {
   extras?: string[] | undefined;
   /** Its own API would refuse it as it stands. */
   isRefused?: boolean | undefined;
+  /** It is the provider's summary of all that came before it. */
+  isCompaction?: boolean | undefined;
 }
 
 /** What a person, a model or a tool wrote. */
@@ -32,6 +34,7 @@ export interface LinkPart extends Origin {
   type: "link";
   kind: "image" | "file";
   url: string;
+  name?: string | undefined;
 }
 
 /** What only its own API can read: reasoning, a server's tool, an uploaded file, or a block of an unknown type. */
@@ -41,6 +44,11 @@ export interface OtherPart extends Origin {
   kind: string;
   /** It is the model's reasoning, which must lead to something. */
   isReasoning?: boolean | undefined;
+  /** Of a call to one of the provider's own tools, and of its result: the id that pairs them. */
+  opens?: string | undefined;
+  closes?: string | undefined;
+  /** The application, and not the provider, must give that result. */
+  isForApplication?: boolean | undefined;
   /** It is a file that the provider keeps. The model is told that there was one. */
   isUpload?: boolean | undefined;
   /** The names of the tools that it loaded. */
@@ -62,6 +70,8 @@ export interface CallPart extends Origin {
   namespace?: string | undefined;
   /** It is to one of the application's custom tools, which take text, and so is not the toolset's to answer. */
   isCustom?: boolean | undefined;
+  /** The id of the program that made it, in the provider's sandbox. */
+  program?: string | undefined;
   /** Fields that its result must repeat. */
   echo?: JsonObject | undefined;
   /** It is the provider's own kind of search call, or a call to a tool that such a search loads. */
@@ -77,6 +87,8 @@ export interface ResultPart extends Origin {
   /** The tool's name, where the API pairs by that. */
   name?: string | undefined;
   isError: boolean;
+  /** Its call is still running, so further results may follow. */
+  isPartial?: boolean | undefined;
   content: ContentPart[];
   /** Of a search: the names of the tools that it loaded. */
   found?: string[] | undefined;
@@ -99,6 +111,8 @@ export interface Entry extends Origin {
 export interface Message extends Entry {
   /** Its place in the given history, or that of the entry which it was invented for. */
   index: number;
+  /** Its `source` is not what was given, which no request could hold. */
+  wasUnsendable?: boolean;
   /** Its `source` is out of date. */
   isChanged?: boolean | undefined;
 }
@@ -150,3 +164,6 @@ export function textIn(parts: readonly Part[]): string {
 
 /** What the model is made to say where it must have a turn, and had none. */
 export const NO_ANSWER = "(no answer)";
+
+/** It must not claim that the call failed: a model would then repeat a write that may have happened. */
+export const NO_RESULT = "No result was recorded for this call. It may or may not have run.";

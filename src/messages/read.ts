@@ -1,7 +1,10 @@
 import { ToolwireError } from "../base/errors.js";
 import { isObject } from "../base/json.js";
+import { messageOf, quote } from "../base/text.js";
 import type { Ending, MessageRules, OpenedResponse } from "./format.js";
 import { type CallPart, callsIn, type Message, type Part } from "./message.js";
+import type { OnHistoryNote } from "./notes.js";
+import { sendable } from "./sendable.js";
 
 /** A response, in no provider's shape. */
 export interface ModelResponse extends Omit<OpenedResponse, "entries" | "ending"> {
@@ -22,7 +25,11 @@ export function readResponse(given: unknown, rules: MessageRules): ModelResponse
   const opened = isObject(given) && !FRAMEWORK_KEYS.some((key) => key in given) ? format.open(given) : undefined;
   const messages = opened?.entries.map((entry, index) => readMessage(entry, index, rules));
   if (!opened || !messages?.every((message) => message !== undefined)) {
-    throw new ToolwireError("invalid-response", `Expected ${format.response}. From a stream, pass its final response.`);
+    const { error = given instanceof Error && given } = isObject(given) ? given : {};
+    const fault = error
+      ? `, but got an error: ${quote(messageOf(error), 1_000)}`
+      : ". From a stream, pass its final response";
+    throw new ToolwireError("invalid-response", `Expected ${format.response}${fault}.`, error ? { cause: error } : {});
   }
   const calls = callsIn(messages);
   const ending = opened.ending !== "calling" ? opened.ending : calls.length > 0 ? "finished" : "malformed";
@@ -33,13 +40,18 @@ export function readResponse(given: unknown, rules: MessageRules): ModelResponse
 }
 
 /** Throws `invalid-history` for the first entry that is not of this API. */
-export function readHistory(history: unknown, rules: MessageRules): Message[] {
+export function readHistory(history: unknown, rules: MessageRules, report: OnHistoryNote): Message[] {
   const { entry } = rules.envelope.messages;
   if (!Array.isArray(history)) {
     throw new ToolwireError("invalid-history", `The history must be an array, in which each entry is ${entry}.`);
   }
-  return Array.from(history, (source: unknown, index) => {
+  return Array.from(history, (given: unknown, index) => {
+    const source = sendable(given);
     const message = readMessage(source, index, rules);
+    if (message && source !== given) {
+      report(index, "changed", "Half a surrogate pair, or a value that is nested too deeply, is replaced.");
+      return { ...message, wasUnsendable: true };
+    }
     if (message) return message;
     const remedy = "Give the toolset of the API that the history was made with.";
     throw new ToolwireError("invalid-history", `The history's entry at index ${index} is not ${entry}. ${remedy}`);

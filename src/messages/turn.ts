@@ -4,12 +4,14 @@ import { parseArguments } from "../arguments/parse.js";
 import { asString, fingerprint, type JsonObject } from "../base/json.js";
 import type { Limits } from "../base/limits.js";
 import { quote } from "../base/text.js";
-import { makeCallsLegal } from "./calls.js";
+import { makeCallsLegal, objectIn } from "./calls.js";
 import type { MessageRules, WriteContext } from "./format.js";
+import { refuseUnfinished, unansweredIn } from "./hosted.js";
 import { leakedCall } from "./leaked-call.js";
 import { dropRefused, entriesOf } from "./legal.js";
-import { type CallPart, fullNameOf, NO_ANSWER, partsOf, textPart } from "./message.js";
+import { type CallPart, fullNameOf, NO_ANSWER, type Part, partsOf, setParts, textPart } from "./message.js";
 import { type ModelResponse, readResponse } from "./read.js";
+import { sendable } from "./sendable.js";
 
 /** What reading a turn needs to know of the tools. */
 export interface TurnTools {
@@ -30,7 +32,7 @@ export interface WireCall {
   /** It is the provider's own kind of search call, and needs that kind of answer. */
   native?: boolean;
   /** A program in the provider's sandbox made it. */
-  programmatic?: boolean;
+  programmatic?: boolean | undefined;
   /** Fields of the call that its reply must repeat. */
   echo?: JsonObject | undefined;
 }
@@ -62,12 +64,13 @@ export function readTurn(given: unknown, rules: MessageRules, tools: TurnTools):
   const response = readResponse(given, rules);
   const parts = response.calls.filter(({ isCustom }) => !isCustom);
   const calls = listCalls(parts, response, tools);
+  const others = leaveToApplication(response, tools);
   const context: WriteContext = { rules, report() {}, reply: () => [] };
   const items = rules.envelope.messages.history ? toItems(response, context, tools) : [];
   for (const call of calls) call.kept = { id: call.kept.id, name: call.kept.name };
 
-  const notice = response.calls.length === 0 ? noticeOn(response, tools) : undefined;
-  const status = notice ? "continue" : statusOf({ ...response, calls: parts });
+  const notice = calls.length + others.length === 0 ? noticeOn(response, tools) : undefined;
+  const status = notice ? "continue" : statusOf(response, calls.length + others.length);
   const closing: unknown[] = [];
   // Before an empty turn there may be a result too.
   const mayEndOnResult = items.length === 0 || calls.length > 0;
@@ -75,19 +78,42 @@ export function readTurn(given: unknown, rules: MessageRules, tools: TurnTools):
     closing.push(...entriesOf({ role: "assistant", index: 0, parts: [textPart(NO_ANSWER)] }, context));
   }
   if (notice) closing.push(rules.envelope.say(notice));
-  return { status, calls, items, closing, unanswered: [] };
+  // A custom call may have got another id.
+  const idKey = String(rules.envelope.messages.calls[0]?.idKey);
+  const unanswered = others.map((part) => (part.type === "call" ? { ...part.source, [idKey]: part.id } : part.source));
+  return { status, calls, items, closing, unanswered, container: response.container };
 }
 
-function listCalls(parts: readonly CallPart[], response: ModelResponse, { limits }: TurnTools): ListedCall[] {
+/** The calls that are not the toolset's to answer. Those that must not run are taken out of the turn. */
+function leaveToApplication(response: ModelResponse, tools: TurnTools): Part[] {
+  const { messages, ending } = response;
+  const open = new Set<Part>(unansweredIn(messages));
+  const isSound = (part: Part): boolean =>
+    part.type === "call"
+      ? !whyHalted(part, response, tools)
+      : !part.isRefused && (ending === "finished" || ending === "paused");
+  return messages.flatMap((message) => {
+    const own = message.parts.filter((part) => open.has(part) || (part.type === "call" && part.isCustom));
+    if (!own.every(isSound))
+      setParts(
+        message,
+        message.parts.filter((part) => !own.includes(part) || isSound(part)),
+      );
+    return own.filter(isSound);
+  });
+}
+
+function listCalls(parts: readonly CallPart[], response: ModelResponse, tools: TurnTools): ListedCall[] {
   const earlier = new Map<string, { index: number; halted: string | undefined }>();
   const idsAreUnique = new Set(parts.map(({ id }) => id)).size === parts.length;
   return parts.map((part, index) => {
     const { id, arguments: sent, echo } = part;
-    const [name, halted] = [fullNameOf(part), whyHalted(part, response)];
+    const [name, halted] = [fullNameOf(part), whyHalted(part, response, tools)];
     const call: ListedCall = { id, name, arguments: sent, halted, echo, native: part.native === "search", kept: part };
+    if (part.program) call.programmatic = true;
     // Without ids, two equal calls may both be meant.
     if (!id || idsAreUnique) return call;
-    const key = fingerprintOf(part, limits);
+    const key = fingerprintOf(part, tools.limits);
     const first = earlier.get(key);
     if (first && (halted || !first.halted)) return { ...call, repeats: first.index };
     earlier.set(key, { index, halted });
@@ -95,10 +121,14 @@ function listCalls(parts: readonly CallPart[], response: ModelResponse, { limits
   });
 }
 
-function whyHalted(call: CallPart, { ending, reason, calls }: ModelResponse): string | undefined {
+function whyHalted(call: CallPart, response: ModelResponse, tools: TurnTools): string | undefined {
+  const { ending, reason, lacksReason, calls } = response;
   if (ending === "blocked") return `the response was blocked (${quote(reason)})`;
   if (ending === "aborted" || ending === "malformed")
     return `the response did not succeed (${quote(reason)}). Send it again`;
+  if (lacksReason && !objectIn(call.arguments) && tools.takesArguments(fullNameOf(call))) {
+    return "the response ended before its arguments did. Send it again";
+  }
   // Calls before the last were finished when the model moved on. The last may parse and still lack its end.
   const cause = ending === "cut-off" && call === calls.at(-1) ? reason : call.unfinished;
   return cause && `the response was cut off (${quote(cause)}). Send it again, shorter if you can`;
@@ -111,7 +141,7 @@ function fingerprintOf(call: CallPart, limits: Limits): string {
 }
 
 /** The model's message in a form that the provider takes back. Its calls are mended in place. */
-function toItems({ id, messages, calls }: ModelResponse, context: WriteContext, tools: TurnTools): unknown[] {
+function toItems({ id, ending, messages, calls }: ModelResponse, context: WriteContext, tools: TurnTools): unknown[] {
   const { rules, report } = context;
   for (const message of messages) {
     for (const call of partsOf(message.parts, "call")) {
@@ -119,16 +149,18 @@ function toItems({ id, messages, calls }: ModelResponse, context: WriteContext, 
       if (meant && meant !== call.name) [call.name, message.isChanged] = [meant, true];
     }
   }
+  // The provider finishes its own calls only in a turn that it means to go on with.
+  refuseUnfinished(messages, ending === "paused" || (ending === "finished" && calls.length > 0));
   const kept = dropRefused(messages, rules, report);
   const seed = (): string => JSON.stringify([id, calls.map((call) => fingerprintOf(call, tools.limits))]);
   makeCallsLegal(kept, rules, report, { seed });
-  return kept.flatMap((message) => entriesOf(message, context));
+  return kept.flatMap((message) => entriesOf(message, context)).map((entry) => sendable(entry));
 }
 
-function statusOf({ ending, calls }: ModelResponse): Turn["status"] {
+function statusOf({ ending }: ModelResponse, callCount: number): Turn["status"] {
   if (ending === "blocked") return "blocked";
   if (ending === "aborted") return "cut-off";
-  if (calls.length > 0 || ending === "paused") return "continue";
+  if (callCount > 0 || ending === "paused") return "continue";
   return ending === "cut-off" ? "cut-off" : "done";
 }
 

@@ -67,13 +67,10 @@ describe("media", () => {
     expect(notes).toMatchObject([{ index: 0 }]);
   });
 
-  it("are counted over the whole history, with one note on how to make room", () => {
+  it("are counted over the whole history, and the oldest go", () => {
     const given = Array.from({ length: 102 }, () => asUser(imageAt(`data:image/png;base64,${PNG}`))).flat();
     const { history, notes } = move(given, "Chat", "Anthropic");
-    expect([transcriptOf("anthropic", history).media, codesOf(notes)]).toEqual([
-      100,
-      ["100 next-request", "100 as-text", "101 as-text"],
-    ]);
+    expect([transcriptOf("anthropic", history).media, codesOf(notes)]).toEqual([100, ["0 as-text", "1 as-text"]]);
   });
 
   it("at a URL stay links where the API fetches them", () => {
@@ -145,7 +142,6 @@ describe("text", () => {
     ["Anthropic", { role: "assistant", content: [{ type: "compaction", content: "Kept" }] }],
     ["Gemini", { role: "model", parts: [{ executableCode: { code: "Kept" } }] }],
     ["Chat", { role: "assistant", content: null, refusal: "Kept" }],
-    ["Chat", { role: "function", name: "old", content: "Kept" }],
     ["Converse", { role: "user", content: [{ guardContent: { text: { text: "Kept" } } }] }],
   ])("in a block of %s's own is kept: %j", (label, entry) => {
     const { history, notes } = move([entry], label, "Responses");

@@ -155,7 +155,10 @@ describe("a repair", () => {
       expect(faultsIn(side, history, false)).toEqual([]);
       if (notes.length === 0) expect(history).toEqual(given);
       expect(marksIn(history).sort()).toEqual(marksIn(given).sort());
-      expect(JSON.stringify(history).includes("SECRET")).toBe(JSON.stringify(given).includes("SECRET"));
+      const reasoningIn = (entries) => JSON.stringify(entries).split("SECRET").length;
+      // Only Claude and GPT on Responses bind their reasoning to what came before it.
+      const mayLose = /^(?:Anthropic|Responses|Converse$)/.test(side.label) && notes.length > 1;
+      if (!mayLose) expect(reasoningIn(history) > 1).toBe(reasoningIn(given) > 1);
       expect(repair(history, side)).toEqual({ history, notes: [] });
     };
     sweep(sides, check, bySuite({ quick: 2, slow: 20 }));

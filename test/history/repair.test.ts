@@ -69,20 +69,6 @@ it("answers an open call, and keeps the turn's thinking and the other result as 
   expect(codesOf(notes)).toEqual(["1 invented", "2 changed"]);
 });
 
-it("says where a change has cut later thinking from the conversation that it is bound to", () => {
-  const given = spell("anthropic", [
-    user("Go."),
-    calls(weather("a")),
-    user("Stop."),
-    says("Stopped.", { thinks: true }),
-  ]);
-  expect(repair(given, "Anthropic").notes.at(-1)).toEqual({
-    index: 3,
-    code: "next-request",
-    message: expect.stringContaining("drop_block"),
-  });
-});
-
 it("turns the results that a trimmed history begins with into text that says what it is", () => {
   const { history, notes } = repair(spell("chat", [results({ id: "a", text: "Warm." })]), "Chat");
   expect(history).toEqual([

@@ -29,7 +29,6 @@ export const apis = [
     reasons: {
       cutOff: ["max_tokens", "model_context_window_exceeded"],
       blocked: ["refusal"],
-      malformed: ["schema_enforcement_failed"],
       forTools: ["tool_use"],
       paused: ["pause_turn", "compaction"],
     },

@@ -114,7 +114,7 @@ describe("Chat Completions", () => {
       role: "assistant",
       tool_calls: [{ id: "a", type: "custom", custom: { name: "sql", input: "" } }],
     };
-    expect(await step(message, "tool_calls")).toMatchObject({ status: "done", items: [message] });
+    expect(await step(message, "tool_calls")).toMatchObject({ status: "continue", items: [message] });
   });
 
   it("does not take a repeat of a call that has run for a cut-off one", async () => {
@@ -220,7 +220,10 @@ describe("Gemini", () => {
 
 describe("Converse", () => {
   it("leaves a server's tool to Bedrock", async () => {
-    const content = [{ toolUse: { toolUseId: "a", name: "get_page", input: { page: 1 }, type: "server_tool_use" } }];
+    const content = [
+      { toolUse: { toolUseId: "a", name: "get_page", input: { page: 1 }, type: "server_tool_use" } },
+      { toolResult: { toolUseId: "a", type: "found", content: [] } },
+    ];
     const step = await stepOn(bedrockConverse(), { stopReason: "end_turn", output: { message: { content } } });
     expect(step).toMatchObject({ status: "done", ran: [], items: [{ content }] });
   });

@@ -1,6 +1,20 @@
-import { asString, isBlank, type JsonObject } from "../../../src/base/json.js";
-import type { CallShape, MessageFormat, OpenedResponse, WriteContext } from "../../../src/messages/format.js";
-import { type ContentPart, type Part, partsOf, type ResultPart } from "../../../src/messages/message.js";
+import { asString, isObject, type JsonObject } from "../../../src/base/json.js";
+import type {
+  CallShape,
+  MessageFormat,
+  MessageRules,
+  OpenedResponse,
+  WriteContext,
+} from "../../../src/messages/format.js";
+import {
+  type ContentPart,
+  type Entry,
+  isReasoning,
+  type OtherPart,
+  type Part,
+  partsOf,
+  type ResultPart,
+} from "../../../src/messages/message.js";
 import {
   entryOf,
   IMAGES_AND_PDF,
@@ -12,6 +26,7 @@ import {
   readCall,
   readContent,
   reasoningPart,
+  refuseBlanks,
   writeCall,
 } from "../../blocks.js";
 import { endingOf } from "../../ending.js";
@@ -24,7 +39,7 @@ export const ANTHROPIC_MESSAGES: MessageFormat = {
   entry: "an Anthropic message",
   response: "an Anthropic message, with a content array",
   open,
-  read: (message) => entryOf(message, message.role, readContent(message.content, readBlock), "content", "type", "id"),
+  read,
   write: ({ role, parts, source }, context) => [
     { ...source, role, content: parts.map((part) => writeBlock(part, context)) },
   ],
@@ -33,6 +48,8 @@ export const ANTHROPIC_MESSAGES: MessageFormat = {
     callId: /^[\w-]+$/,
     callName: /^[\w-]{1,128}$/,
     results: "next message",
+    joinsRoles: true,
+    takesSystem: (before, next) => before !== undefined && before.role !== "assistant" && next?.role !== "user",
     // "does not support assistant message prefill"
     userComesLast: true,
     mediaTypes: IMAGES_AND_PDF,
@@ -40,35 +57,66 @@ export const ANTHROPIC_MESSAGES: MessageFormat = {
   },
 };
 
-function open({ id, type, content, stop_reason, stop_details }: JsonObject): OpenedResponse | undefined {
+function open(response: JsonObject): OpenedResponse | undefined {
+  const { id, type, content, stop_reason } = response;
   // Ollama's Messages API gives an empty turn no array.
   if (!Array.isArray(content) && (content || type !== "message")) return undefined;
   // It is null until a stream has ended.
-  const { reason, ending } = endingOf(
-    stop_reason === null ? "unfinished" : (asString(stop_reason) ?? "end_turn"),
-    "cut-off",
-  );
-  const all = objectsIn(content);
-  const answered = new Set(all.map(({ tool_use_id }) => tool_use_id));
-  const isOpen = ({ type, id }: JsonObject): boolean =>
-    /^(?:server|mcp)_tool_use$/.test(String(type)) && !answered.has(id);
-  // What comes before the last fallback block is from a model that then declined. Its calls get no result.
-  const start = all.findLastIndex(({ type }) => type === "fallback");
-  const isSpent = (block: JsonObject): boolean =>
-    /thinking$|^connector_text$|^tool_use$/.test(String(block.type)) || isOpen(block);
-  // The server finishes its own open calls only in a turn that it means to go on with.
-  const goesOn = ending === "paused" || ending === "finished" || ending === "calling";
-  const blocks = all.filter((block, at) => (at < start ? !isSpent(block) : goesOn || !isOpen(block)));
-  const refusal = asString(objectAt(stop_details).explanation);
-  return { id, reason, ending, refusal, entries: [{ role: "assistant", content: blocks }] };
+  const reason = stop_reason === null ? "unfinished" : (asString(stop_reason) ?? "end_turn");
+  // Such a response stays out of the history, and the request is sent again.
+  if (reason === "schema_enforcement_failed") return { reason, ending: "paused", entries: [] };
+  return {
+    id,
+    ...endingOf(reason, "cut-off"),
+    entries: [{ role: "assistant", content: objectsIn(content) }],
+    refusal: asString(objectAt(response.stop_details).explanation),
+    container: asString(objectAt(response.container).id),
+  };
 }
 
-function readBlock(block: JsonObject): Part | undefined {
-  const { type, toolset_name } = block;
+function read(message: JsonObject, rules: MessageRules): Entry | undefined {
+  const { role, content, output_config } = message;
+  const isSetting = role === "system" && isObject(output_config);
+  const parts = readContent(isSetting ? (content ?? []) : content, (block) => readBlock(block, rules));
+  if (isSetting && parts?.length === 0) return { role, parts: [{ type: "other", kind: "output_config" }] };
+  pairByPlace(partsOf(parts ?? [], "other"));
+  return entryOf(message, role, refuseBlanks(parts && withoutDeclined(parts)), "content", "type", "id");
+}
+
+/** Where ids were rewritten on the way, a result still belongs to the open call before it, and neither must be dropped. */
+function pairByPlace(parts: readonly OtherPart[]): void {
+  const [opened, closed] = [new Set(parts.map(({ opens }) => opens)), new Set(parts.map(({ closes }) => closes))];
+  const open: string[] = [];
+  for (const part of parts) {
+    if (part.opens && !closed.has(part.opens)) open.push(part.opens);
+    if (part.closes && !opened.has(part.closes)) part.closes = open.pop() ?? part.closes;
+  }
+}
+
+/** What comes before the last fallback block is from a model that then declined. Only its text and finished work stay. */
+function withoutDeclined(parts: Part[]): Part[] {
+  const start = parts.findLastIndex(({ source }) => source?.type === "fallback");
+  const closed = new Set(partsOf(parts, "other").map(({ closes }) => closes));
+  return parts.map((part, at) => {
+    const kind = String(part.source?.type);
+    const isOpen = part.type === "other" && part.opens && !closed.has(part.opens);
+    const isSpent = at < start && (part.type === "call" || isReasoning(part) || kind === "connector_text" || isOpen);
+    return isSpent ? { type: "other", kind, isRefused: true } : part;
+  });
+}
+
+function readBlock(block: JsonObject, { signsReasoning }: MessageRules): Part | undefined {
+  const { type, toolset_name, signature, data } = block;
   if (type === "tool_result") return readResult(block);
+  if (type === "thinking" || type === "redacted_thinking")
+    return reasoningPart(block, type, signsReasoning && !signature && !data);
   if (type !== "tool_use") return readContentBlock(block);
-  const echo = toolset_name ? { toolset_name } : undefined;
-  return { ...readCall(block, TOOL_USE, "toolset_name", "caller"), namespace: asString(toolset_name), echo };
+  return {
+    ...readCall(block, TOOL_USE, "toolset_name", "caller"),
+    namespace: asString(toolset_name),
+    echo: toolset_name ? { toolset_name } : undefined,
+    program: asString(objectAt(block.caller).tool_id),
+  };
 }
 
 function readResult(block: JsonObject): ResultPart | undefined {
@@ -76,52 +124,52 @@ function readResult(block: JsonObject): ResultPart | undefined {
   if (!parts) return undefined;
   const isReference = (part: ContentPart): boolean => part.type === "other" && part.kind === "tool_reference";
   const found = partsOf(parts.filter(isReference), "other").flatMap((part) => part.found ?? []);
-  const isError = block.is_error === true;
+  const isError = block.is_error === true || block.status === "failed";
   return {
     type: "result",
     id: asString(block.tool_use_id),
     isError,
+    isPartial: block.status === "running",
     content: parts.filter((part) => !isReference(part)),
     found: found.length > 0 ? found : undefined,
-    isRefused: isRefusedResult(parts, isError),
-    ...originOf(block, "type", "tool_use_id", "content", "is_error", "toolset_name"),
+    isRefused: isRefusedResult(parts, block.is_error === true),
+    ...originOf(block, "type", "tool_use_id", "content", "is_error", "status", "toolset_name"),
   };
 }
 
 function readContentBlock(block: JsonObject): ContentPart | undefined {
   const { type, text, content } = block;
   const asText = (text: string): ContentPart => ({ type: "text", text, madeFrom: String(type), source: block });
-  const loading = (references: JsonObject[]): ContentPart => {
-    const found = references.flatMap(({ tool_name }) => asString(tool_name) ?? []);
-    return { type: "other", kind: String(type), source: block, found };
+  const namesIn = (references: unknown): string[] =>
+    objectsIn(references).flatMap(({ tool_name }) => asString(tool_name) ?? []);
+  const other = (fields: Partial<OtherPart>): ContentPart | undefined => {
+    const part = otherPart(block);
+    return part && { ...part, ...fields };
   };
   switch (type) {
     case "text":
-      if (typeof text !== "string") return undefined;
-      return { type, text, isRefused: isBlank(text), ...originOf(block, "type", "text") };
+      return { type, text: asString(text) ?? "", ...originOf(block, "type", "text") };
     case "image":
     case "document": {
       const source = objectAt(block.source);
       const origin = originOf(block, "type", "source", "title");
       if (source.type === "base64") return mediaPart(origin, source.media_type, source.data, block.title);
       const body = source.type === "text" ? source.data : source.content;
-      if (body === undefined) return partAt(origin, type === "image" ? type : "file", source.url);
+      if (body === undefined) return partAt(origin, type === "image" ? type : "file", source.url, block.title);
       return asText(lines(block.title, block.context, asString(body), ...objectsIn(body).map(textOrType)));
     }
     case "search_result":
       return asText(lines(block.title, block.source, textOfBlocks(content)));
     // The summary is all that is left of the conversation before it.
     case "compaction":
-      return typeof content === "string" ? asText(content) : otherPart(block);
-    case "thinking":
-    case "redacted_thinking":
-      return reasoningPart(block, type);
+      return typeof content === "string" ? { ...asText(content), isCompaction: true } : other({ isCompaction: true });
     case "tool_reference":
-      return loading([block]);
-    case "tool_search_tool_result":
-      return loading(objectsIn(objectAt(content).tool_references));
+      return other({ found: namesIn([block]) });
+    case "server_tool_use":
+    case "mcp_tool_use":
+      return other({ opens: asString(block.id) });
     default:
-      return otherPart(block);
+      return other({ closes: asString(block.tool_use_id), found: namesIn(objectAt(content).tool_references) });
   }
 }
 

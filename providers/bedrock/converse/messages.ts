@@ -1,6 +1,6 @@
-import { asString, getOwn, isBlank, isObject, type JsonObject } from "../../../src/base/json.js";
+import { asString, getOwn, isObject, type JsonObject } from "../../../src/base/json.js";
 import { quote } from "../../../src/base/text.js";
-import type { CallShape, MessageFormat, WriteContext } from "../../../src/messages/format.js";
+import type { CallShape, MessageFormat, MessageRules, WriteContext } from "../../../src/messages/format.js";
 import type { ContentPart, MediaPart, Message, Part, ResultPart } from "../../../src/messages/message.js";
 import { toBytes } from "../../../src/results/content.js";
 import { asText } from "../../../src/results/json-text.js";
@@ -15,6 +15,7 @@ import {
   readCall,
   readFailure,
   reasoningPart,
+  refuseBlanks,
   writeCall,
 } from "../../blocks.js";
 import { endingOf } from "../../ending.js";
@@ -48,9 +49,9 @@ export const CONVERSE_MESSAGES: MessageFormat = {
     const entries = [{ ...message, role: "assistant", content: objectsIn(message.content) }];
     return { id: objectAt($metadata).requestId, ...endingOf(asString(stopReason) ?? "end_turn", "cut-off"), entries };
   },
-  read(message, { envelope }) {
-    const parts = readBlocks(message.content, (block) => readBlock(block, envelope.flagsErrors));
-    return entryOf(message, message.role, parts, "content");
+  read(message, rules) {
+    const parts = readBlocks(message.content, (block) => readBlock(block, rules));
+    return entryOf(message, message.role, refuseBlanks(parts), "content");
   },
   write: writeMessage,
   mend: (messages, _rules, report) => restoreBytes(messages, report),
@@ -72,14 +73,26 @@ export const CONVERSE_MESSAGES: MessageFormat = {
   },
 };
 
-function readBlock(block: JsonObject, flagsErrors = false): Part | undefined {
-  const { toolUse: call, toolResult: result } = block;
+function readBlock(block: JsonObject, { envelope, signsReasoning }: MessageRules): Part | undefined {
+  const { toolUse: call, toolResult: result, reasoningContent: reasoning } = block;
+  if (isObject(reasoning)) {
+    const isSigned = reasoning.redactedContent || objectAt(reasoning.reasoningText).signature;
+    return reasoningPart(block, "reasoningContent", signsReasoning && !isSigned);
+  }
   // Bedrock runs a server tool itself, and gives its result a type.
-  if (isObject(result) && !result.type) return readResult(block, flagsErrors);
-  return isObject(call) && call.type !== "server_tool_use" ? readCall(block, TOOL_USE) : readContentBlock(block);
+  const hosted = { type: "other", source: block } as const;
+  if (isObject(result)) {
+    return result.type
+      ? { ...hosted, kind: "toolResult", closes: asString(result.toolUseId) }
+      : readResult(block, envelope.flagsErrors);
+  }
+  if (!isObject(call)) return readContentBlock(block);
+  return call.type === "server_tool_use"
+    ? { ...hosted, kind: "toolUse", opens: asString(call.toolUseId) }
+    : readCall(block, TOOL_USE);
 }
 
-function readResult(source: JsonObject, flagsErrors: boolean): ResultPart | undefined {
+function readResult(source: JsonObject, flagsErrors = false): ResultPart | undefined {
   const { toolUseId, content, status = flagsErrors ? "success" : undefined } = objectAt(source.toolResult);
   const parts = readBlocks(content ?? [], readContentBlock);
   if (!parts) return undefined;
@@ -107,11 +120,7 @@ function readContentBlock(block: JsonObject): ContentPart | undefined {
   const made = (text: string): ContentPart => ({ type: "text", text, madeFrom: kind, source: block });
   switch (kind) {
     case "text":
-      return typeof body === "string"
-        ? { type: "text", text: body, isRefused: isBlank(body), source: block }
-        : undefined;
-    case "reasoningContent":
-      return reasoningPart(block, kind);
+      return typeof body === "string" ? { type: "text", text: body, source: block } : undefined;
     case "json":
       return made(JSON.stringify(body));
     case "citationsContent":

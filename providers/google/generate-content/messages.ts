@@ -10,6 +10,7 @@ import {
   placeMedia,
   readBlocks,
   readCall,
+  refuseIfEmpty,
   SIGNED,
   writeCall,
 } from "../../blocks.js";
@@ -17,7 +18,13 @@ import { endingOf } from "../../ending.js";
 import { objectAt, objectsIn, without } from "../../envelope.js";
 import { SIGNATURE_STAND_IN } from "../dialects.js";
 
-const FUNCTION_CALL: CallShape = { within: "functionCall", idKey: "id", hasIdWithin: true, argumentsKey: "args" };
+const FUNCTION_CALL: CallShape = {
+  within: "functionCall",
+  idKey: "id",
+  hasIdWithin: true,
+  argumentsKey: "args",
+  mayBeBare: true,
+};
 
 const ROLES = new Map<unknown, Entry["role"]>([
   ["user", "user"],
@@ -37,7 +44,15 @@ export const GEMINI_MESSAGES: MessageFormat = {
     // A model's turn that was blocked or cut off comes with no parts.
     const isBare = content.role === "model" && Object.keys(content).length === 1;
     const parts = readBlocks(isBare ? [] : content.parts, (part) => readPart(inCamelCase(part)));
-    return role && parts && { role, parts, ...originOf(content, "role", "parts") };
+    // Empty text passes beside other parts, or where it carries a signature.
+    return (
+      role &&
+      parts && {
+        role,
+        parts: parts.some(({ extras }) => extras?.length) ? parts : refuseIfEmpty(parts),
+        ...originOf(content, "role", "parts"),
+      }
+    );
   },
   regroup: joinChunks,
   write({ role, parts, source, index }, context) {
@@ -55,6 +70,7 @@ export const GEMINI_MESSAGES: MessageFormat = {
     callId: /./s,
     callName: /^[\w.:-]{1,128}$/,
     results: "in order",
+    callsMayStandApart: true,
     // "function call turn comes immediately after a user turn or after a function response turn"
     userComesFirst: true,
     // "Requests ending with a model turn are not supported."
@@ -63,21 +79,45 @@ export const GEMINI_MESSAGES: MessageFormat = {
   },
 };
 
-function open(response: JsonObject): OpenedResponse | undefined {
+function open(given: JsonObject): OpenedResponse | undefined {
+  const response = inCamelCase(given);
   // A blocked prompt has no candidates, only feedback. A message of the Live API may have `usageMetadata` too.
   const hasAny = (...keys: string[]): boolean => keys.some((key) => key in response);
   if (!hasAny("candidates", "promptFeedback", "usageMetadata") || hasAny("toolCall", "serverContent")) return undefined;
-  const [candidate = {}] = objectsIn(response.candidates);
+  const [candidate = {}] = objectsIn(response.candidates).map(inCamelCase);
   const content = objectAt(candidate.content);
-  const all = objectsIn(content.parts);
+  const all = joinCalls(objectsIn(content.parts).map(inCamelCase));
   // A stream may put the turn's signature on a last part with no text.
   const hasData = (part: JsonObject): boolean =>
     !!part.text || !isEmpty(without(part, "text", "thought", "thoughtSignature"));
   const parts = all.some(hasData) ? all.filter((part) => hasData(part) || part.thoughtSignature) : [];
   const opened = { id: response.responseId, entries: [{ ...content, role: "model", parts }] };
-  const blockReason = asString(objectAt(response.promptFeedback).blockReason);
+  const blockReason = asString(inCamelCase(objectAt(response.promptFeedback)).blockReason);
   if (blockReason) return { ...opened, reason: blockReason, ending: "blocked" };
-  return { ...opened, ...endingOf(asString(candidate.finishReason) ?? "STOP", "cut-off") };
+  const reason = asString(candidate.finishReason);
+  return { ...opened, ...endingOf(reason ?? "STOP", "cut-off"), lacksReason: !reason };
+}
+
+/** A part with no name continues the call before it. Where that has more than one reading, the call is left unfinished. */
+function joinCalls(parts: JsonObject[]): JsonObject[] {
+  let last: { part: JsonObject; call: JsonObject; isInDoubt?: boolean } | undefined;
+  return parts.filter((part) => {
+    if (!isObject(part.functionCall)) return true;
+    const call = inCamelCase(part.functionCall);
+    part.functionCall = call;
+    if (call.name || !last || (call.id && last.call.id && call.id !== last.call.id)) {
+      last = { part, call };
+      return true;
+    }
+    const [before, more] = [objectAt(last.call.args), objectAt(call.args)];
+    const clashes = Object.keys(more).some((key) => Object.hasOwn(before, key) && before[key] !== more[key]);
+    last.isInDoubt ||= clashes || typeof call.args === "string" || "partialArgs" in call || "partialArgs" in last.call;
+    if (call.args) last.call.args = { ...before, ...more };
+    if (last.isInDoubt || call.willContinue) last.call.willContinue = true;
+    else delete last.call.willContinue;
+    if (part.thoughtSignature) last.part.thoughtSignature ??= part.thoughtSignature;
+    return false;
+  });
 }
 
 /** The API takes both spellings, and its Python SDK stores a history in snake case, with null for what is not set. */
@@ -92,7 +132,7 @@ function readPart(part: JsonObject): Part | undefined {
   const { functionCall: call, functionResponse: response } = part;
   if (isObject(response)) return readResult(part, response);
   if (!isObject(call)) return readContentPart(part);
-  const read = { ...readCall(part, FUNCTION_CALL), arguments: call.args ?? {}, needsNoId: true };
+  const read = { ...readCall(part, FUNCTION_CALL), needsNoId: true };
   if (call.willContinue !== true && (call.args || !call.partialArgs)) return read;
   const source = { ...part, functionCall: without(call, "partialArgs", "willContinue") };
   return { ...read, source, isRefused: true, unfinished: "partial arguments" };
@@ -118,10 +158,10 @@ function readResult(part: JsonObject, { id, name, response, parts }: JsonObject)
 }
 
 function readContentPart(part: JsonObject): ContentPart | undefined {
-  const { text, inlineData, fileData, executableCode, codeExecutionResult, thoughtSignature } = part;
+  const { text, inlineData, fileData, executableCode, codeExecutionResult } = part;
   if (part.thought) return otherPart(part, "thought");
   if (typeof text === "string") {
-    return { type: "text", text, isRefused: text === "" && !thoughtSignature, ...originOf(part, "text") };
+    return { type: "text", text, ...originOf(part, "text") };
   }
   if (isObject(inlineData)) {
     const { mimeType, data, displayName } = inCamelCase(inlineData);

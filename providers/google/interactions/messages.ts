@@ -53,7 +53,7 @@ export const INTERACTIONS_MESSAGES: MessageFormat = {
     return [{ ...source, type: role === "assistant" ? "model_output" : "user_input", content }];
   },
   calls: [FUNCTION_CALL],
-  history: { callId: /./s, callName: /^[\w.:-]{1,128}$/, results: "next messages", mediaTypes: [], cannotMove: true },
+  history: { callId: /./s, callName: /^[\w.:-]{1,128}$/, results: "anywhere", mediaTypes: [], cannotMove: true },
 };
 
 function readItem(item: JsonObject): ContentPart | undefined {

@@ -83,5 +83,9 @@ export type OllamaOptions = ProfileOptions;
 export function ollamaChat(options: OllamaOptions = {}): Profile<OllamaChat> {
   requireOptions(options, [], "ollamaChat");
   const envelope = envelopeFor(options.images ? ["image/png", "image/jpeg", "image/webp"] : []);
-  return toProfile({ name: "Ollama", envelope, ...withOptions({ dialect: OLLAMA, textOnly: true }, options) });
+  return toProfile({
+    name: "Ollama",
+    envelope,
+    ...withOptions({ dialect: OLLAMA, textOnly: true, ignoresMedia: true }, options),
+  });
 }

@@ -23,7 +23,7 @@ export const OLLAMA_MESSAGES: MessageFormat = {
     const { role, images } = message;
     const text = message.content ?? "";
     if (typeof text !== "string" || "parts" in message) return undefined;
-    const media = [images ?? []].flat().map((data) => mediaPart({}, "image/*", data));
+    const media = [images ?? []].flat().map((data) => mediaPart({ source: { data } }, "image/*", data));
     const content = [...(isBlank(text) ? [] : [textPart(text)]), ...media];
     const origin = originOf(message, "role", "content", "images", "tool_calls", "tool_name", "tool_call_id");
     if (role === "tool") {
@@ -43,7 +43,7 @@ export const OLLAMA_MESSAGES: MessageFormat = {
         : reply([result]);
     });
     if (results.length > 0) return results;
-    const images = partsOf(parts, "media").map(({ data }) => data);
+    const images = partsOf(parts, "media").map(({ source, data }) => source?.data ?? data);
     const tool_calls = partsOf(parts, "call").map((call) => writeCall(call, TOOL_CALL));
     const lists = { ...(images.length > 0 && { images }), ...(tool_calls.length > 0 && { tool_calls }) };
     return [{ ...without(source, "images", "tool_calls"), role, content: textIn(parts), ...lists }];

@@ -75,6 +75,8 @@ function toMessages(answers: Answer[], imageTypes: readonly string[]): OpenAICha
         { type: "image_url", image_url: { url: dataUrl(image) } },
       );
     }
+    // The old `function_call` has a role of its own for its result. No request with `tools` gets one, so it has no type.
+    if (answer.echo) return { ...answer.echo, name: answer.wireName, content: textOf(content) } as never;
     return { role: "tool", tool_call_id: answer.id ?? "", content: textOf(content) };
   });
   // A tool message holds text only, and nothing may come between two of them.

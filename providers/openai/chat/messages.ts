@@ -1,9 +1,10 @@
 import { asString, isObject, type JsonObject } from "../../../src/base/json.js";
-import type { CallShape, MessageFormat, WriteContext } from "../../../src/messages/format.js";
+import type { CallShape, MessageFormat, MessageRules, WriteContext } from "../../../src/messages/format.js";
 import {
   type CallPart,
   type ContentPart,
   type Entry,
+  isReasoning,
   type Message,
   type OtherPart,
   type Part,
@@ -12,8 +13,8 @@ import {
   textIn,
 } from "../../../src/messages/message.js";
 import { dataUrl } from "../../../src/results/content.js";
-import { asText } from "../../../src/results/json-text.js";
 import {
+  holdsAny,
   IMAGES_AND_PDF,
   mediaPart,
   originOf,
@@ -24,10 +25,12 @@ import {
   readCall,
   readContent,
   readFailure,
+  reasoningPart,
+  refuseIfEmpty,
   SIGNED,
   writeCall,
 } from "../../blocks.js";
-import { objectAt, without } from "../../envelope.js";
+import { objectAt, objectsIn, without } from "../../envelope.js";
 import { openCompletion } from "./response.js";
 
 const TOOL_CALL: CallShape = {
@@ -39,6 +42,9 @@ const TOOL_CALL: CallShape = {
 };
 /** From before `tools`. */
 const FUNCTION_CALL: CallShape = { within: "function_call", idKey: "id", argumentsKey: "arguments", isText: true };
+
+/** Where hosts put the model's reasoning. */
+const REASONING = ["reasoning_content", "reasoning", "reasoning_details", "thinking_blocks"];
 
 /** The messages of Chat Completions, and of the hosts that speak it. */
 export const CHAT_MESSAGES: MessageFormat = {
@@ -52,6 +58,7 @@ export const CHAT_MESSAGES: MessageFormat = {
       for (const field of refusedFields) {
         if (message.source?.[field] === undefined) continue;
         message.source = without(message.source, field);
+        message.parts = message.parts.filter((part) => part.type !== "other" || part.kind !== field);
         report(message.index, "dropped", `The field "${field}" is dropped: this host refuses it.`);
       }
     }
@@ -62,9 +69,11 @@ export const CHAT_MESSAGES: MessageFormat = {
     const results = partsOf(parts, "result");
     if (results.length === 0) {
       const isText = role === "system" || (parts.length === 1 && parts[0]?.type === "text");
-      return [{ role, content: isText ? textIn(parts) : parts.map(writeUserPart) }];
+      return [{ ...source, role: source?.role ?? role, content: isText ? textIn(parts) : parts.map(writeUserPart) }];
     }
-    const kept = results.flatMap(({ source, call }) => (source ? [{ ...source, tool_call_id: call?.id }] : []));
+    const kept = results.flatMap(({ source, call }) =>
+      source ? [{ ...source, ...(call?.id && { tool_call_id: call.id }) }] : [],
+    );
     return [...kept, ...context.reply(results.filter(({ source }) => !source))];
   },
   calls: [TOOL_CALL, FUNCTION_CALL],
@@ -78,49 +87,67 @@ export const CHAT_MESSAGES: MessageFormat = {
   },
 };
 
-function readMessage(message: JsonObject): Entry | undefined {
+function readMessage(message: JsonObject, rules: MessageRules): Entry | undefined {
   const { role, content } = message;
+  // Kimi takes a system message that only adds tools.
+  if (role === "system" && message.tools && !content) return { role, parts: [{ type: "other", kind: "tools" }] };
   // `{ role: "user", parts }` is no message without content.
   const parts = readContent(role === "assistant" || content === null ? (content ?? []) : content, readPart);
   if (!parts) return undefined;
-  const origin = originOf(message, "role", "content");
   switch (role) {
     case "system":
     case "developer":
+      return { role: "system", parts, ...originOf(message, "role", "content") };
     case "user":
-      return { role: role === "user" ? role : "system", parts, ...origin };
+      return { role, parts: refuseIfEmpty(parts), ...originOf(message, "role", "content") };
     case "assistant":
-      return readTurn(message, parts);
-    case "tool": {
-      const isRefused = content === null || parts.some(({ type }) => type === "media" || type === "link");
+      return readAssistant(message, parts, rules);
+    case "tool":
+    case "function": {
+      // Other hosts than OpenAI are recorded as taking an image here.
+      const hasMedia = !rules.isThirdParty && parts.some(({ type }) => type === "media" || type === "link");
       const fields = originOf(message, "role", "content", "tool_call_id", "name");
-      const id = asString(message.tool_call_id);
-      return { role: "user", parts: [{ type: "result", id, ...readFailure(parts), isRefused, ...fields }] };
+      const [id, name] = [message.tool_call_id, role === "function" && message.name].map(asString);
+      const isRefused = role === "tool" && (content === null || hasMedia);
+      return { role: "user", parts: [{ type: "result", id, name, ...readFailure(parts), isRefused, ...fields }] };
     }
-    // Like `function_call`, this is from before `tools`, and has no id to pair by.
-    case "function":
-      return { role: "user", parts: [retired("function", `[${asText(message.name)} returned]\n${textIn(parts)}`)] };
     default:
       return undefined;
   }
 }
 
-function readTurn(message: JsonObject, content: ContentPart[]): Entry | undefined {
+function readAssistant(message: JsonObject, content: ContentPart[], rules: MessageRules): Entry | undefined {
   const { refusal, function_call, audio } = message;
   const calls = readBlocks(message.tool_calls ?? [], readToolCall);
-  const others: ContentPart[] = [
-    ...(typeof refusal === "string" && refusal ? [retired("refusal", refusal)] : []),
-    ...(function_call ? [retired("function_call", `[called ${asText(function_call)}]`)] : []),
-    ...(audio ? [{ type: "other", kind: "audio" } as const] : []),
-  ];
-  const origin = originOf(message, "role", "content", "tool_calls", "refusal", "function_call", "audio", "parsed");
+  if (!calls) return undefined;
+  const parts: Part[] = [...readReasoning(message, rules), ...content];
+  if (typeof refusal === "string" && refusal) parts.push({ type: "text", text: refusal, madeFrom: "refusal" });
+  if (audio) parts.push({ type: "other", kind: "audio" });
+  if (objectAt(function_call).name && calls.length === 0) {
+    parts.push({ ...readCall({ function_call }, FUNCTION_CALL), needsNoId: true, echo: { role: "function" } });
+  }
+  const origin = originOf(
+    message,
+    "role",
+    "content",
+    "tool_calls",
+    "refusal",
+    "function_call",
+    "audio",
+    "parsed",
+    ...REASONING,
+  );
   // An empty `tool_calls` is refused.
-  const isRefused = calls?.length === 0 && Array.isArray(message.tool_calls);
-  return calls && { role: "assistant", parts: [...content, ...others, ...calls], isRefused, ...origin };
+  const isRefused = calls.length === 0 && Array.isArray(message.tool_calls);
+  return { role: "assistant", parts: refuseIfEmpty([...parts, ...calls]), isRefused, ...origin };
 }
 
-function retired(madeFrom: string, text: string): ContentPart {
-  return { type: "text", text, madeFrom };
+function readReasoning(message: JsonObject, { signsReasoning }: MessageRules): OtherPart[] {
+  return REASONING.filter((field) => holdsAny(message[field])).map((field) => {
+    const isUnsigned =
+      Array.isArray(message[field]) && !objectsIn(message[field]).some(({ signature, data }) => signature || data);
+    return reasoningPart({ [field]: message[field] }, field, signsReasoning && isUnsigned);
+  });
 }
 
 function readToolCall(call: JsonObject): CallPart | OtherPart {
@@ -200,12 +227,16 @@ function writeTurn({ parts, index }: Message, { rules, report }: WriteContext): 
 
 /** The content stays as it is, unless it has gained that of the messages after it. */
 function rewriteTurn(source: JsonObject, parts: Part[]): JsonObject {
-  const calls = partsOf(parts, "call").map(writeToolCall);
+  const old = partsOf(parts, "call").find(({ needsNoId }) => needsNoId);
+  const calls = partsOf(parts, "call")
+    .filter(({ needsNoId }) => !needsNoId)
+    .map(writeToolCall);
   const texts = partsOf(parts, "text").filter(({ text, madeFrom }) => text && !madeFrom);
   const isMerged =
     textIn(texts) !== textIn((readContent(source.content, readPart) ?? []).filter((part) => textIn([part])));
   return {
-    ...without(source, "tool_calls"),
+    ...without(source, "tool_calls", ...REASONING.filter((field) => holdsAny(source[field]))),
+    ...Object.assign({}, ...parts.filter(isReasoning).map((part) => part.source), old && writeCall(old, FUNCTION_CALL)),
     ...(isMerged && { content: textIn(texts) }),
     ...(calls.length > 0 && { tool_calls: calls }),
   };
@@ -216,6 +247,7 @@ function writeToolCall(call: CallPart): JsonObject {
 }
 
 function writeUserPart(part: Part): JsonObject {
+  if (part.source) return part.source;
   if (part.type === "link") return { type: "image_url", image_url: { url: part.url } };
   if (part.type !== "media") return { type: "text", text: textIn([part]) };
   if (part.image) return { type: "image_url", image_url: { url: dataUrl(part) } };

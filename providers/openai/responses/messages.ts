@@ -1,7 +1,7 @@
 import { asString, type JsonObject } from "../../../src/base/json.js";
 import { SEARCH_TOOL_NAME } from "../../../src/base/wire-name.js";
 import { objectIn } from "../../../src/messages/calls.js";
-import type { CallShape, MessageFormat, WriteContext } from "../../../src/messages/format.js";
+import type { CallShape, MessageFormat, MessageRules, WriteContext } from "../../../src/messages/format.js";
 import {
   type CallPart,
   type ContentPart,
@@ -22,9 +22,10 @@ import {
   readContent,
   readFailure,
   reasoningPart,
+  refuseIfEmpty,
   writeCall,
 } from "../../blocks.js";
-import { objectsIn } from "../../envelope.js";
+import { objectAt, objectsIn } from "../../envelope.js";
 import { mendItems } from "./repair.js";
 import { openOutput } from "./response.js";
 
@@ -32,6 +33,9 @@ const FUNCTION_CALL: CallShape = { type: "function_call", idKey: "call_id", argu
 
 /** Every item may have these, and they say nothing to a model. */
 const BOOKKEEPING = ["type", "id", "status", "created_by", "caller"];
+
+/** Calls to OpenAI's own tools that the application answers. */
+const FOR_APPLICATION = /^(?:(?:apply_patch|computer|shell|local_shell)_call|mcp_approval_request)$/;
 
 /** The items of OpenAI's Responses API. */
 export const RESPONSES_MESSAGES: MessageFormat = {
@@ -46,7 +50,8 @@ export const RESPONSES_MESSAGES: MessageFormat = {
   write({ role, parts, source }, context) {
     const [first] = parts;
     const isMessage = first?.type !== "call" && first?.type !== "result";
-    if (source && isMessage) return [source];
+    if (source && isMessage)
+      return [role === "user" && "content" in source ? { ...source, content: parts.map(writeInputPart) } : source];
     if (role === "assistant" || !isMessage) return parts.flatMap((part) => writeItem(part, context));
     const isText = role === "system" || (parts.length === 1 && first?.type === "text");
     return [{ role, content: isText ? textIn(parts) : parts.map(writeInputPart) }];
@@ -62,23 +67,45 @@ export const RESPONSES_MESSAGES: MessageFormat = {
   },
 };
 
-function readItem(item: JsonObject): Entry | undefined {
+function readItem(item: JsonObject, { isThirdParty }: MessageRules): Entry | undefined {
   // A reference to a stored item needs no type.
   const type = item.type ?? (item.role === undefined && asString(item.id) ? "item_reference" : "message");
   const one = (role: Entry["role"], part: Part | undefined): Entry | undefined => part && { role, parts: [part] };
   if (type === "message") {
     const parts = readContent(item.content, readPart, "input_text");
-    return entryOf(item, item.role === "developer" ? "system" : item.role, parts, ...BOOKKEEPING, "content");
+    // OpenAI takes empty text, but what a gateway makes of it is refused.
+    const read =
+      parts && isThirdParty && typeof item.content === "string" && item.role !== "system"
+        ? refuseIfEmpty(parts)
+        : parts;
+    return entryOf(item, item.role === "developer" ? "system" : item.role, read, ...BOOKKEEPING, "content");
   }
   if (type === "reasoning") return one("assistant", reasoningPart(item, type));
   const answered = item.execution === "client" ? /^tool_search_/ : /^(?:function|custom_tool)_call(?:_output)?$/;
   if (answered.test(String(type))) {
     return String(type).endsWith("_call") ? one("assistant", readCallItem(item)) : one("user", readOutput(item));
   }
-  if (type === "tool_search_output" || type === "additional_tools") {
-    return one("assistant", { type: "other", kind: type, source: item, found: namesIn(item) });
+  const part = otherPart(item, type);
+  if (!part) return undefined;
+  if (type === "additional_tools") return one("user", { ...part, found: namesIn(item) });
+  if (type === "tool_search_output") return one("assistant", { ...part, found: namesIn(item) });
+  if (type === "program_output") return one("assistant", { ...part, closes: asString(item.call_id) });
+  if (/_(?:output|response)$/.test(part.kind)) {
+    const isAnswer = FOR_APPLICATION.test(part.kind.replace(/_output$/, "").replace(/_response$/, "_request"));
+    const closes = asString(item.approval_request_id ?? item.call_id ?? item.id);
+    return one(isAnswer ? "user" : "assistant", { ...part, closes: isAnswer ? closes : undefined });
   }
-  return one(/_(?:output|response)$/.test(String(type)) ? "user" : "assistant", otherPart(item, type));
+  const isHosted = type === "program" || /^container/.test(String(objectAt(item.environment).type));
+  if (isHosted || FOR_APPLICATION.test(part.kind)) {
+    const isRefused = item.status === "incomplete" && !isHosted;
+    return one("assistant", {
+      ...part,
+      opens: asString(item.call_id ?? item.id),
+      isForApplication: !isHosted,
+      isRefused,
+    });
+  }
+  return one("assistant", { ...part, isCompaction: type === "compaction" });
 }
 
 function readCallItem(item: JsonObject): CallPart {
@@ -87,7 +114,9 @@ function readCallItem(item: JsonObject): CallPart {
   // A loaded tool is its own namespace. Any other is the application's.
   if (namespace !== call.name) call.namespace = asString(namespace);
   if (caller) call.echo = { caller };
-  if (status === "incomplete" || status === "in_progress") call.unfinished = status;
+  call.program = asString(objectAt(caller).caller_id);
+  // A program's call is in progress for as long as the program waits for it.
+  if (status === "incomplete" || (status === "in_progress" && !call.program)) call.unfinished = status;
   if (type === "custom_tool_call") return { ...call, arguments: { input }, isCustom: true, isRefused: false };
   return type === "function_call"
     ? call
@@ -117,7 +146,7 @@ function readPart(part: JsonObject): ContentPart | undefined {
       return partAt({ source: part }, "image", image_url);
     case "input_file":
       if (file_data) return mediaPart({ source: part }, "application/pdf", file_data, filename);
-      return partAt({ source: part }, "file", file_url);
+      return partAt({ source: part }, "file", file_url, filename);
     default:
       return otherPart(part);
   }
@@ -144,6 +173,7 @@ function writeCallItem(call: CallPart): JsonObject {
 }
 
 function writeInputPart(part: Part): JsonObject {
+  if (part.source) return part.source;
   const image = (image_url: string): JsonObject => ({ type: "input_image", image_url, detail: "auto" });
   if (part.type === "link") return part.kind === "image" ? image(part.url) : { type: "input_file", file_url: part.url };
   if (part.type !== "media") return { type: "input_text", text: textIn([part]) };

@@ -1,6 +1,7 @@
-// The Responses API ties items together by their `id`, and reasoning to the items that it led to.
+// OpenAI ties items together by their `id`, and reasoning to the items that it led to.
 
 import { getOwn } from "../../../src/base/json.js";
+import { quote } from "../../../src/base/text.js";
 import type { MessageRules } from "../../../src/messages/format.js";
 import type { Message } from "../../../src/messages/message.js";
 import type { OnHistoryNote } from "../../../src/messages/notes.js";
@@ -9,42 +10,49 @@ import { without } from "../../envelope.js";
 /** "Expected an ID that begins with 'fc'" */
 const ID_PREFIXES = { message: "msg", function_call: "fc", reasoning: "rs" };
 
-/** Drops the ids and the reasoning that a request would be refused for. */
-export function mendItems(messages: readonly Message[], rules: MessageRules, report: OnHistoryNote): void {
-  const refused = withRefusedIds(messages, rules);
-  for (const { reasoning, following } of chainsIn(messages)) {
-    const [next] = following;
-    if (next && ![...reasoning, next].some((message) => refused.has(message))) continue;
-    // "of type 'reasoning' was provided without its required following item"
-    for (const message of reasoning) {
+/** Drops the ids, the fields and the reasoning that a request would be refused for. */
+export function mendItems(messages: readonly Message[], { isThirdParty }: MessageRules, report: OnHistoryNote): void {
+  const drop = (message: Message, field: string): void => {
+    const { source = {}, parts, index } = message;
+    report(index, "dropped", `An item's ${quote(field)} is dropped, since it would be refused.`);
+    message.source = without(source, field);
+    for (const part of parts) if (part.source === source) part.source = message.source;
+  };
+  for (const message of messages) if (message.source?.created_by !== undefined) drop(message, "created_by");
+  // No application makes up reasoning, so an id of another form there shows that another server gave all the ids.
+  if (isThirdParty || messages.some((message) => isReasoningItem(message) && !hasOwnForm(message))) return;
+
+  const seen = new Set<unknown>();
+  // "Duplicate item found with id"
+  const isRepeated = ({ source }: Message): boolean => !!source?.id && seen.size === seen.add(source.id).size;
+  const refused = new Set(messages.filter((message) => isRepeated(message) || !hasOwnForm(message)));
+  const chains = chainsIn(messages);
+  const first = chains.findIndex(({ reasoning }) => reasoning.length > 0);
+  for (const [at, chain] of chains.entries()) {
+    const { reasoning, following } = chain;
+    // "was provided without its required 'reasoning' item". Cutting off a history's start takes the first ones.
+    if (reasoning.length > 0 ? holds(chain, refused) : at > first) continue;
+    for (const message of reasoning.filter(({ parts }) => parts.length > 0)) {
       report(message.index, "dropped", "Reasoning that is tied to no message or call is dropped.");
       message.parts = [];
     }
-    // "was provided without its required 'reasoning' item"
-    for (const message of following.filter(hasOptionalId)) refused.add(message);
+    for (const message of following) refused.add(message);
   }
-  for (const message of [...refused].filter(hasOptionalId)) {
-    const { source = {}, parts, index } = message;
-    report(index, "dropped", "An item's id that is repeated or would be refused is dropped.");
-    message.source = without(source, "id");
-    for (const part of parts) if (part.source === source) part.source = message.source;
+  // A message, a call or a result is whole without its id.
+  for (const message of refused) {
+    const { source = {}, parts } = message;
+    if (parts.length > 0 && source.id && ("role" in source || "call_id" in source)) drop(message, "id");
   }
 }
 
-function withRefusedIds(messages: readonly Message[], { isThirdParty }: MessageRules): Set<Message> {
-  const seen = new Set<unknown>();
-  const isRefused = ({ source: { id, type = "message" } = {} }: Message): boolean => {
-    if (id === undefined || id === null) return false;
-    // "Duplicate item found with id"
-    if (seen.has(id)) return true;
-    seen.add(id);
-    const prefix = getOwn(ID_PREFIXES, String(type)) ?? "";
-    return !isThirdParty && !(/^[\w-]{1,64}$/.test(String(id)) && String(id).startsWith(prefix));
-  };
-  return new Set(messages.filter(isRefused));
+const isReasoningItem = ({ source }: Message): boolean => source?.type === "reasoning";
+
+function hasOwnForm({ source: { id, type = "message" } = {} }: Message): boolean {
+  if (id === undefined || id === null) return true;
+  return /^[\w-]{1,64}$/.test(String(id)) && String(id).startsWith(getOwn(ID_PREFIXES, String(type)) ?? "");
 }
 
-/** Some reasoning, and the model's items after it. */
+/** Some reasoning, or none at the start of a turn, and the model's items after it. */
 interface Chain {
   reasoning: Message[];
   following: Message[];
@@ -53,19 +61,20 @@ interface Chain {
 function chainsIn(messages: readonly Message[]): Chain[] {
   const chains: Chain[] = [];
   let open: Chain | undefined;
-  for (const message of messages.filter(({ parts }) => parts.length > 0)) {
-    if (message.role !== "assistant") open = undefined;
-    else if (message.source?.type !== "reasoning") open?.following.push(message);
-    else if (open?.following.length === 0) open.reasoning.push(message);
-    else {
-      open = { reasoning: [message], following: [] };
-      chains.push(open);
-    }
+  for (const message of messages) {
+    if (message.role !== "assistant" || (isReasoningItem(message) && open?.following.length)) open = undefined;
+    if (message.role !== "assistant") continue;
+    open ??= { reasoning: [], following: [] };
+    if (chains.at(-1) !== open) chains.push(open);
+    (isReasoningItem(message) ? open.reasoning : open.following).push(message);
   }
   return chains;
 }
 
-/** A message, a call or a result is whole without its id. */
-function hasOptionalId({ source = {} }: Message): boolean {
-  return source.id !== undefined && source.id !== null && ("role" in source || "call_id" in source);
+/** "of type 'reasoning' was provided without its required following item", which a message written by hand is not. */
+function holds({ reasoning, following: [next] }: Chain, refused: ReadonlySet<Message>): boolean {
+  if (!next?.source) return false;
+  const isByHand =
+    typeof next.source.content === "string" && !next.source.id && reasoning.some(({ source }) => source?.id);
+  return !isByHand && [...reasoning, next].every((message) => message.parts.length > 0 && !refused.has(message));
 }

@@ -20,15 +20,20 @@ export type NarrowerAsInput = (typeof NARROWER_AS_INPUT)[number];
 export function openOutput(response: JsonObject, details: unknown): OpenedResponse | undefined {
   const items = objectsIn(response.output);
   // The Agents SDK has an `output` of its own, in another spelling.
-  if (items.some((item) => "callId" in item)) return undefined;
+  if (items.some((item) => "callId" in item) || (response.error && !response.status)) return undefined;
   const messages = items.filter(({ type }) => type === "message");
   const refusal = messages.flatMap(({ content }) => objectsIn(content)).find(({ type }) => type === "refusal");
   const status = asString(response.status) ?? "completed";
   const isCut = status === "incomplete";
   const reason = refusal ? "refusal" : (isCut && asString(objectAt(details).reason)) || status;
+  const { ending } = endingOf(reason, isCut ? "cut-off" : "aborted");
+  // The message that follows a program may come in a later response.
+  const goesOn =
+    ending === "finished" && /^program/.test(String(items.findLast(({ type }) => type !== "reasoning")?.type));
   return {
     id: response.id,
-    ...endingOf(reason, isCut ? "cut-off" : "aborted"),
+    reason,
+    ending: goesOn ? "paused" : ending,
     entries: asInput(items),
     answer: textOfBlocks(messages.findLast(({ phase }) => phase !== "commentary")?.content),
     refusal: asString(refusal?.refusal),
@@ -39,9 +44,10 @@ function asInput(items: JsonObject[]): JsonObject[] {
   // A hosted call and its output go together.
   const refused = new Set(items.filter(isRefusedAsInput).map((item) => item.call_id ?? item));
   const kept = items.filter((item) => !refused.has(item.call_id ?? item)).map(withoutOutputFields);
-  // A blank message stays where it is the "required following item" of some reasoning that leads further.
-  const last = kept.findLastIndex((item) => item.type !== "reasoning" && !isBlankMessage(item));
-  return kept.filter((item, at) => !isBlankMessage(item) || (at < last && kept[at - 1]?.type === "reasoning"));
+  // A blank message stays where reasoning may be tied to it, unless the turn has nothing else.
+  const said = kept.filter((item) => !isBlankMessage(item));
+  const isTied = said.some(({ type }) => type === "reasoning") && said.some(({ type }) => type !== "reasoning");
+  return isTied ? kept : said;
 }
 
 function isRefusedAsInput({ type, status, role = "developer" }: JsonObject): boolean {

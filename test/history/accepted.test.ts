@@ -1,0 +1,296 @@
+// Each history is one that the judge refuses, and a repair makes it one that it takes.
+import { createToolset } from "toolwire";
+import { moveHistory, repairHistory } from "toolwire/history";
+import { anthropic, bedrockConverse, gemini, openaiChat, openaiResponses } from "toolwire/providers";
+import { describe, expect, it } from "vitest";
+import { PDF, png } from "../support/images.js";
+import { HISTORY_KEY } from "./judge/view.js";
+import { refusals } from "./judge.js";
+import { calls, results, says, spell, user } from "./spell.js";
+import { codesOf, TOOLS } from "./support.js";
+
+const PROFILES = {
+  anthropic,
+  converse: bedrockConverse,
+  chat: openaiChat,
+  responses: openaiResponses,
+  gemini: () => gemini(),
+};
+const toolsetOn = (api, model?, options?) => createToolset(TOOLS, PROFILES[api]({ model }), options);
+const text = (text) => ({ type: "text", text });
+const said = (...content) => ({ role: "assistant", content });
+const asks = (content) => ({ role: "user", content });
+const thinking = (signature?) => ({ type: "thinking", thinking: "Hm.", signature });
+const use = (id, fields = {}) => ({ type: "tool_use", id, name: "get_weather", input: {}, ...fields });
+const answer = (id, fields = {}) => asks([{ type: "tool_result", tool_use_id: id, content: "Warm.", ...fields }]);
+const hosted = { type: "server_tool_use", id: "srv", name: "code_execution", input: {} };
+const fromProgram = { caller: { type: "code_execution_20260120", tool_id: "srv" } };
+const call = (id, fields = {}) => ({
+  type: "function_call",
+  call_id: id,
+  name: "get_weather",
+  arguments: "{}",
+  ...fields,
+});
+const output = (id, content = "Warm.") => ({ type: "function_call_output", call_id: id, output: content });
+const reasoning = (id) => ({ type: "reasoning", id, summary: [], encrypted_content: "e" });
+const CLAUDE = "claude-sonnet-4-5";
+
+it.each([
+  ["unsigned thinking", "anthropic", CLAUDE, [asks("Go."), said(thinking(""), text("Kept")), asks("And?")]],
+  [
+    "unsigned thinking",
+    "converse",
+    CLAUDE,
+    [asks([{ text: "Go." }]), said({ reasoningContent: { reasoningText: { text: "Hm." } } }, { text: "Kept" })],
+  ],
+  [
+    "unsigned thinking",
+    "chat",
+    CLAUDE,
+    [asks("Go."), { ...said(text("Kept")), reasoning_details: [{ type: "reasoning.text", text: "Hm." }] }],
+  ],
+  ["server call without result", "anthropic", CLAUDE, [asks("Go."), said(text("Kept"), hosted), asks("Stop.")]],
+  [
+    "server call without result",
+    "anthropic",
+    CLAUDE,
+    [asks("Kept"), said(hosted, use("a", fromProgram)), answer("a"), asks("Stop."), said(text("Yes."))],
+  ],
+  [
+    "item without its reasoning",
+    "responses",
+    "gpt-5",
+    [
+      asks("Kept"),
+      call("a", { id: "fc_after_rs_1" }),
+      output("a"),
+      reasoning("rs_2"),
+      call("b", { id: "fc_b" }),
+      output("b"),
+    ],
+  ],
+  [
+    "reasoning without its item",
+    "responses",
+    "gpt-5",
+    [asks("Go."), reasoning("rs_1"), { role: "assistant", content: "Kept" }],
+  ],
+  ["output-only field", "responses", "gpt-5", [asks("Kept"), call("a", { created_by: "x" }), output("a")]],
+  [
+    "call without result",
+    "responses",
+    "deepseek-v4",
+    [call("a"), { role: "assistant", content: "Kept" }, call("b"), output("a"), output("b")],
+    "deepseek",
+  ],
+  [
+    "late system message",
+    "chat",
+    "qwen3.5",
+    [{ role: "system", content: "Be brief." }, { role: "system", content: "Kept" }, asks("Go.")],
+  ],
+  [
+    "system out of place",
+    "anthropic",
+    CLAUDE,
+    [asks("Go."), said(text("Yes.")), { role: "system", content: "Kept" }, asks("And?")],
+  ],
+  ["half a surrogate pair", "chat", "gpt-5", [asks("Kept \ud83d")]],
+  [
+    "half a surrogate pair",
+    "responses",
+    "gpt-5",
+    [asks("Kept"), call("a", { arguments: '{"city":"\\ud83d"}' }), output("a", "\ude00")],
+  ],
+  [
+    "media type",
+    "chat",
+    "gpt-5",
+    [asks([text("Kept"), { type: "input_audio", input_audio: { format: "mp3", data: "AAAA" } }])],
+  ],
+  [
+    "media type",
+    "converse",
+    CLAUDE,
+    [asks([{ text: "Kept" }, { video: { format: "mp4", source: { bytes: Uint8Array.of(1) } } }])],
+  ],
+])("%s on %s", (rule, api, model, given, vendor?) => {
+  const judge = (history) => refusals({ api, model, vendor }, { model, [HISTORY_KEY[api]]: history });
+  expect(judge(given)).toContain(rule);
+  const { history, notes } = repairHistory(given, toolsetOn(api, model));
+  expect([judge(history), notes.length > 0, JSON.stringify(history).includes("Kept")]).toEqual([[], true, true]);
+  expect(repairHistory(history, toolsetOn(api, model))).toEqual({ history, notes: [] });
+});
+
+it.each(Object.keys(PROFILES))("an empty message goes on %s", (api) => {
+  const model = api === "responses" ? CLAUDE : undefined;
+  const blank = api === "responses" ? [{ role: "assistant", content: "" }] : spell(api, [says("")]);
+  const given = spell(api, [user("Go.")]);
+  expect(repairHistory([...given, ...blank], toolsetOn(api, model)).history).toEqual(given);
+});
+
+it.each([
+  ["a paused turn", "anthropic", [asks("Go."), said(hosted)]],
+  [
+    "a program that waits",
+    "anthropic",
+    [asks("Go."), said(hosted, use("a", fromProgram)), answer("a"), said(use("b", fromProgram)), answer("b")],
+  ],
+  [
+    "a running call's later result",
+    "anthropic",
+    [asks("Go."), said(use("a")), answer("a", { status: "running" }), said(text("Wait.")), answer("a")],
+  ],
+  [
+    "a change of effort",
+    "anthropic",
+    [
+      asks("Go."),
+      { role: "system", output_config: { effort: "low" } },
+      { role: "system", content: [], output_config: {} },
+    ],
+  ],
+  ["whitespace between citations", "anthropic", [asks("Go."), said(text("One."), text("\n"), text("Two."))]],
+  ["calls in two messages", "anthropic", [asks("Go."), said(use("a")), said(use("b")), answer("a"), answer("b")]],
+  ["another server's ids", "responses", [asks("Go."), reasoning("tco_1"), call("a", { id: "c83" }), output("a")]],
+  [
+    "an answered shell call",
+    "responses",
+    [
+      { type: "shell_call", call_id: "s" },
+      { type: "shell_call_output", call_id: "s" },
+    ],
+  ],
+])("%s stays", (_, api, given) => expect(repairHistory(given, toolsetOn(api))).toEqual({ history: given, notes: [] }));
+
+it("the model is told of a call to the provider's tool that nobody answered, and a result without its call goes", () => {
+  const given = [
+    { type: "shell_call_output", call_id: "old" },
+    reasoning("rs_1"),
+    { type: "apply_patch_call", id: "apc_1", call_id: "s" },
+  ];
+  expect(repairHistory(given, toolsetOn("responses")).history).toEqual([
+    { role: "assistant", content: expect.stringMatching(/apply_patch_call.*may or may not have run/) },
+  ]);
+});
+
+it.each(["anthropic", "chat"])("of too many large images for Claude on %s, the oldest go", async (api) => {
+  const toolset = toolsetOn(api, CLAUDE);
+  const given = spell(api, [user("Go.")]);
+  for (let at = 0; at < 22; at++) {
+    const id = `call_${at}`;
+    const content = [{ type: "image", mimeType: "image/png", data: png(2560 + at, 1) }];
+    given.push(
+      ...spell(api, [calls({ id, name: "get_weather", args: {} })]),
+      ...toolset.reply([{ call: toolset.decode({ id, name: "get_weather" }), result: { content } }]),
+    );
+  }
+  const { history } = repairHistory(given, toolset);
+  const kept = Array.from({ length: 22 }, (_, at) => JSON.stringify(history).includes(png(2560 + at, 1)));
+  expect([kept.indexOf(true), kept.lastIndexOf(false)]).toEqual([2, 1]);
+  expect(refusals({ api, model: CLAUDE, vendor: "other" }, { messages: history })).toEqual([]);
+});
+
+describe("bound reasoning", () => {
+  const given = [
+    asks("Go."),
+    said(thinking("s1"), use("a")),
+    asks("Stop."),
+    said(thinking("s2"), text("Yes.")),
+    asks("And?"),
+  ];
+  const signaturesIn = ({ history }) => JSON.stringify(history).match(/"s\d"/g)?.join() ?? "";
+
+  it("goes from the first change on, or wholly with other tools, unless the model binds none", () => {
+    expect(signaturesIn(repairHistory(given, toolsetOn("anthropic")))).toBe('"s1"');
+    expect(signaturesIn(repairHistory(given, toolsetOn("anthropic"), { toolsChanged: true }))).toBe("");
+    expect(signaturesIn(repairHistory(given, toolsetOn("anthropic", CLAUDE), { toolsChanged: true }))).toBe(
+      '"s1","s2"',
+    );
+  });
+
+  it("takes the ids of its items with it on Responses, and its fields on Chat", () => {
+    const items = [asks("Go."), reasoning("rs_1"), call("a", { id: "fc_1" }), output("a")];
+    expect(repairHistory(items, toolsetOn("responses"), { toolsChanged: true }).history).toEqual([
+      items[0],
+      call("a"),
+      items[3],
+    ]);
+    const turn = { role: "assistant", content: "Yes.", reasoning: "Hm.", reasoning_details: [{ signature: "s" }] };
+    const { history } = repairHistory([turn], toolsetOn("chat", "anthropic/claude-opus-5.6"), { toolsChanged: true });
+    expect(history).toEqual([{ role: "assistant", content: "Yes." }]);
+  });
+
+  it("is advised on where a tool loop loses it", () => {
+    const { notes } = repairHistory(
+      [asks("Go."), said(thinking("s1"), use("a")), answer("a")],
+      toolsetOn("anthropic"),
+      { toolsChanged: true },
+    );
+    expect(codesOf(notes)).toEqual(["1 dropped", "1 next-request"]);
+  });
+});
+
+describe("a move", () => {
+  const toChat = (history) => moveHistory(history, { from: toolsetOn("anthropic"), to: toolsetOn("chat") });
+  const loop = (args) => [
+    user("Go."),
+    { ...calls({ id: "a", name: "save_issue", args }), thinks: true },
+    results({ id: "a", name: "save_issue", text: "Saved." }),
+  ];
+
+  it.each(Object.keys(PROFILES))("between two equal profiles keeps the very entries on %s", (api) => {
+    const given = spell(api, loop({ id: 7, fields: null }));
+    expect(moveHistory(given, { from: toolsetOn(api), to: toolsetOn(api) })).toEqual({ history: given, notes: [] });
+  });
+
+  it("between two dialects of one model respells the calls, and keeps reasoning that is not bound", () => {
+    const given = spell("responses", loop({ id: 7, assignee: { set_null: true }, fields: null }));
+    const [from, to] = [true, false].map((strict) => createToolset(TOOLS, openaiResponses({ model: "gpt-5", strict })));
+    const { history } = moveHistory(given, { from, to });
+    expect(history).toEqual(given.with(2, { ...given[2], arguments: '{"id":7,"assignee":null}' }));
+  });
+
+  it("does not ask the application's check about a past call", () => {
+    const from = createToolset(TOOLS, openaiChat({ strict: true }), {
+      overrides: { save_issue: { check: () => expect.unreachable() } },
+    });
+    const given = spell("chat", loop({ id: 7, assignee: { set_null: true }, fields: null }));
+    expect(moveHistory(given, { from, to: toolsetOn("anthropic") }).history[1].content[0].input).toEqual({
+      id: 7,
+      assignee: null,
+    });
+  });
+
+  it("notes a file's name that has no place", () => {
+    const given = [
+      asks([
+        { type: "document", title: "Q3.pdf", source: { type: "base64", media_type: "application/pdf", data: PDF } },
+      ]),
+    ];
+    const notesTo = (api) => moveHistory(given, { from: toolsetOn("anthropic"), to: toolsetOn(api) }).notes;
+    expect([notesTo("gemini"), notesTo("chat")]).toMatchObject([
+      [{ code: "dropped", message: expect.stringContaining("Q3.pdf") }],
+      [],
+    ]);
+  });
+
+  it("gives a running call all its results, and a failed one its error", () => {
+    const given = [
+      said(use("a")),
+      answer("a", { status: "running", content: "Half." }),
+      said(text("Wait.")),
+      answer("a", { status: "failed", content: "Broke." }),
+    ];
+    expect(toChat(given).history.slice(1)).toEqual([
+      { role: "tool", tool_call_id: "a", content: "Error: Half.\nBroke." },
+      { role: "assistant", content: "Wait." },
+    ]);
+  });
+
+  it("leaves out the calls of a model that declined", () => {
+    const { history } = toChat([said(use("a"), { type: "fallback" }, text("Hello."))]);
+    expect(history).toEqual([{ role: "assistant", content: "Hello." }]);
+  });
+});

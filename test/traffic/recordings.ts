@@ -1,0 +1,35 @@
+// Exchanges with real providers, and a toolset for each that a user of that vendor would have made.
+import { createToolset } from "toolwire";
+import {
+  anthropic,
+  bedrockConverse,
+  gemini,
+  geminiInteractions,
+  ollamaChat,
+  openaiChat,
+  openaiResponses,
+} from "toolwire/providers";
+import { readLines } from "../support/shared-data.js";
+
+const HOSTS = ["azure", "groq", "cerebras", "llama.cpp", "ollama"];
+const PROFILES = {
+  responses: ({ model, host }) => openaiResponses({ model, host }),
+  chat: ({ model, host }) => openaiChat({ model, host }),
+  anthropic: ({ model }) => anthropic({ model }),
+  converse: ({ model }) => bedrockConverse({ model }),
+  gemini: () => gemini(),
+  interactions: () => geminiInteractions(),
+  ollama: () => ollamaChat(),
+};
+
+export const recordings = () => Object.keys(PROFILES).flatMap((api) => readLines("traffic", `${api}.jsonl`));
+export const keyOf = (request) => ["messages", "input", "contents"].find((key) => Array.isArray(request?.[key]));
+
+/** The tools take anything and mend nothing, so that a call runs as it was written. */
+export function toolsetOf({ api, vendor, model, expect }) {
+  const names = [...new Set(expect?.calls.map(({ name }) => name))];
+  const tools = names.map((name) => ({ name, inputSchema: { type: "object" } }));
+  const overrides = Object.fromEntries(names.map((name) => [name, { repair: false }]));
+  const profile = PROFILES[api]({ model: model ?? undefined, host: HOSTS.find((host) => host === vendor) });
+  return createToolset(tools, profile, { overrides });
+}
