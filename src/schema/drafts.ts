@@ -64,8 +64,14 @@ export function simplify(schema: Schema, nullable: boolean): Schema {
   return nullable ? addNull(schema) : schema;
 }
 
-function withoutRepeats<Name>(names: Name[]): Name[] {
-  return [...new Set(names)];
+/** The list itself, where it has no repeats. */
+export function withoutRepeats<Name>(names: Name[]): Name[] {
+  // Most lists are short and have none, and a set costs more to make than they do to search.
+  return names.length < 16 && names.every(isFirst) ? names : [...new Set(names)];
+}
+
+function isFirst<Name>(name: Name, at: number, names: Name[]): boolean {
+  return names.indexOf(name) === at;
 }
 
 /** An unknown keyword that holds references, such as OpenAPI's `components` or `discriminator`. Left in, they would dangle. */

@@ -78,7 +78,9 @@ class Reader {
     this.#size.addNode(depth);
     const plain = isObject(written) ? copyPlainScalar(written, wellFormed) : undefined;
     const schema = plain ? this.#size.addPlain(plain) : this.#keywords(written, depth);
-    this.#mentionsNull ||= allowsType(schema, "null") || /null/i.test(schema.description ?? "");
+    // A union admits null only if a branch does, and its branches have just been seen.
+    this.#mentionsNull ||=
+      (allowsType(schema, "null") && !schema.anyOf && !schema.oneOf) || /null/i.test(schema.description ?? "");
     return schema;
   }
 

@@ -35,6 +35,7 @@ export class Offer {
   readonly loaded = new Set<string>();
   /** Names that could not be loaded again. A refresh may bring them back. */
   readonly missing: string[] = [];
+  readonly #ownByWireName: ReadonlyMap<string, ParsedTool>;
   readonly #pinned: ReadonlySet<string> | undefined;
   readonly #tools = new Map<string, AllowedTool>();
   readonly #notes = new Map<string, Note>();
@@ -48,6 +49,7 @@ export class Offer {
     this.permitted = settings.permissions.applyTo(catalog);
     this.search = searchModeOf(settings, catalog);
     this.own = ownToolsFor(catalog, settings, this.permitted, this.search);
+    this.#ownByWireName = new Map(Object.values(this.own).map((tool) => [tool.wireName, tool]));
     this.provider = withUniformStrict(settings.provider, catalog, Object.values(this.own));
     this.#pinned = settings.search && new Set([...namedBy(settings.search.pinned)(catalog), ...this.#reserved()]);
 
@@ -66,7 +68,7 @@ export class Offer {
     const known = this.#tools.get(wireName);
     if (known) return known;
     // A stored search goes by the usual name, also where this provider needs another.
-    const own = Object.values(this.own).find((tool) => tool.wireName === wireName);
+    const own = this.#ownByWireName.get(wireName);
     const original = own ?? (wireName === SEARCH_TOOL_NAME ? this.own.search : this.#permittedTool(wireName));
     if (!original || (original.wireName !== wireName && !own)) return original && this.get(original.wireName);
     const shown = this.#convert(original);
@@ -91,9 +93,9 @@ export class Offer {
 
   /** The tools that a request defines in full, in its order. It only grows at the end, so prompt caches stay warm. */
   listed(): ConvertedTool[] {
-    const own = Object.values(this.own).map(({ wireName }) => wireName);
-    const pinned = this.#pinned ?? this.catalog.tools.map(({ wireName }) => wireName);
-    return this.#shown([...own, ...pinned, ...(this.search === "native" ? [] : this.loaded)]);
+    const pinned = this.#pinned ? this.#shown([...this.#pinned]) : this.allowed();
+    const loaded = this.search === "native" ? [] : this.#shown([...this.loaded]);
+    return this.#shown([...this.#ownByWireName.keys()]).concat(pinned, loaded);
   }
 
   /** Whether a request holds every tool, most of them deferred until a search refers to them. */

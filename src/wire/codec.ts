@@ -61,7 +61,7 @@ export function followParts(
 /** Where the server's `keys` lead on the wire, given what the model wrote. */
 export function locate(codec: Codec | undefined, keys: string[], wire: unknown): WireLocation {
   const [first, ...rest] = keys;
-  if (first === undefined) return { keys, spell: (codec ?? UNCHANGED).encode };
+  if (first === undefined) return { keys, spell: (value) => (codec ?? UNCHANGED).encode(value) };
   return codec?.locate?.([first, ...rest], wire) ?? { keys, spell: UNCHANGED.encode };
 }
 

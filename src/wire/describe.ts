@@ -41,10 +41,11 @@ export function addSentence(wire: Schema, sentence: string): Schema {
 
 /** `minimum: 1; pattern: ^\d+$`. A pattern is not quoted, since a model would read its doubled backslashes. */
 function listKeywords(schema: Schema): string {
-  const spell = (keyword: string): unknown =>
-    keyword === "pattern" || keyword === "format" ? schema[keyword] : JSON.stringify(schema[keyword]);
   let list = "";
-  for (const keyword in schema) list += `${list && "; "}${keyword}: ${spell(keyword)}`;
+  for (const keyword in schema) {
+    const value = keyword === "pattern" || keyword === "format" ? schema[keyword] : JSON.stringify(schema[keyword]);
+    list += `${list && "; "}${keyword}: ${value}`;
+  }
   return list;
 }
 
@@ -52,7 +53,7 @@ function listKeywords(schema: Schema): string {
 export function describeMoved(draft: Draft, place: Place, walk: Walk): string | undefined {
   const { moved } = draft;
   if (!moved) return undefined;
-  addDescribed(draft, [moved]);
+  draft.described = draft.described?.concat(moved) ?? [moved];
   const keywords = clip(Object.keys(moved).join(", "), 200);
   note(walk, "constraint-described", place, `Moved into the description: ${keywords}.`);
   const sentence = `(${listKeywords(moved)})`;

@@ -4,6 +4,7 @@
 import { cached } from "../base/cache.js";
 import { isContainer } from "../base/json.js";
 import { clip, freeName } from "../base/text.js";
+import { withoutRepeats } from "../schema/drafts.js";
 import { allowsType, membersOf, type Schema, valueTypes } from "../schema/schema.js";
 import type { Codec } from "./codec.js";
 import { addSentence, type Draft, move } from "./describe.js";
@@ -58,22 +59,22 @@ export function lowerEnum(
   const { dialect } = walk;
   const members = membersOf(shape) as unknown[];
   const keyword = shape.const === undefined ? "enum" : "const";
-  const respelled = members.filter((member) => needsSpelling(member, dialect));
+  const isRespelled = members.some((member) => needsSpelling(member, dialect));
   walk.characters += members.length;
 
-  const spellings = respelled.length > 0 ? spellingsIn(union)(dialect) : undefined;
-  const isMistakable = respelled.length > 0 && !spellings;
+  const spellings = isRespelled ? spellingsIn(union)(dialect) : undefined;
+  const isMistakable = isRespelled && !spellings;
   const holdsStructure = members.some(isContainer) && (shape.properties || shape.items || shape.additionalProperties);
   if (isMistakable || holdsStructure || !canList(members, walk)) {
     move(draft, keyword, shape[keyword]);
     return undefined;
   }
-  if (dialect.bareEnums || respelled.length > 0) {
+  if (dialect.bareEnums || isRespelled) {
     for (const rule of MEMBER_RULES) if (rule in draft.wire) move(draft, rule, shape[rule]);
   }
   if (spellings) return respell(members, spellings, draft, place, walk);
   if (keyword === "const" && !dialect.lacksConst) draft.wire.const = shape.const;
-  else draft.wire.enum = [...new Set(members)];
+  else draft.wire.enum = withoutRepeats(members.slice());
   return undefined;
 }
 

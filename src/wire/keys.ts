@@ -11,12 +11,12 @@ import { childPlace, note, type Place, type Walk } from "./walk.js";
 /** The wire's name for each key that the provider refuses, or `undefined` if it takes them all. */
 export function renameKeys(keys: readonly string[], place: Place, walk: Walk): Map<string, string> | undefined {
   if (!walk.dialect.keys && (place.parent || !walk.dialect.rootKeys)) return undefined;
-  const refused = keys.filter((key) => refusesKey(walk.dialect, key, !place.parent));
-  if (refused.length === 0) return undefined;
+  const isRefused = (key: string): boolean => refusesKey(walk.dialect, key, !place.parent);
+  if (!keys.some(isRefused)) return undefined;
   const taken = new Set(keys);
   const names = new Map<string, string>();
   const uses = new Map<string, number>();
-  for (const key of refused) {
+  for (const key of keys.filter(isRefused)) {
     const stem = plainKey(key);
     const count = (uses.get(stem) ?? 0) + 1;
     uses.set(stem, count);

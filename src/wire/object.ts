@@ -1,11 +1,13 @@
 // Objects: the properties are lowered, and the object is closed where the dialect needs that.
 //   { properties: { a } }  →  { properties: { a }, additionalProperties: false }
 
+import type { Diagnostics, WireLocation } from "../base/diagnostics.js";
 import { childPointer, getOwn, isEmpty, isObject, type JsonObject, mapValues, setOwn } from "../base/json.js";
 import { declares, isRequired, patternsMatching, propertySchema } from "../schema/children.js";
 import { isNothing, type Schema } from "../schema/schema.js";
 import { below, type Codec, locate, UNCHANGED } from "./codec.js";
 import { addSentence, type Draft, lowerChild, move } from "./describe.js";
+import type { Dialect } from "./dialect.js";
 import { renameKeys, withRenamedKeys } from "./keys.js";
 import { lowerOptional } from "./optional.js";
 import { addRest, allowsOthers } from "./rest.js";
@@ -43,15 +45,12 @@ export function lowerObject(
   if (keys.length > 0 || shape.properties || closesObjects || (!place.parent && walk.dialect.rootNeedsProperties)) {
     wire.properties = properties;
   }
-  if (shape.required) wire.required = shape.required.map((key) => names?.get(key) ?? key);
+  if (shape.required) wire.required = names ? renamed(shape.required, names) : shape.required.slice();
 
   const forOthers = closesObjects
     ? undefined
     : lowerOthers(shape, names ? [...keys, ...names.values()] : keys, draft, place, walk);
-  let codec =
-    codecs || forOthers
-      ? fields(codecs ?? new Map(), (key) => (declares(shape, key) ? undefined : forOthers?.(key)))
-      : undefined;
+  let codec: Codec | undefined = codecs || forOthers ? new Fields(shape, codecs, forOthers) : undefined;
   if (closesObjects && allowsOthers(shape)) codec = addRest(shape, keys, draft, codec ?? UNCHANGED, place, walk);
   if (walk.optional === "required") wire.required = Object.keys(properties);
   if (refusesEmptyRequired(walk.dialect, wire)) delete wire.required;
@@ -64,10 +63,19 @@ export function lowerObject(
 
 /** The keys that the wire declares. */
 export function keysOf(shape: Schema, { dialect }: Walk): string[] {
-  const keys = [...Object.keys(shape.properties ?? {}), ...undeclaredKeys(dialect, shape)];
-  // In a closed object, leaving a property out is how to say that it is forbidden.
-  const isAllowed = (key: string): boolean => !isNothing(propertySchema(shape, key)) || isRequired(shape, key);
-  return dialect.closesObjects ? keys.filter(isAllowed) : keys;
+  let keys = shape.properties ? Object.keys(shape.properties) : [];
+  if (dialect.closesObjects) keys = keys.filter((key) => isOffered(shape, key, dialect));
+  for (const key of undeclaredKeys(dialect, shape)) keys.push(key);
+  return keys;
+}
+
+/** In a closed object, leaving a declared property out is how to say that it is forbidden. */
+export function isOffered(shape: Schema, key: string, { closesObjects }: Dialect): boolean {
+  return !closesObjects || !isNothing(propertySchema(shape, key)) || isRequired(shape, key);
+}
+
+function renamed(keys: string[], names: ReadonlyMap<string, string>): string[] {
+  return keys.map((key) => names.get(key) ?? key);
 }
 
 /** Descriptions and the server's own errors still use the real name. */
@@ -83,12 +91,24 @@ function lowerOthers(shape: Schema, keys: string[], draft: Draft, place: Place, 
   const isAnything = dialect.needsTypes && isObject(shape.additionalProperties) && isEmpty(shape.additionalProperties);
   const additionalProperties = isAnything || shape.additionalProperties;
   if (!patternProperties && additionalProperties === undefined) return undefined;
-  if (OTHERS.some((keyword) => keyword in shape && !takesKeyword(dialect, keyword)))
-    return describeOthers(shape, draft);
-  if (!patternProperties && !isObject(additionalProperties)) {
-    draft.wire.additionalProperties = additionalProperties;
-    return undefined;
-  }
+  for (const keyword of OTHERS)
+    if (keyword in shape && !takesKeyword(dialect, keyword)) return describeOthers(shape, draft);
+  if (patternProperties || isObject(additionalProperties))
+    return lowerEntries(shape, additionalProperties, keys, draft, place, walk);
+  draft.wire.additionalProperties = additionalProperties;
+  return undefined;
+}
+
+/** Lowers the schemas of a map's entries. */
+function lowerEntries(
+  shape: Schema,
+  additionalProperties: Schema["additionalProperties"],
+  keys: string[],
+  draft: Draft,
+  place: Place,
+  walk: Walk,
+): FindCodec | undefined {
+  const { patternProperties } = shape;
   const entry = childPlace(place, "*", false);
   const rewrites = walk.rewrites;
   const patterned = mapValues(patternProperties ?? {}, (schema) => lowerChild(schema, draft, entry, walk));
@@ -97,7 +117,8 @@ function lowerOthers(shape: Schema, keys: string[], draft: Draft, place: Place, 
   const overlaps =
     (patterns.length > 1 && walk.rewrites > rewrites) ||
     (walk.rewrites > 0 && keys.some((key) => patternsMatching(shape, key).length > 0));
-  if (overlaps || patterns.some((pattern) => refusesPattern(dialect, pattern))) return describeOthers(shape, draft);
+  if (overlaps || patterns.some((pattern) => refusesPattern(walk.dialect, pattern)))
+    return describeOthers(shape, draft);
   const others = isObject(additionalProperties) ? lowerChild(additionalProperties, draft, entry, walk) : undefined;
   if (patternProperties) draft.wire.patternProperties = mapValues(patterned, ({ schema }) => schema);
   if (additionalProperties !== undefined) draft.wire.additionalProperties = others?.schema ?? additionalProperties;
@@ -112,37 +133,47 @@ function describeOthers(shape: Schema, draft: Draft): undefined {
   for (const keyword of OTHERS) if (shape[keyword] !== undefined) move(draft, keyword, shape[keyword]);
 }
 
-function fields(codecs: ReadonlyMap<string, Codec>, forOthers: FindCodec): Codec {
-  const codecFor: FindCodec = (key) => codecs.get(key) ?? forOthers(key);
-  const convert = (
-    object: JsonObject,
-    keys: Iterable<string>,
-    map: (codec: Codec, key: string) => unknown,
-  ): JsonObject => {
+/** Each property through its own codec. It is a class, since a strict dialect makes one for nearly every object. */
+class Fields implements Codec {
+  constructor(
+    private readonly shape: Schema,
+    private readonly codecs: ReadonlyMap<string, Codec> | undefined,
+    private readonly forOthers: FindCodec | undefined,
+  ) {}
+
+  decode(wire: unknown, path: string, diagnostics: Diagnostics): unknown {
+    if (!isObject(wire)) return wire;
+    return this.#convert(wire, Object.keys(wire), (codec, key) =>
+      codec.decode(wire[key], childPointer(path, key), diagnostics),
+    );
+  }
+
+  encode(value: unknown): unknown {
+    if (!isObject(value)) return value;
+    // A property that is not set may still have to be written.
+    const keys = new Set([...Object.keys(value), ...(this.codecs?.keys() ?? [])]);
+    return this.#convert(value, keys, (codec, key) => codec.encode(getOwn(value, key)));
+  }
+
+  locate([key, ...rest]: [string, ...string[]], wire: unknown): WireLocation {
+    return below(key, locate(this.#codecFor(key), rest, isObject(wire) ? getOwn(wire, key) : undefined));
+  }
+
+  follow() {
+    return (key: string) => ({ key, codec: this.#codecFor(key) });
+  }
+
+  #codecFor(key: string): Codec | undefined {
+    return this.codecs?.get(key) ?? (declares(this.shape, key) ? undefined : this.forOthers?.(key));
+  }
+
+  #convert(object: JsonObject, keys: Iterable<string>, map: (codec: Codec, key: string) => unknown): JsonObject {
     const converted: JsonObject = {};
     for (const key of keys) {
-      const codec = codecFor(key);
+      const codec = this.#codecFor(key);
       const value = codec ? map(codec, key) : object[key];
       if (value !== undefined) setOwn(converted, key, value);
     }
     return converted;
-  };
-  return {
-    decode: (wire, path, diagnostics) =>
-      isObject(wire)
-        ? convert(wire, Object.keys(wire), (codec, key) =>
-            codec.decode(wire[key], childPointer(path, key), diagnostics),
-          )
-        : wire,
-    // A property that is not set may still have to be written.
-    encode: (value) =>
-      isObject(value)
-        ? convert(value, new Set([...Object.keys(value), ...codecs.keys()]), (codec, key) =>
-            codec.encode(getOwn(value, key)),
-          )
-        : value,
-    locate: ([key, ...rest], wire) =>
-      below(key, locate(codecFor(key), rest, isObject(wire) ? getOwn(wire, key) : undefined)),
-    follow: () => (key) => ({ key, codec: codecFor(key) }),
-  };
+  }
 }

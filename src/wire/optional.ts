@@ -21,12 +21,20 @@ export function lowerOptional(lowered: Lowered, owners: readonly Schema[], key: 
   walk.rewrites++;
   const schema = admitsNull(lowered.schema) ? lowered.schema : addNull(lowered.schema);
   // A tool with a clearing null is not widened, so a null that is new here is absent, and the policy will drop it.
-  if (walk.optional === "nullable") return { schema, codec: lowered.codec };
+  if (walk.optional === "nullable") return schema === lowered.schema ? lowered : { schema, codec: lowered.codec };
 
   const meaning = policy.mayKeepNull || owners.length > 1 ? nullMeaningAcross(owners, key, policy) : "absent";
-  const inner = lowered.codec ?? UNCHANGED;
-  if (meaning !== "clear" && meaning !== "required")
-    return { schema, codec: lowered.codec ? nullIsUnset(inner) : ONLY_NULL_IS_UNSET };
+  if (meaning === "clear" || meaning === "required") return withMarker(schema, lowered.codec, owners, key, walk);
+  return { schema, codec: lowered.codec ? nullIsUnset(lowered.codec) : ONLY_NULL_IS_UNSET };
+}
+
+function withMarker(
+  schema: Schema,
+  inner: Codec | undefined,
+  owners: readonly Schema[],
+  key: string,
+  { policy }: Walk,
+): Lowered {
   const shapes = owners.flatMap((owner) => shapesOf(propertySchema(owner, key)));
   const marker = freeName("set_null", (name) => shapes.some((shape) => declares(shape, name)));
   const markerSchema: Schema = {
@@ -40,7 +48,10 @@ export function lowerOptional(lowered: Lowered, owners: readonly Schema[], key: 
   const sentence = policy.isAnswer
     ? `To give null as its value, ${how}. A plain null leaves it out.`
     : `To set it to null (to clear it), ${how}. A plain null leaves it as it is.`;
-  return { schema: addSentence(withBranch(schema, markerSchema), sentence), codec: nullIsUnset(inner, marker) };
+  return {
+    schema: addSentence(withBranch(schema, markerSchema), sentence),
+    codec: nullIsUnset(inner ?? UNCHANGED, marker),
+  };
 }
 
 function nullIsUnset(inner: Codec, marker?: string): Codec {

@@ -2,7 +2,6 @@
 //   { type: ["string", "number"] }  →  { anyOf: [{ type: "string" }, { type: "number" }] }
 
 import { isContainer, isEmpty, isObject } from "../base/json.js";
-import { declares } from "../schema/children.js";
 import { isAnnotation, pickKeywords } from "../schema/keywords.js";
 import {
   allowsType,
@@ -21,7 +20,7 @@ import { type Draft, finish, move } from "./describe.js";
 import { lowerEnum, withMemberTypes } from "./enum.js";
 import { carry } from "./json-text.js";
 import { copyKeywords, placeRules } from "./keywords.js";
-import { keysOf, lowerObject } from "./object.js";
+import { isOffered, lowerObject } from "./object.js";
 import { allowsOthers } from "./rest.js";
 import { lacksEnumType, lacksType, takesKeyword } from "./violations.js";
 import type { Place, Walk } from "./walk.js";
@@ -92,7 +91,7 @@ function whyInexpressible(shape: Schema, place: Place, walk: Walk): string | und
   const lacksTuples = dialect.needsTypes && !takesKeyword(dialect, "prefixItems");
   if (shape.type === "array") return shape.prefixItems && lacksTuples ? "a tuple" : undefined;
   if (!dialect.closesObjects && !dialect.objectsNeedProperties) return undefined;
-  if (keysOf(shape, walk).some((key) => declares(shape, key))) return undefined;
+  for (const key in shape.properties) if (isOffered(shape, key, dialect)) return undefined;
   const takesNothing = shape.additionalProperties === false && !allowsOthers(shape);
   return takesNothing && !dialect.objectsNeedProperties ? undefined : "a free-form object";
 }
@@ -107,9 +106,9 @@ export function countNode(shape: Schema, walk: Walk): void {
 
 /** Whether `type` is one name, and every listed member has it. */
 export function hasOneType(shape: Schema): boolean {
-  return (
-    typeof shape.type === "string" && membersOf(shape)?.every((member) => allowsType(shape, typeOf(member))) !== false
-  );
+  if (typeof shape.type !== "string") return false;
+  for (const member of membersOf(shape) ?? []) if (!allowsType(shape, typeOf(member))) return false;
+  return true;
 }
 
 /** One shape for each type. The first keeps the annotations. A shape that names none stays as it is. */

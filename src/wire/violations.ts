@@ -33,7 +33,10 @@ export function refusesKeyword(dialect: Dialect, shape: Schema, keyword: string)
 
 /** Those of a schema's keywords that it may not have as the root. */
 export function refusedOnRoot({ refusedAtRoot, rootKeywords }: Dialect, schema: object): string[] {
-  return Object.keys(schema).filter((name) => refusedAtRoot?.includes(name) || rootKeywords?.includes(name) === false);
+  const refused: string[] = [];
+  for (const name in schema)
+    if (refusedAtRoot?.includes(name) || rootKeywords?.includes(name) === false) refused.push(name);
+  return refused;
 }
 
 function refusesFormat({ formats }: Dialect, node: Schema): boolean {
@@ -64,13 +67,16 @@ function holdsBigInteger(value: unknown): boolean {
 
 /** Whether a property key must be renamed. */
 export function refusesKey({ keys, rootKeys }: Dialect, key: string, isRoot: boolean): boolean {
-  const isBroken = (rule: RegExp): boolean => !rule.test(key);
-  return keys?.some(isBroken) === true || (isRoot && rootKeys?.some(isBroken) === true);
+  if (keys) for (const rule of keys) if (!rule.test(key)) return true;
+  if (isRoot && rootKeys) for (const rule of rootKeys) if (!rule.test(key)) return true;
+  return false;
 }
 
 /** Whether an `enum` may not list a member as it is. */
 export function refusesMember({ refusedMembers, stringEnums }: Dialect, member: unknown): boolean {
-  return (typeof member === "string" ? refusedMembers?.some((refused) => refused.test(member)) : stringEnums) === true;
+  if (typeof member !== "string") return stringEnums === true;
+  if (refusedMembers) for (const refused of refusedMembers) if (refused.test(member)) return true;
+  return false;
 }
 
 /** Whether a node lacks the `type` that the dialect wants of every value. */
@@ -100,8 +106,11 @@ export function refusesEmptyRequired({ lacksEmptyRequired }: Dialect, { required
 
 /** The keys that a node requires, and must declare too. */
 export function undeclaredKeys(dialect: Dialect, { required, properties }: Schema): string[] {
-  if (!(dialect.declaresRequired || dialect.closesObjects) || !Array.isArray(required)) return [];
-  return required.filter((key) => typeof key === "string" && !Object.hasOwn(properties ?? {}, key));
+  const keys: string[] = [];
+  if ((dialect.declaresRequired || dialect.closesObjects) && Array.isArray(required))
+    for (const key of required)
+      if (typeof key === "string" && !(properties && Object.hasOwn(properties, key))) keys.push(key);
+  return keys;
 }
 
 /** Leaves room in 64 characters for the number that settles a collision. */
