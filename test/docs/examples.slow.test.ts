@@ -212,3 +212,35 @@ describe("the demo", () => {
     expectInOrder(withToolwire, 'server got: id: "APP-1", assignee: null\n', "(unassigned)");
   });
 });
+
+it("approval-service resumes each user's turn once, in another process, through that user's own client", async () => {
+  expectInOrder(
+    await run("approval-service/main"),
+    'user-1 asks: 202 {"calls":[{"name":"delete_note","arguments":{"name":"draft"}}]}',
+    "The first process has ended.",
+    "user-2 approves another user's call: 404",
+    "user-1 approves: 200",
+    "user-1 approves again: 404",
+    "user-2 declines: 200",
+    "user-1 has: plan\n",
+    "user-2 has: draft, plan\n",
+  );
+});
+
+it("tracing gives a span to a call that ran, one that threw and one that was refused", async () => {
+  const spans = (await run("tracing")).trim().split("\n");
+  const read = spans
+    .map((line) => /^execute_tool get_time (\w+) (.*)/.exec(line))
+    .map(([, status, json]) => [status, JSON.parse(json)]);
+  const common = {
+    "gen_ai.operation.name": "execute_tool",
+    "gen_ai.tool.name": "get_time",
+    "gen_ai.tool.call.id": expect.any(String),
+    "gen_ai.tool.type": "function",
+  };
+  expect(read).toEqual([
+    ["UNSET", common],
+    ["ERROR", { ...common, "error.type": "RangeError" }],
+    ["ERROR", { ...common, "error.type": "invalid-arguments" }],
+  ]);
+});
