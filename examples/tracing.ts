@@ -21,7 +21,7 @@ function attributesOf(call: Call): Attributes {
   };
 }
 
-/** The span is active while the tool runs, so the tool's own spans fall under it. */
+/** With a context manager, such as that of OpenTelemetry's Node SDK, the tool's own spans fall under this one. */
 const around: Around = (call, next) =>
   tracer.startActiveSpan(`execute_tool ${call.name}`, { attributes: attributesOf(call) }, async (span) => {
     const fail = (type: string) => span.setAttribute("error.type", type).setStatus({ code: SpanStatusCode.ERROR });

@@ -35,16 +35,16 @@ type TurnOf<Types extends Api, Given> = (Types & { given: Given })["turn"] | Typ
 export type ReplyOf<Types extends Api, Search> =
   | Types["reply"]
   | IfNative<Search, Types["nativeReply"]>
-  | (Search extends SearchOptions ? Member<Types, "addition"> : never);
+  | (Search extends { native: boolean } | { pair: true } | undefined ? never : Member<Types, "addition">);
 type Member<Types, Name extends string> = Types extends Record<Name, infer Type> ? Type : never;
 /** A toolset whose `tools` may hold the provider's sandbox. */
 export type WithPrograms<Types, Programs> = [Programs] extends [undefined] ? Types : Types & { hasPrograms: true };
 type ProgramsOf<Types> = Types extends { hasPrograms: true } ? true : undefined;
 /** A call to `read_result` has no server. */
 export type NoServer<Reads> = Reads extends undefined | false ? never : undefined;
-/** What `resume` gives. The model's turn has the type that `pending` was given when it was parsed, or else fits any history. */
+/** What `resume` gives. Where `pending` has lost its type in storage, the model's turn fits any history. */
 type Resumed<Types extends Api, Server, Search, Item> = Step<
-  Item | ReplyOf<Types, Search>,
+  (unknown extends Item ? never : Item) | ReplyOf<Types, Search>,
   CallOf<Server, Search>,
   Server
 >;
@@ -95,7 +95,7 @@ export interface Toolset<
     events: AsyncIterable<Event> | Iterable<Event> | undefined,
   ): ResponseStream<JoinedOf<Types, Event>, Server>;
   /** Goes on with a turn that waited, in any process, with one decision for each of `pending.calls`. */
-  resume<Item = never>(
+  resume<Item>(
     pending: Pending<unknown, Item>,
     decisions: readonly Decision[],
     execute: Execute<Remote>,
@@ -147,7 +147,7 @@ export interface WithoutExecute<Types extends Api, Server, Search> {
     execute?: Execute<Server>,
     options?: DispatchOptions<Server>,
   ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>, Server>>;
-  resume<Item = never>(
+  resume<Item>(
     pending: Pending<unknown, Item>,
     decisions: readonly Decision[],
     execute?: Execute<Server>,
@@ -184,7 +184,7 @@ export interface ConnectedToolset<Types extends Api = Api, Server = string, Sear
     options?: DispatchOptions<Server> & ProgressOptions<Server>,
   ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>, Server>>;
   /** Goes on with a turn that waited, in any process, with one decision for each of `pending.calls`. */
-  resume<Item = never>(
+  resume<Item>(
     pending: Pending<unknown, Item>,
     decisions: readonly Decision[],
     options?: DispatchOptions<Server> & ProgressOptions<Server>,

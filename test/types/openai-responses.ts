@@ -26,7 +26,7 @@ for (const profile of [openaiResponses(), openaiResponses({ strict: true })]) {
   await openai.responses.create({ ...request, tool_choice: toolset.choice("required") });
 
   // Without native search, there is one kind of tool and one kind of reply.
-  const searching = createToolset(servers, profile, { search: { pinned: ["linear/list_issues"] } });
+  const searching = createToolset(servers, profile, { search: { pinned: ["linear/list_issues"], native: false } });
   searching.tools satisfies OpenAI.Responses.FunctionTool[];
   searching.reply([]) satisfies OpenAI.Responses.ResponseInputItem.FunctionCallOutput[];
 
