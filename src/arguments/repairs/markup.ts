@@ -21,10 +21,10 @@ const TAG_IN_KEY = new RegExp(
  */
 const NAMED = String.raw`(?:=|\s+name=)["']?([^"'<>]{1,200})["']?`;
 const PARAMETER_TAG = new RegExp(
-  String.raw`<${TAG_PREFIX}parameter${NAMED}(?:\s+string=["']?(?:true|false)["']?)?\s*>|<arg_key>([^<]{1,200})</arg_key>`,
+  String.raw`<${TAG_PREFIX}parameter${NAMED}(?:\s{1,4}string=["']?(?:true|false)["']?)?\s{0,4}>|<arg_key>([^<]{1,200})</arg_key>`,
   "g",
 );
-const FUNCTION_TAG = new RegExp(String.raw`<${TAG_PREFIX}(?:function|invoke)${NAMED}\s*>`, "g");
+const FUNCTION_TAG = new RegExp(String.raw`<${TAG_PREFIX}(?:function|invoke)${NAMED}\s{0,4}>`, "g");
 
 /** A closing tag, then that of the call, and at most that of a list of calls. */
 const CALL_ENDING = new RegExp(

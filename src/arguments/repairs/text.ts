@@ -13,8 +13,8 @@ export function mendArgumentText(text: string): JsonObject | undefined {
 
 function parseLeniently(text: string): unknown {
   if (!/^\s*["{]/.test(text) || isFarTooDeep(text)) return undefined;
-  const escaped = escapeRawSpacing(text);
-  const end = endOfFirstValue(escaped);
+  const escaped = /[\n\r\t]/.test(text) ? escapeRawSpacing(text) : text;
+  const end = /\}\s*\{/.test(escaped) ? endOfFirstValue(escaped) : escaped.length;
   if (isBlank(escaped.slice(end))) return parseOrUndefined(escaped);
   // A gateway may stream the empty input that opens a call, or the whole input twice.
   const [first, second] = [escaped.slice(0, end), escaped.slice(end)].map(parseOrUndefined);
