@@ -4,10 +4,11 @@ import { knownKeys } from "../schema/children.js";
 import { mapSubschemas } from "../schema/keywords.js";
 import { rootKeysOf } from "../schema/properties.js";
 import { lettersOf } from "./repairs/keys.js";
+import { splitPath } from "./repairs/paths.js";
 import { WRAPPER_KEYS } from "./repairs/wrapper.js";
 
 /**
- * The keys that need no second look wherever they stand: each is declared somewhere, and is no synonym, wrapper or
+ * The keys that need no second look wherever they stand: each is declared somewhere, and is no synonym, wrapper, path or
  * respelling of another. Valid arguments that hold only these keys and ordinary values skip the normalizer, which
  * would find nothing. No key is ordinary where an override has a say in more than that.
  */
@@ -23,7 +24,10 @@ export const ordinaryKeysOf = cached(({ document, override }: Policy): ReadonlyS
   }
   const uses = new Map<string, number>();
   for (const key of declared) uses.set(lettersOf(key), (uses.get(lettersOf(key)) ?? 0) + 1);
-  return new Set(
-    [...declared].filter((key) => !suspect.has(key) && !key.includes("<") && uses.get(lettersOf(key)) === 1),
-  );
+  const isOrdinary = (key: string): boolean =>
+    !suspect.has(key) &&
+    !key.includes("<") &&
+    uses.get(lettersOf(key)) === 1 &&
+    !splitPath(key).some(({ head }) => uses.has(lettersOf(head)));
+  return new Set([...declared].filter(isOrdinary));
 });

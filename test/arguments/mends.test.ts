@@ -103,6 +103,11 @@ describe("a key that is a path into a missing property", () => {
     expect(normalizeArguments(tool, sent).error.message).toContain("Send the whole value under");
   });
 
+  it("is joined though another object declares that very key", () => {
+    const both = toolOf("write", { bins: list(text), legacy: object({ "bins[0]": text }) });
+    expect(normalized(both, { "bins[0]": "B1" })).toEqual({ bins: ["B1"] });
+  });
+
   it("sets no prototype", () => {
     expect(Object.keys(normalized(tool, { "labels[__proto__]": { a: 1 } }).labels)).toEqual(["__proto__"]);
   });
