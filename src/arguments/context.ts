@@ -4,7 +4,7 @@ import type { Policy } from "../policy/policy.js";
 import type { Schema } from "../schema/schema.js";
 import type { Validator } from "../schema/validator.js";
 
-/** What every step knows of the call in hand. */
+/** What every step of decoding knows about the call. */
 export interface CallContext {
   policy: Policy;
   validator: Validator;
@@ -37,10 +37,9 @@ export interface Mend {
   of: "key" | "structure" | "scalar";
 }
 
-/** All that normalizing finds. */
 export interface Report extends Diagnostics {
   strays: Stray[];
-  /** On a write tool: the paths of the values that would empty a field, and that nothing vouches for. */
+  /** On a write tool: the paths of the values that would empty a field, where no override or marker shows that to be meant. */
   erasures: string[];
   /** The paths of the objects that have all their optional properties, and erasures in many. */
   filled: string[];

@@ -26,7 +26,6 @@ import { shapesFor, Union } from "./union.js";
 
 const ONLY_PLACEHOLDERS = "holds only blanks or nulls. Give it real values";
 
-/** Where a value stands in the arguments. */
 interface Site {
   path: string;
   depth: number;
@@ -48,7 +47,7 @@ export class Normalizer {
   readonly #context: CallContext;
   readonly #policy: Policy;
   readonly #undeclared: UndeclaredKeys;
-  /** Without these memories, each level of nested unions would read all below it once for every branch. */
+  /** Without these caches, each level of nested unions would read all below it once for every branch. */
   readonly #readings = new Map<readonly Schema[], Map<unknown, Reading>>();
   readonly #parsed = new Map<unknown, unknown>();
 

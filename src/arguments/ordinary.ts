@@ -10,7 +10,7 @@ import { WRAPPER_KEYS } from "./repairs/wrapper.js";
 /**
  * The keys that need no second look wherever they stand: each is declared somewhere, and is no synonym, wrapper, path or
  * respelling of another. Valid arguments that hold only these keys and ordinary values skip the normalizer, which
- * would find nothing. No key is ordinary where an override has a say in more than that.
+ * would find nothing. No key is ordinary where an override has rules for properties or keys.
  */
 export const ordinaryKeysOf = cached(({ document, override }: Policy): ReadonlySet<string> => {
   if (override.properties || override.rejectUnknownKeys) return new Set();

@@ -40,7 +40,6 @@ export function isFilledIn(shape: Schema, versions: JsonObject[], path: string, 
   );
 }
 
-/** The refusal of a padded write that is otherwise valid. */
 export function refusePadding({ erasures, filled }: Report, locate: Locate): CallError {
   const problems = erasures.map((path) => ({ path, describe: () => "would be erased" }));
   const otherwise = filled.length > 0 ? " If you do mean to erase them all, split the call in two." : "";

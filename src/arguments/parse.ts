@@ -28,7 +28,7 @@ export interface ParseOptions {
 /** A survey counts a number as one byte, and with its comma it may take this many. An escaped character takes six. */
 const MAX_UNDERCOUNT = 25;
 
-/** Turns what a model sent, an object or JSON text, into arguments that are within the limits and ours to keep. */
+/** Turns what a model sent, an object or JSON text, into arguments that are within the limits and share nothing with it. */
 export function parseArguments(sent: unknown, limits: Limits, options: ParseOptions = {}): ParsedArguments {
   if (typeof sent !== "string") {
     const parsed = inspect(sent ?? {}, limits, { ordinaryKeys: options.ordinaryKeys, measuresSize: true });

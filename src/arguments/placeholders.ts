@@ -14,7 +14,7 @@ import type { CallContext, Report } from "./context.js";
 import { expectation } from "./expectation.js";
 import { howToOmit } from "./refusal.js";
 
-/** An optional, declared property of the object in hand. */
+/** An optional, declared property of the object that is being read. */
 export interface Optional {
   /** What its value must satisfy in this branch. */
   schema: Schema;
@@ -75,7 +75,7 @@ function judgeNull(placeholder: Placeholder, context: CallContext, rule?: Placeh
   return mayWiden && (SELECTORS.test(path) || namesDeletion(policy.name)) ? notAStructure(placeholder) : "absent";
 }
 
-/** Where null has a marker, only the marker clears, and it vouches for the erasure. */
+/** Where null has a marker, only the marker clears, and it shows that the erasure is meant. */
 function judgeClearingNull({ path, written }: Placeholder, context: CallContext): Verdict {
   const { keys, spell } = context.locate(path);
   if (written !== null || !isObject(spell(null))) return "erasure";

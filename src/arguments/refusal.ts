@@ -3,7 +3,6 @@ import { isContainer, toPointer } from "../base/json.js";
 import { clip, quote } from "../base/text.js";
 import type { Issue } from "../policy/issues.js";
 
-/** Why a call is refused. */
 export type ErrorCode = "unknown-tool" | "invalid-json" | "incomplete" | "invalid-arguments" | "too-large";
 
 /** Why a call is refused. `message` is written for the model, and `issues` use the wire's names too. */
@@ -67,7 +66,6 @@ export function withoutConsequences(causes: readonly Problem[], others: readonly
   return [...kept, ...others.filter(isNew)];
 }
 
-/** What came, in a few words. */
 export function describeValue(value: unknown): string {
   if (typeof value === "string") return quote(value, 60);
   // Shown rounded, it might be sent again that way, as a string.

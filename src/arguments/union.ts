@@ -8,7 +8,7 @@ import type { Optional } from "./placeholders.js";
 
 type Container = JsonObject | unknown[];
 
-/** Each child is shown to every rival in every reading, so their number is bounded. No real union has as many alike. */
+/** Each child is compared with every rival, once for each branch, so this bounds the work. No real union has more. */
 const MAX_RIVALS = 16;
 
 /** What the branches together say about one key. `nullMeans` is worked out when a null first asks for it. */
@@ -23,7 +23,7 @@ interface Claim {
  */
 export class Union {
   readonly #branches: readonly Schema[];
-  /** The branches that no tag rules out. Only they have a say in what lies deeper. */
+  /** The branches that no tag rules out. Only their schemas count for the values inside. */
   readonly rivals: readonly Schema[];
   /** Every branch is read in turn and asks about the same keys, so the branches are searched once for each. */
   readonly #claims?: Map<string, Claim>;

@@ -12,10 +12,10 @@ import { findMarkup } from "./repairs/markup.js";
 /** The arguments that the server gets, or why it gets none. */
 export type ArgumentsResult = { ok: true; arguments: JsonObject; changes: Change[] } | { ok: false; error: CallError };
 
-/** What is still wrong with arguments that are valid. */
+/** Finds what is wrong with arguments that the schema accepts. */
 export type LastCheck = (args: JsonObject) => Problem[];
 
-/** The last steps of every call's road, for arguments that the `Normalizer` has been through: validation and `check`. */
+/** The last step of decoding: validates normalized arguments, and then asks the user's `check`. */
 export function validate(
   args: JsonObject,
   report: Report,

@@ -46,7 +46,6 @@ export interface Note {
 /** A note from a layer that does not know which tool it works on. */
 export type SchemaNote = Omit<Note, "server" | "tool">;
 
-/** Takes a note from a layer that goes on with its work. */
 export type OnNote = (found: SchemaNote) => void;
 
 /** Ends the work on one schema from deep inside a walk. It is caught as a note, and never reaches the caller. */
@@ -91,7 +90,6 @@ export function reportOnce(report: (note: Note) => void): (note: Note) => void {
   };
 }
 
-/** Says which tool a note is about. */
 export function toNote(server: string | undefined, tool: string, found: SchemaNote): Note {
   return server === undefined ? { tool, ...found } : { server, tool, ...found };
 }

@@ -38,7 +38,6 @@ export function listsBlank(property: Schema, blank: string): boolean {
   return shapesOf(property).some((shape) => membersOf(shape)?.includes(blank));
 }
 
-/** Whether an object or an array belongs there. */
 export function wantsStructure(property: Schema): boolean {
   return shapesOf(property).some((shape) => namesType(shape, "object") || namesType(shape, "array"));
 }

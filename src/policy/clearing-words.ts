@@ -10,12 +10,12 @@ const MEANS = /\b(?:pass|set|send|use|using|provid|suppl|giv|specif|by|via|if|wh
 /** After the verb, these take the promise back: "null to clear is not supported". */
 const WITHDRAWN =
   /^(?:(?!\b(?:and|but|or)\b)[^,(:])*?(?:(?:\bnot|never|no longer) (?:\w+ )?(?:support|allow|permit|possible|accept|work)|n['’]t (?:support|allow|work)|unsupported|no effect)/i;
-/** Null as a word about something else is no value. */
+/** Where "null" only describes something else, it is not the value to send. */
 const NULL_AS_VALUE = /\bnull\b(?![- ](?:byte|char|terminat))/gi;
 /** Further apart than this, the two words are not about each other. */
 const MAX_DISTANCE = 80;
 
-/** Whether one sentence says so, without negating it. */
+/** Whether one sentence says that null clears the field, and does not negate that. */
 export function saysNullClears(description: string): boolean {
   if (!/null/i.test(description)) return false;
   // A quoted "null" is the string, which is how some tools spell "none".

@@ -15,7 +15,7 @@ export interface Complaint {
   message: string;
 }
 
-/** Runs a user's validator. `name` is what the docs call it. */
+/** Runs a user's validator. `name` stands in the error if it returns no list. */
 export function issuesFrom(validate: () => readonly Complaint[], name: string): Issue[] {
   let complaints: readonly Complaint[];
   try {

@@ -17,7 +17,7 @@ export type NullMeaning = "absent" | "refused" | "default" | "clear" | "required
 
 const STRENGTH: Record<NullMeaning, number> = { absent: 0, refused: 1, default: 2, required: 3, clear: 4 };
 
-/** For an optional, declared property. */
+/** What null means on an optional, declared property. */
 export function nullMeaning(property: Schema, tool: ToolRules): NullMeaning {
   const rule = ruleOn(property, "null", tool);
   if (rule) return rule === "value" ? "clear" : rule;
@@ -28,7 +28,7 @@ export function nullMeaning(property: Schema, tool: ToolRules): NullMeaning {
   return defaultsToNull && !describesClearing(property) && !describesClearingByNone(property) ? "default" : "clear";
 }
 
-/** For a key of several shapes that are offered as one object: the meaning that must stay sayable. */
+/** For a key of several shapes that are offered as one object: the strongest of its meanings, which the model must be able to say. */
 export function nullMeaningAcross(shapes: readonly Schema[], key: string, tool: ToolRules): NullMeaning {
   let strongest: NullMeaning = "absent";
   for (const shape of shapes) {
@@ -53,7 +53,6 @@ function isScalar(property: Schema): boolean {
   return shapes.length > 0 && shapes.every(isScalarShape);
 }
 
-/** Whether a description says that null clears the field. */
 export function describesClearing(property: Schema): boolean {
   return findWithin(property, ({ description }) => (description && saysNullClears(description)) || undefined) ?? false;
 }

@@ -51,7 +51,6 @@ export interface Override {
 /** By `"server/name"` or `"name"`, with `*` for any run of characters. The more specific wins, field by field. */
 export type Overrides = Readonly<Record<string, Override>>;
 
-/** The pointer that stands for every optional property. */
 export const EVERY_PROPERTY = "/**";
 
 const SWITCHES = ["strict", "rejectBlankRequired", "rejectUnknownKeys", "repair", "unconfined"] as const;

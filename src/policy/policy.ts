@@ -61,7 +61,7 @@ export class Policy implements ToolRules {
     return this.#kind;
   }
 
-  /** If not, null is absent on every optional property, and invalid on every required one. */
+  /** Where this is false, null is absent on every optional property, and invalid on every required one. */
   get mayKeepNull(): boolean {
     return this.document.mentionsNull || this.override.properties !== undefined;
   }
@@ -91,7 +91,7 @@ export class Policy implements ToolRules {
     return someOptionalProperty(this.document.root, (property) => nullMeaning(property, this) === "clear");
   }
 
-  /** Where a call may pass though the server's schema refuses it. */
+  /** Notes on the places where a call may pass though the server's schema refuses it. */
   get notes(): readonly SchemaNote[] {
     this.#notes ??= [
       ...(this.hasClearingNull ? findExcusedNulls(this.document.root, this) : []),

@@ -3,7 +3,6 @@
 import { type Note, schemaNote, toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
 
-/** What a key is matched against. */
 export interface ToolName {
   server?: string | undefined;
   name: string;

@@ -22,19 +22,19 @@ export type DecodableTool = ParsedTool & { conversion?: Conversion | undefined }
 /** `notice` is a line for the end of the reply, about what the model may have meant and did not get. */
 export type DecodedArguments = ArgumentsResult & { notice?: string };
 
-/** The one road of a call's arguments: parse, undo the wire, normalize, validate. `check` replaces the tool's own. */
+/** Decodes every call's arguments: parse, undo the wire, normalize, validate. `check` replaces the tool's own. */
 export function decodeArguments(tool: DecodableTool, sent: unknown, check?: LastCheck): DecodedArguments {
   const shortcut = shortcutOf(tool);
   const parsed = parseArguments(sent, shortcut.limits, shortcut);
   if (!parsed.ok) return parsed;
   const changes: Change[] = parsed.isMended ? [{ path: "", code: "text-mended", from: sent }] : [];
-  // Most calls need nothing more, and the rest of the road would take several times as long.
+  // Most calls need nothing more, and the further steps would take several times as long.
   if (parsed.isOrdinary && !check && shortcut.isFinal?.(parsed.value))
     return { ok: true, arguments: parsed.value, changes };
   return decodeObject(tool, { written: parsed.value, changes, strays: [] }, { sent, check, isPast: false });
 }
 
-/** For a call in a history. It has had its turn, so the user's `check` is not asked, and no padding or markup refuses it. */
+/** For a call in a history. It has already run or been refused, so the user's `check` is not asked, and no padding or markup refuses it. */
 export function decodePastArguments(tool: DecodableTool, sent: unknown): ArgumentsResult {
   const parsed = parseArguments(sent, tool.policy.limits, { mends: mendsSlips(tool.policy) });
   if (!parsed.ok) return parsed;

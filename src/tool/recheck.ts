@@ -27,13 +27,13 @@ export function withFixedValues({ shown, fixed }: AllowedTool, args: JsonObject)
   return { ...withoutHiddenKeys(args, shown.policy.document.root, shown.hiddenSpellings), ...copyJson(fixed) };
 }
 
-/** Why the server must not get these very arguments. Nothing is dropped or mended. */
+/** What the schema or `check` finds wrong with these arguments. Nothing is dropped or mended. */
 export function problemsWith({ original: { policy }, fixed }: AllowedTool, args: JsonObject): Problem[] {
   const invalid = explain(policy.document.root, args, policy.createValidator());
   return withoutSecrets(invalid.length > 0 ? invalid : runCheck(policy.override.check, args), fixed);
 }
 
-/** The refusal of a call that the application may have edited. A key that it added is its own business. */
+/** The refusal of a call that the application may have edited. Keys that it added are not checked. */
 export function findFaultInEdited(tool: AllowedTool, args: JsonObject): CallError | undefined {
   const declared = rootKeysOf(tool.original.policy.document.root);
   const own = Object.fromEntries(

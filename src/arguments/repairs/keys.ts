@@ -23,7 +23,7 @@ export const synonymsOf = cached((shape: Schema): ReadonlyMap<string, string> =>
   return new Map(entries.filter(([synonym]) => !isRequired(shape, synonym)).reverse());
 });
 
-/** Whether an object says that it takes this undeclared key. Silence does not count. */
+/** Whether an object says that it takes this undeclared key. A missing `additionalProperties` does not say so. */
 export function invitesKey(shape: Schema, key: string): boolean {
   return Boolean(shape.additionalProperties) || patternsMatching(shape, key).length > 0;
 }

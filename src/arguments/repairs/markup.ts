@@ -34,7 +34,6 @@ const CALL_ENDING = new RegExp(
 const DSML_ENDING = new RegExp(String.raw`</${DSML_PREFIX}(\w+)>$`);
 const MAX_ENDING_LENGTH = 400;
 
-/** A key without the tags in it. */
 export function withoutTags(key: string): string {
   const stripped = key.includes("<") ? key.replace(TAG_IN_KEY, "") : key;
   return stripped === key ? key : stripped.replace(/>$/, "");

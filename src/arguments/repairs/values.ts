@@ -14,7 +14,6 @@ import { decimalIntegers } from "../numbers.js";
 import { fitsDepth } from "../parse.js";
 import { shapesFor } from "../union.js";
 
-/** Where a value stands, as far as a repair asks. */
 export interface RepairSite {
   schema: Schema;
   isElement: boolean;
@@ -22,7 +21,7 @@ export interface RepairSite {
   room: number;
 }
 
-/** Gives what was meant, or `undefined` if the value is not its business. */
+/** Gives what was meant, or `undefined` if this repair does not apply. */
 type Repair = (value: unknown, site: RepairSite, context: CallContext) => unknown;
 
 /** In order. Those that mend a slip are off under `repair: false`. */
