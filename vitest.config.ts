@@ -9,7 +9,11 @@ const alias = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]
 }));
 
 /** Folders whose tests need other programs installed. Each is a suite of its own, run by `npm run test:<folder>`. */
-const NEED_PROGRAMS = { runtimes: {}, servers: { globalSetup: "test/servers/support/setup.ts" } };
+const NEED_PROGRAMS = {
+  runtimes: {},
+  conformance: { globalSetup: "test/support/bundle-cli.ts" },
+  servers: { globalSetup: "test/servers/support/setup.ts" },
+};
 
 const SLOW = "test/**/*.slow.test.ts";
 /** These divide their inputs between the quick suite and the slow one: see test/support/sweep.ts. */

@@ -1,7 +1,8 @@
 // JSON as text, where a parsed value would lose the digits of a long number. The scanner takes any depth.
 
 import { createScanner } from "jsonc-parser";
-import { getOwn, isContainer, isObject } from "../../src/base/json.js";
+import { getOwn, isContainer, isObject, type JsonObject } from "../../src/base/json.js";
+import { firstRoundedNumber } from "../../src/base/json-text.js";
 
 /** Where a value stands in a text. */
 export interface Span {
@@ -53,13 +54,29 @@ export function compact(json: string): string {
   return tokens.join("");
 }
 
+/** Enumerable, so that a copy made by spreading has it too. */
+const SOURCE = Symbol("source");
+type Marked = { [SOURCE]?: { parsed: unknown; json: string } };
+
+/**
+ * Marks a parsed value and its children with their texts, so that `respell` finds them wherever they are moved to.
+ * Further down, only what holds a long number is marked, as far as the schema of a tool in a list.
+ */
+export function keepSpelling(parsed: unknown, json: string, depth = 0): void {
+  if (!isContainer(parsed)) return;
+  (parsed as Marked)[SOURCE] = { parsed, json };
+  if (depth > 3 || (depth > 0 && firstRoundedNumber(json) === undefined)) return;
+  for (const [key, part] of partsOf(json)) keepSpelling(getOwn(parsed as JsonObject, key), part, depth + 1);
+}
+
 /** The JSON text of `value`. What it still shares with `parsed` is copied from `json`, so no number there is rounded. */
-export function respell(value: unknown, parsed: unknown, json: string | undefined): string {
+export function respell(value: unknown, original?: unknown, text?: string): string {
+  const { parsed, json } = (isContainer(value) && (value as Marked)[SOURCE]) || { parsed: original, json: text };
   if (json !== undefined && value === parsed) return json;
-  if (json === undefined || !isContainer(value) || !isContainer(parsed)) return JSON.stringify(value);
-  const parts = partsOf(json);
-  const earlier = parsed as Record<string, unknown>;
-  const spell = (child: unknown, key: string): string => respell(child, getOwn(earlier, key), parts.get(key));
+  if (!isContainer(value)) return JSON.stringify(value ?? null);
+  const parts = json !== undefined && isContainer(parsed) ? partsOf(json) : undefined;
+  const spell = (child: unknown, key: string): string =>
+    respell(child, parts && getOwn(parsed as JsonObject, key), parts?.get(key));
   if (!isObject(value)) return `[${value.map((child, index) => spell(child, String(index)))}]`;
   const entries = Object.entries(value).filter(([, child]) => child !== undefined);
   return `{${entries.map(([key, child]) => `${JSON.stringify(key)}:${spell(child, key)}`)}}`;

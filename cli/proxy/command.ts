@@ -1,6 +1,6 @@
 import { DEFAULT_LIMITS } from "../../src/base/limits.js";
 import { reportOnce } from "../../src/base/notes.js";
-import { clip } from "../../src/base/text.js";
+import { clip, messageOf, quote } from "../../src/base/text.js";
 import type { GuardedCall } from "../../src/mcp/guard/guard.js";
 import { type Provider, providerOf } from "../../src/profile/profile.js";
 import {
@@ -13,10 +13,13 @@ import {
 } from "../command/command.js";
 import { optionalProfileFor, PROVIDER_FLAGS, PROVIDER_FLAGS_HELP, type ProviderFlags } from "../command/providers.js";
 import { readOverrides } from "../input/files.js";
-import { relay } from "../relay/relay.js";
+import { startServer } from "../relay/link.js";
+import { REMOTE_FLAGS, REMOTE_HELP, remoteFrom } from "../remote/flags.js";
+import { launchOf, logTo } from "../stdio/stdio.js";
 import { describeCall } from "../tools/call-log.js";
+import { relay } from "./relay.js";
 
-const HELP = `Usage: toolwire proxy [--provider P [--offer-null | --strict]] -- COMMAND …
+const HELP = `Usage: toolwire proxy [--provider P [--offer-null | --strict]] (-- COMMAND … | --url URL)
 
 A stdio MCP server in front of another, which normalizes each tools/call and passes all else through.
 With --provider it also lists the schemas in that provider's dialect, and decodes the calls.
@@ -25,18 +28,27 @@ Each change and each refusal is a line on stderr.
 ${PROVIDER_FLAGS_HELP}
   --offer-null      let optional properties take null, where the provider's wire schemas do
 ${OVERRIDES_HELP}
+${REMOTE_HELP}
 
 Example:
   toolwire proxy -- npx -y @modelcontextprotocol/server-filesystem .`;
 
-const FLAGS = { ...HELP_FLAG, ...OVERRIDES_FLAG, ...PROVIDER_FLAGS, "offer-null": { type: "boolean" } } as const;
+const FLAGS = {
+  ...HELP_FLAG,
+  ...OVERRIDES_FLAG,
+  ...PROVIDER_FLAGS,
+  ...REMOTE_FLAGS,
+  "offer-null": { type: "boolean" },
+} as const;
 
 /** `toolwire proxy`. */
 export const proxy: Command = {
-  summary: "guard a stdio server, with no code",
+  summary: "guard one server, with no code",
   async run(argv, terminal) {
-    const { values, server: command = [] } = parseCommandLine(argv, FLAGS);
+    const { values, server: command } = parseCommandLine(argv, FLAGS);
     if (values.help) return showHelp(terminal, HELP);
+    const remote = remoteFrom(values);
+    if (remote && command) throw new Error("Give only one of --url and -- COMMAND.");
     const provider = providerFor(values, values["offer-null"]);
     const overrides = await readOverrides(values.overrides);
     const report = reportOnce(terminal.note);
@@ -44,7 +56,12 @@ export const proxy: Command = {
       for (const line of describeCall(call.name, call)) terminal.say(`toolwire: ${clip(line, 1_000)}`);
     };
     const settings = { overrides, limits: DEFAULT_LIMITS, provider, report, onRewrite: report, onCall };
-    return relay(command, settings, terminal);
+    const target = remote ?? launchOf(command ?? []);
+    const name = quote(remote ? new URL(remote.url).host : (command?.[0] ?? ""));
+    const server = await startServer(target, logTo(terminal)).catch((error: unknown) => {
+      throw new Error(`Cannot start the server ${name}: ${messageOf(error)}`);
+    });
+    return relay(server, name, settings, terminal);
   },
 };
 

@@ -1,8 +1,23 @@
+import type { Writable } from "node:stream";
 import { isDeepStrictEqual } from "node:util";
 import { isObject } from "../../src/base/json.js";
 import { parseOrUndefined } from "../../src/base/json-text.js";
 import type { Message } from "../../src/mcp/guard/message.js";
 import { partsOf, respell } from "../input/json-text.js";
+
+/** The code of an error that stands in for a server's answer. It is outside the range that JSON-RPC and MCP reserve. */
+export const NO_ANSWER = -31000;
+
+/** The code of such an error where a remote server needs a sign-in. */
+export const SIGN_IN_NEEDED = -31401;
+
+/** Whether an error is toolwire's own, and not the server's. */
+export function isOwnError({ code }: { code: number }): boolean {
+  return code === NO_ANSWER || code === SIGN_IN_NEEDED;
+}
+
+/** The longest line that is read from a host. A call that is merely too large gets a refusal. */
+export const MAX_REQUEST_BYTES = 256 * 2 ** 20;
 
 /** Writes one line. */
 export type Send = (line: Buffer | string) => void;
@@ -10,12 +25,19 @@ export type Send = (line: Buffer | string) => void;
 /** A message that was read. Exactly one of its methods must be called. */
 export interface PendingMessage {
   message: Message;
+  text: string;
   pass(message: Message): void;
   answer(reply: Message): void;
   drop(): void;
 }
 
 const decoder = new TextDecoder();
+const NEWLINE = Buffer.from("\n");
+
+/** Writes each line in one piece. */
+export function sendTo(output: Writable): Send {
+  return (line) => void output.write(typeof line === "string" ? `${line}\n` : Buffer.concat([line, NEWLINE]));
+}
 
 /**
  * The message on a line, or those of a batch, or none if it is not JSON-RPC. Once each is settled, the line goes
@@ -23,6 +45,8 @@ const decoder = new TextDecoder();
  */
 export function messagesOn(line: Buffer, onward: Send, back: Send): PendingMessage[] {
   const json = decoder.decode(line);
+  // The decoder drops a byte-order mark, which the receiver would not.
+  const unchanged = line[0] === 0xef ? json : line;
   const value = parseOrUndefined(json);
   const isBatch = Array.isArray(value);
   const members: unknown[] = isBatch ? value : [value];
@@ -37,15 +61,16 @@ export function messagesOn(line: Buffer, onward: Send, back: Send): PendingMessa
     passed[index] = text;
     if (--open > 0) return;
     const left = passed.filter((part) => part !== undefined);
-    if (left.length > 0) onward(passed.every((part, at) => part === texts[at]) ? line : join(left));
+    if (left.length > 0) onward(passed.every((part, at) => part === texts[at]) ? unchanged : join(left));
     if (answers.length > 0) back(join(answers));
   }
 
   return members.flatMap((message, index): PendingMessage | [] => {
     if (!isMessage(message)) return [];
-    const text = texts[index];
+    const text = texts[index] as string;
     return {
       message,
+      text,
       pass: (next) => settle(index, isDeepStrictEqual(next, message) ? text : respell(next, message, text)),
       answer(reply) {
         answers.push(respell(reply, message, text));

@@ -13,6 +13,7 @@ import { proxy } from "../proxy/command.js";
 import { replay } from "../replay/command.js";
 import { serve } from "../serve/command.js";
 import { setup } from "../setup/command.js";
+import { status } from "../status/command.js";
 
 const COMMANDS: Record<string, Command> = {
   convert,
@@ -24,6 +25,7 @@ const COMMANDS: Record<string, Command> = {
   setup,
   proxy,
   serve,
+  status,
   login,
   logout,
 };

@@ -8,22 +8,25 @@ import {
   showHelp,
 } from "../command/command.js";
 import { optionalProfileFor, PROVIDER_FLAGS, PROVIDER_FLAGS_HELP } from "../command/providers.js";
-import { readConfig } from "../config/config.js";
 import { readOverrides } from "../input/files.js";
-import { Gateway, type GatewayOptions } from "./gateway.js";
-import { serveHost } from "./host.js";
+import { Host } from "./host.js";
 import { GatewayLog } from "./log.js";
-import { Upstream } from "./upstream.js";
+import { Router } from "./router.js";
+import { patienceOf, upstreamsIn, WAIT_HELP } from "./start.js";
+import { Tools } from "./tools.js";
+import type { ToolOptions } from "./toolset.js";
 
 const HELP = `Usage: toolwire serve --config FILE [--search | --search-pair] [--provider P]
 
-One stdio MCP server that stands for all those in a host's config file. Their tools are named server__tool.
-With --provider it lists that provider's wire schemas, and otherwise the servers' own.
+One stdio MCP server that stands for all those in a host's config file. Their tools and prompts are named
+server__name. With --provider it lists that provider's wire schemas, and otherwise the servers' own.
 
-  --config FILE     "mcpServers" or "servers", as Claude Desktop, Cursor and VS Code write them
+  --config FILE     the servers, as Claude, Cursor, VS Code, Codex or another host writes them
   --search          list tool_search, and then each tool that a search loads
   --search-pair     list only tool_search and tool_call, for a host that never lists again
   --allow KEY       serve only these tools, such as "github/get_*"; may repeat
+  --deny KEY        never serve these tools, even if they are allowed; may repeat
+${WAIT_HELP}
   --result-characters N
                     shorten a longer result, keeping its start and its end
 ${OVERRIDES_HELP}
@@ -40,6 +43,8 @@ const FLAGS = {
   search: { type: "boolean" },
   "search-pair": { type: "boolean" },
   allow: { type: "string", multiple: true },
+  deny: { type: "string", multiple: true },
+  wait: { type: "string" },
   "result-characters": { type: "string" },
 } as const;
 
@@ -52,24 +57,23 @@ export const serve: Command = {
     if (values.config === undefined || server) throw new Error("Name the servers in a file, with --config FILE.");
     if (values.search && values["search-pair"]) throw new Error("Give only one of --search and --search-pair.");
     const profile = optionalProfileFor(values);
-    const options: GatewayOptions = {
+    const options: ToolOptions = {
       provider: profile && providerOf(profile),
       mode: values.search ? "search" : values["search-pair"] ? "search-pair" : "all",
       overrides: await readOverrides(values.overrides),
       allow: values.allow,
+      deny: values.deny ?? [],
       resultCharacters: charactersIn(values["result-characters"]),
     };
 
+    const patience = patienceOf(values.wait);
+
     const log = new GatewayLog(terminal);
-    const upstreams = (await readConfig(values.config, log.secrets)).flatMap((server) => {
-      for (const remark of server.remarks) log.say(`${server.key} (${server.where}): ${remark}`);
-      if ("entry" in server) return new Upstream(server.name, server.entry, log, terminal.streams.stdout);
-      log.say(`${server.key} (${server.where}): skipped: ${server.skipped}`);
-      return [];
-    });
-    if (upstreams.length === 0) throw new Error(`${values.config} has no server that can be started.`);
+    const host = new Host(terminal.streams, log);
+    const upstreams = await upstreamsIn(values.config, host, log);
     try {
-      await serveHost(await Gateway.start(upstreams, options, log), terminal.streams, log);
+      const tools = new Tools(upstreams, options, host, log);
+      await host.serve(new Router(host, upstreams, tools, patience, log));
       return 0;
     } finally {
       await Promise.all(upstreams.map((upstream) => upstream.close()));

@@ -1,9 +1,7 @@
 import { specTypeSchemas, type Tool } from "@modelcontextprotocol/client";
-import { Ajv } from "ajv";
-import { isObject } from "../../src/base/json.js";
+import { isObject, type JsonObject, setOwn } from "../../src/base/json.js";
 import type { ConvertedTool } from "../../src/tool/convert.js";
-
-const LENIENT = { meta: false, strict: false, validateSchema: false, validateFormats: false, logger: false } as const;
+import { outputSchemaForHost } from "../relay/output-schema.js";
 
 /** How the gateway lists a tool. */
 export interface ListingOptions {
@@ -11,6 +9,8 @@ export interface ListingOptions {
   showsWireSchema: boolean;
   /** A result that is shortened cannot keep its `structuredContent`, and hosts insist on it where there is a schema. */
   showsOutputSchema: boolean;
+  /** Only a modern host takes an output schema for other values than objects, and only an older one has `execution`. */
+  isModern: boolean;
 }
 
 /**
@@ -19,33 +19,27 @@ export interface ListingOptions {
  */
 export function toListed(
   tool: ConvertedTool,
-  { showsWireSchema, showsOutputSchema }: ListingOptions,
+  { showsWireSchema, showsOutputSchema, isModern }: ListingOptions,
 ): { listed: Tool; faults: string[] } {
   const [{ name, description }, { schema }] = [tool.definition, tool.conversion];
-  const { title, inputSchema, outputSchema, annotations, icons, _meta } = tool.source as Tool;
+  const { name: _own, inputSchema, outputSchema, execution, ...others } = tool.source as Tool;
+  const isTaken = showsOutputSchema && (isModern || !isObject(outputSchema) || outputSchema.type === "object");
   const fields = {
-    title,
+    ...others,
     description: showsWireSchema ? description : tool.description,
     inputSchema: showsWireSchema ? undefined : inputSchema,
-    outputSchema: showsOutputSchema ? outputSchema : undefined,
-    annotations,
-    icons,
-    _meta: isObject(_meta) ? withoutViews(_meta) : undefined,
+    outputSchema: isTaken && outputSchema ? (outputSchemaForHost(outputSchema) ?? false) : undefined,
+    execution: isModern ? undefined : execution,
   };
   const listed = { name, inputSchema: schema } as Tool;
   const faults: string[] = [];
   for (const [key, value] of Object.entries(fields)) {
     if (value === undefined || value === null) continue;
-    if (isWellFormed({ name, inputSchema: { type: "object" }, [key]: value })) Object.assign(listed, { [key]: value });
+    if (isWellFormed({ name, inputSchema: { type: "object" }, [key]: value }))
+      setOwn<unknown>(listed as JsonObject, key, value);
     else faults.push(key);
   }
   return { listed, faults };
-}
-
-/** An app's view is a resource, and the gateway serves none. */
-function withoutViews(meta: object): object {
-  const isView = (value: unknown): boolean => String(isObject(value) ? value.resourceUri : value).startsWith("ui://");
-  return Object.fromEntries(Object.entries(meta).filter(([, value]) => !isView(value)));
 }
 
 function isWellFormed(tool: Tool): boolean {
@@ -54,8 +48,6 @@ function isWellFormed(tool: Tool): boolean {
   try {
     // It overflows the stack on depths that `JSON.parse` took.
     JSON.stringify(tool);
-    // SDK v1 compiles every output schema in a list, about like this.
-    if (tool.outputSchema) new Ajv(LENIENT).compile(tool.outputSchema);
     return properties.every(isObject) && !specTypeSchemas.Tool["~standard"].validate(tool).issues;
   } catch {
     return false;

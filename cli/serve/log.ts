@@ -5,6 +5,7 @@ import type { Terminal } from "../command/terminal.js";
 import { Secrets } from "../config/secrets.js";
 import type { Log } from "../stdio/child.js";
 import { logTo } from "../stdio/stdio.js";
+import { mapStrings } from "./map-strings.js";
 
 /** These tell how a schema was converted, which `toolwire convert` shows. Hundreds of them would bury the rest. */
 const ROUTINE: NoteCode[] = ["constraint-described", "union-merged", "key-renamed", "enum-respelled", "not-widened"];
@@ -13,18 +14,27 @@ const ROUTINE: NoteCode[] = ["constraint-described", "union-merged", "key-rename
 export class GatewayLog {
   readonly secrets = new Secrets();
   readonly #terminal: Terminal;
+  readonly #isQuiet: boolean;
   readonly #said = new Set<string>();
 
-  constructor(terminal: Terminal) {
+  /** A quiet one shows only what the servers write. */
+  constructor(terminal: Terminal, { isQuiet = false } = {}) {
+    this.#isQuiet = isQuiet;
     this.#terminal = terminal;
   }
 
   /** A server's words in the line have been through `quote`. */
-  readonly say = (line: string): void =>
-    this.#terminal.say(`toolwire: ${clip(oneLine(this.secrets.hideLong(line)), 1_000)}`);
+  readonly say = (line: string): void => {
+    if (!this.#isQuiet) this.#terminal.say(`toolwire: ${clip(oneLine(this.secrets.hideLong(line)), 1_000)}`);
+  };
 
   /** A server's words as one short line, with no secret in it. */
   readonly quote = (text: string): string => clip(oneLine(this.secrets.hide(text)), 2_000);
+
+  /** For a server's log or error on its way to the host. */
+  hideIn<Value>(value: Value): Value {
+    return mapStrings(value, (text, key) => (key === "level" ? text : this.secrets.hideLong(text)));
+  }
 
   /** For a server's own stderr. */
   of(server: string): Log {

@@ -1,148 +1,232 @@
-import type { Writable } from "node:stream";
-import { type CallToolRequestOptions, type Client, SdkHttpError } from "@modelcontextprotocol/client";
+import { ProtocolErrorCode } from "@modelcontextprotocol/client";
 import type { JsonObject } from "../../src/base/json.js";
-import type { McpResult } from "../../src/base/mcp.js";
-import { listToolsOf, type McpClient } from "../../src/mcp/client.js";
+import { messageOf } from "../../src/base/text.js";
+import { listPages } from "../../src/mcp/listing.js";
+import { hasName } from "../../src/tool/parse.js";
 import { count } from "../command/terminal.js";
 import type { Entry } from "../config/entry.js";
-import { openRemote } from "../remote/lines.js";
-import { StdioServer } from "../stdio/stdio.js";
-import { Connection } from "../tools/connection.js";
+import { isOwnError, NO_ANSWER, SIGN_IN_NEEDED } from "../relay/line.js";
+import { startServer } from "../relay/link.js";
+import { Pace } from "../relay/pace.js";
+import { within } from "../stdio/streams.js";
+import type { Host } from "./host.js";
 import type { GatewayLog } from "./log.js";
+import { noAnswer, type PeerHandlers, type Request, RpcError } from "./peer.js";
+import { cacheHintsOf } from "./revisions.js";
+import { type Hello, NOT_SENT, Session } from "./session.js";
+import { Subscriptions } from "./subscriptions.js";
 
 /** How long a server gets to answer at all. `npx` and `docker` may have to download it first. */
 const START_MILLISECONDS = 300_000;
+/** A call waits for a restart, which gets this long, or three times as long as the first start took. */
+const RESTART_MILLISECONDS = 10_000;
+const LIST_MILLISECONDS = 60_000;
 
-/** One server behind the gateway. To the toolset it is a client that never goes away, and that lists at once. */
-export class Upstream implements McpClient {
+/** One server behind the gateway. It outlasts the server's runs, and starts a new one when that is needed. */
+export class Upstream {
   readonly name: string;
-  /** Is called when the server has listed its tools. */
-  onListed = async (): Promise<void> => {};
-  readonly #entry: Entry;
+  readonly subscriptions = new Subscriptions();
+  /** From the last run that started. */
+  hello: Hello | undefined;
+  /** The last good list, without what the config file leaves out. */
+  tools: unknown[] | undefined;
+  cacheHints = cacheHintsOf([]);
+  /** Why the last start or list failed, if it did. */
+  failure: RpcError | undefined;
+  /** Take the server's requests and notifications. */
+  handlers: PeerHandlers = { onRequest: async () => ({}), onNotification() {} };
+  onListed = (): void => {};
+  onStarted = (_hello: Hello): void => {};
+  readonly #entry: Entry | Promise<Entry>;
+  readonly #host: Host;
   readonly #log: GatewayLog;
-  readonly #host: Writable;
-  /** The last good list. It outlasts the server, so that a call can start that again. */
-  #tools: unknown[] | undefined;
-  #current: { connection: Connection; ready: Promise<Connection> } | undefined;
-  /** A 2026-07-28 server tells of changes only on a stream, and that has ended. */
-  #hasLostStream = false;
-  #listings = 0;
+  readonly #pace = new Pace();
+  readonly #sessions = new Set<Session>();
+  #current: Promise<Session> | undefined;
+  #listing: Promise<void> | undefined;
+  #freshUntil = 0;
+  #startMilliseconds = START_MILLISECONDS;
   #isClosed = false;
 
-  /** `host` is where results go on to. */
-  constructor(name: string, entry: Entry, log: GatewayLog, host: Writable) {
-    this.#host = host;
+  /** An entry that needs the host's root is not known at once, and rejects if the server is skipped after all. */
+  constructor(name: string, entry: Entry | Promise<Entry>, host: Host, log: GatewayLog) {
     this.name = name;
     this.#entry = entry;
+    // It may reject before the first request waits for it.
+    Promise.resolve(entry).catch(() => {});
+    this.#host = host;
     this.#log = log;
   }
 
-  get hasListed(): boolean {
-    return this.#tools !== undefined;
+  get needsRoot(): boolean {
+    return this.#entry instanceof Promise;
   }
 
-  /** Resolves when it has listed its tools or has failed, which is logged. After a failure it tries again. */
-  async start(): Promise<void> {
-    const wasStarted = this.#current !== undefined;
-    const connection = await this.#connect().catch(() => undefined);
-    if (connection && wasStarted && !this.hasListed) await this.#list(connection);
+  /** Starts the server unless it runs. A failure is logged, and the next request tries again. */
+  connect(): Promise<Session> {
+    if (this.#current) return this.#current;
+    const current = this.#open();
+    const forget = (): void => {
+      if (this.#current === current) this.#current = undefined;
+    };
+    this.#current = current;
+    current.then(async (session) => {
+      await session.ended;
+      forget();
+      this.#say("it has ended. The next call starts it again.");
+    }, forget);
+    return current;
   }
 
-  async request(): Promise<unknown> {
-    return { tools: (this.#tools ?? []).filter((tool) => this.#entry.allows(String((tool as JsonObject)?.name))) };
+  /** Lists the tools, unless the last list still holds. It never rejects. */
+  async refresh(): Promise<void> {
+    await this.#listing;
+    if (Date.now() >= this.#freshUntil) this.#listing = this.#list();
+    await this.#listing;
   }
 
-  async callTool(params: { name: string; arguments: JsonObject }, options: CallToolRequestOptions): Promise<McpResult> {
-    for (let isRetry = false; ; isRetry = true) {
-      const connection = await this.#connect();
-      if (this.#hasLostStream) void this.#watch(connection);
-      try {
-        return await connection.client.callTool(params, options);
-      } catch (error) {
-        if (options.signal?.aborted) throw error;
-        // A server that has forgotten the session says 404, or often 400. Only the first is sure to have run nothing.
-        const status = error instanceof SdkHttpError && connection.client.transport?.sessionId && error.status;
-        if (status === 400 || status === 404) await this.#drop(connection);
-        if (status !== 404 || isRetry) throw this.#failure(params.name, connection, error);
-      }
+  /** A server's own error is thrown as it came, but for secrets. */
+  async request(request: Request, isRetry = false): Promise<JsonObject> {
+    const session = await this.connect();
+    const { timeout = request.method === "tools/call" ? (await this.#entry).timeout : undefined } = request;
+    if (this.subscriptions.isLost) this.#listAgain();
+    try {
+      return await session.request({ ...request, timeout });
+    } catch (error) {
+      if (!(error instanceof RpcError) || request.signal?.aborted) throw error;
+      // A link for a sign-in is of no use with a part of it hidden.
+      if (error.body.code === ProtocolErrorCode.UrlElicitationRequired) throw error;
+      if (!isOwnError(error.body)) throw new RpcError(this.#log.hideIn(error.body));
+      if (error.message !== NOT_SENT || isRetry)
+        throw this.#failed(String(request.params.name ?? request.method), error);
+      await session.ended;
+      await new Promise(setImmediate);
+      return this.request(request, true);
     }
+  }
+
+  /** Starts nothing for it. */
+  notify(method: string, params: JsonObject): void {
+    this.#current?.then((session) => session.notify(method, params)).catch(() => {});
+  }
+
+  /** Tells an older server that runs the host's level of logging. A modern one reads it in each request. */
+  async setLevel(level = this.#host.level): Promise<void> {
+    const session = await this.#current?.catch(() => undefined);
+    if (level === undefined || !session || session.isModern || !this.hello?.capabilities.logging) return;
+    await session.request({ method: "logging/setLevel", params: { level } }).catch(() => {});
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    if (this.#current) await this.#drop(this.#current.connection);
+    // One that is being spawned ends itself.
+    await new Promise(setImmediate);
+    await Promise.all([...this.#sessions].map((session) => session.stop()));
   }
 
-  #connect(): Promise<Connection> {
-    if (this.#isClosed) return Promise.reject(new Error("the gateway is closing."));
-    if (this.#current) return this.#current.ready;
-    const entry = this.#entry;
-    const connection = new Connection(() =>
-      "url" in entry ? openRemote(entry) : new StdioServer(entry, this.#log.of(this.name), this.#host),
-    );
-    this.#current = { connection, ready: this.#open(connection) };
-    return this.#current.ready;
-  }
-
-  async #open(connection: Connection): Promise<Connection> {
-    const { client } = connection;
+  async #open(): Promise<Session> {
+    const entry = await this.#entry;
+    const isRemote = "url" in entry;
+    const began = Date.now();
     try {
-      await connection.open({ timeout: START_MILLISECONDS });
+      // Older stdio servers exit or fall silent if anything comes before `initialize`, so that is risked only for a
+      // modern host. Over HTTP it is safe, and a server that speaks both can often do less in the older revision.
+      const probes = isRemote || (this.#host.isModern && this.hello?.isModern !== false);
+      const session = await this.#run(entry, probes).catch((error: unknown) =>
+        probes && !isRemote ? this.#run(entry, false) : Promise.reject(error),
+      );
+      this.#startMilliseconds = Math.max(RESTART_MILLISECONDS, 3 * (Date.now() - began));
+      void this.setLevel();
+      if (this.tools) this.#listAgain();
+      return session;
     } catch (error) {
-      const failure = this.#failure("url" in this.#entry ? "cannot connect" : "cannot start", connection, error);
-      await this.#drop(connection);
-      throw failure;
+      this.failure = this.#failed(isRemote ? "cannot connect" : "cannot start", error);
+      throw this.failure;
     }
-    client.onclose = () => {
-      if (this.#current?.connection !== connection) return;
-      this.#current = undefined;
-      this.#say("it has ended. The next call starts it again.");
-    };
-    client.setNotificationHandler("notifications/tools/list_changed", () => this.#list(connection));
-    await this.#watch(connection);
-    return connection;
   }
 
-  /** Listens first and lists then, so that no change falls between the two. */
-  async #watch(connection: Connection): Promise<void> {
-    this.#hasLostStream = false;
-    if (needsStream(connection.client)) {
-      const lose = (): void => {
-        this.#hasLostStream = true;
-      };
-      await connection.client.listen({ toolsListChanged: true }).then(({ closed }) => void closed.then(lose), lose);
+  async #run(entry: Entry, probes: boolean): Promise<Session> {
+    if (this.#isClosed) throw noAnswer("the gateway is closing.");
+    const log = this.#log.of(this.name);
+    const session = new Session(await startServer(entry, log, this.#log.secrets), this.#host, log, {
+      onRequest: (request) => this.handlers.onRequest(request),
+      onNotification: (method, params) => this.#hear(method, params),
+    });
+    this.#sessions.add(session);
+    void session.ended.then(() => session.stop()).then(() => this.#sessions.delete(session));
+    try {
+      const limit = entry.startTimeout ?? this.#startMilliseconds;
+      const hello = this.#isClosed ? undefined : await within(limit, session.greet(probes, "url" in entry));
+      if (!hello) throw noAnswer(`no answer in ${Math.round(limit / 1_000)} s.`);
+      this.hello = hello;
+      this.subscriptions.moveTo(session, hello);
+      this.onStarted(hello);
+      return session;
+    } catch (error) {
+      void session.stop();
+      throw error;
     }
-    await this.#list(connection);
   }
 
-  async #list(connection: Connection): Promise<void> {
-    const turn = ++this.#listings;
-    const { tools, isPartial, problem } = await listToolsOf(connection.client, (error) =>
-      connection.explain(error, this.#log.quote),
+  #hear(method: string, params: JsonObject): void {
+    if (method === "notifications/subscriptions/acknowledged") this.subscriptions.acknowledge();
+    else if (method === "notifications/tools/list_changed") this.#listAgain();
+    else this.handlers.onNotification(method, params);
+  }
+
+  #listAgain(): void {
+    this.#freshUntil = 0;
+    void this.#pace.run("tools", () => this.refresh());
+  }
+
+  async #list(): Promise<void> {
+    this.#freshUntil = Infinity;
+    const session = await this.connect().catch(() => undefined);
+    // It listens first and lists then, so that no change falls between the two.
+    const isTold = session && (await this.subscriptions.resume());
+    this.#freshUntil = session ? Infinity : 0;
+    if (!session) return;
+    const pages: JsonObject[] = [];
+    const { tools, isPartial, problem } = await listPages(
+      async (params) => {
+        const page = await session
+          .request({ method: "tools/list", params, timeout: LIST_MILLISECONDS })
+          .catch((error) => {
+            // Some servers have tools and do not say so, so all are asked.
+            if (this.hello?.capabilities.tools) throw error;
+            return { tools: [] };
+          });
+        pages.push(page);
+        return page;
+      },
+      (error) => {
+        this.failure = error instanceof RpcError && error.body.code === SIGN_IN_NEEDED ? error : undefined;
+        return this.#log.quote(messageOf(error));
+      },
     );
     if (problem) this.#say(problem.message);
-    if (isPartial || (turn < this.#listings && this.hasListed)) return;
-    if (tools.length !== this.#tools?.length) this.#say(`${count(tools.length, "tool")}.`);
-    this.#tools = tools;
-    await this.onListed();
+    this.failure = isPartial ? (this.failure ?? noAnswer(`${this.name}: ${problem?.message}`)) : undefined;
+    this.cacheHints = cacheHintsOf(pages);
+    if (isPartial) this.#freshUntil = 0;
+    else if (!isTold)
+      this.#freshUntil = Math.min(this.#freshUntil, Date.now() + Math.max(1_000, this.cacheHints.ttlMs));
+    if (isPartial) return;
+
+    const { allows } = await this.#entry;
+    const allowed = tools.filter((tool) => !hasName(tool) || allows(tool.name));
+    if (allowed.length !== this.tools?.length) this.#say(`${count(allowed.length, "tool")}.`);
+    this.tools = allowed;
+    this.onListed();
   }
 
-  #drop(connection: Connection): Promise<void> {
-    if (this.#current?.connection === connection) this.#current = undefined;
-    return connection.close();
-  }
-
-  #failure(what: string, connection: Connection, error: unknown): Error {
-    const cause = connection.explain(error, this.#log.quote);
-    this.#say(`${what}: ${cause}`);
-    return new Error(`${this.name}: ${what}: ${cause}`);
+  #failed(what: string, error: unknown): RpcError {
+    const cause = `${what}: ${this.#log.quote(messageOf(error))}`;
+    const needsSignIn = error instanceof RpcError && error.body.code === SIGN_IN_NEEDED;
+    this.#say(cause);
+    return new RpcError({ code: needsSignIn ? SIGN_IN_NEEDED : NO_ANSWER, message: `${this.name}: ${cause}` });
   }
 
   #say(message: string): void {
     if (!this.#isClosed) this.#log.say(`${this.name}: ${message}`);
   }
-}
-
-function needsStream(client: Client): boolean {
-  return client.getProtocolEra() === "modern" && client.getServerCapabilities()?.tools?.listChanged === true;
 }

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import { PassThrough, type Readable, type Writable } from "node:stream";
 import spawn from "cross-spawn";
-import { readStreamLines, within } from "./streams.js";
+import { MAX_LOG_BYTES, readStreamLines, within } from "./streams.js";
 
 /** How to start a stdio server. */
 export interface Launch {
@@ -50,8 +50,8 @@ export class Child {
 
   private constructor(started: ChildProcessWithoutNullStreams, log: Log) {
     this.#process = started;
-    // Writing to a server that has ended fails, and its ending says more.
-    this.stdin = started.stdin.on("error", () => {});
+    // A server that has closed its input is of no more use. If it has ended, that says more than the failed write.
+    this.stdin = started.stdin.on("error", () => void this.stop());
     const output = started.stdout.pipe(new PassThrough());
     this.stdout = output;
     this.#ended = this.#supervise(output, forward(started.stderr, log));
@@ -138,7 +138,7 @@ export class Child {
 
 async function forward(stderr: Readable, log: Log): Promise<void> {
   try {
-    for await (const line of readStreamLines(stderr)) await log(line.toString());
+    for await (const line of readStreamLines(stderr, () => MAX_LOG_BYTES)) await log(line.toString());
   } catch {
     // The pipe was closed from here, while a process that left the group still held it.
   }

@@ -27,7 +27,7 @@ describe("what crosses the proxy", () => {
     ["a batch", `[ ${answer(BIG)} , 7, {"jsonrpc":"2.0","method":"x"} ]`],
     ["a batch of valid calls", `[${call(1, '{"title":"A"}')}, ${call(2, '{"title":"B"}')}]`, 1, 2],
     ["fields that are null or unknown", '{"jsonrpc":"2.0","id":null,"method":null,"error":{},"trace":1}'],
-    ["a response with no version", '{"id":1,"result":null}'],
+    ["a response with no version", '{"id":9,"result":null}'],
     ["a notification with no version", '{"method":"notifications/initialized","params":null}'],
     ["what is too deep for JSON.stringify", `{"jsonrpc":"2.0","id":1,"result":${deepArgumentsText(50_000)}}`],
   ];

@@ -80,11 +80,14 @@ describe("toolwire serve, with stdio servers", () => {
   it("lists without a slow one, announces it later, and holds its calls until then", async () => {
     const go = join(scratchFolder(), "go");
     const wait = `import fs from "node:fs"; while (!fs.existsSync(${JSON.stringify(go)})) await new Promise((done) => setTimeout(done, 50));`;
-    const { names, call, announced, log } = await gateway({
-      slow: entry(after(wait, echoing("get"))),
-      quick: entry(echoing("get")),
-      missing: { command: inProject("missing-server") },
-    });
+    const { names, call, announced, log } = await gateway(
+      {
+        slow: entry(after(wait, echoing("get"))),
+        quick: entry(echoing("get")),
+        missing: { command: inProject("missing-server") },
+      },
+      ["--wait", "0.5"],
+    );
     await call("quick__get");
     expect([await names(), log()]).toEqual([["quick__get"], expect.stringMatching(/missing: cannot start: .*ENOENT/)]);
     const held = call("slow__get", { a: 1 });

@@ -11,9 +11,9 @@ const MODERN = { versionNegotiation: { mode: { pin: "2026-07-28" } } };
 
 describe("toolwire serve", () => {
   it.each([{ sdk: "v1" }, MODERN])("stands for an old and a current server, to the host %j", async (host) => {
-    const shown = { ...GET, title: "Weather", annotations: { readOnlyHint: true }, _meta: { mine: 1 } };
-    const withView = { ...shown, _meta: { mine: 1, ui: { resourceUri: "ui://map" } } };
-    const servers = { old: await plainServer([withView]), now: (await httpServer([SAVE])).entry };
+    const _meta = { mine: 1, ui: { resourceUri: "ui://map" } };
+    const shown = { ...GET, title: "Weather", annotations: { readOnlyHint: true }, _meta };
+    const servers = { old: await plainServer([shown]), now: (await httpServer([SAVE])).entry };
     const { list, call, log } = await gateway(servers, [], host);
     expect(await list()).toEqual([
       { ...shown, name: "old__get_weather" },
@@ -70,7 +70,7 @@ describe("toolwire serve", () => {
       tool("s__untyped", { a: { type: "string" } }),
       tool("s__open", { a: {} }),
       tool("s__dangling"),
-      { ...sound, name: "s__sound" },
+      { ...sound, name: "s__sound", outputSchema: { type: "object", required: ["a"] } },
     ]);
     expect(log()).toContain("s__untyped: its annotations is malformed");
   });

@@ -1,0 +1,176 @@
+import type { Writable } from "node:stream";
+import { isBlank, isObject } from "../../src/base/json.js";
+import { parseOrUndefined } from "../../src/base/json-text.js";
+import { isResponse, type Message } from "../../src/mcp/guard/message.js";
+import type { Secrets } from "../config/secrets.js";
+import { respell } from "../input/json-text.js";
+import type { Remote } from "../remote/http.js";
+import { remoteProcess } from "../remote/lines.js";
+import { Child, type Launch, type Log } from "../stdio/child.js";
+import { MALFORMED_ANSWER } from "../stdio/stdio.js";
+import { drained, MAX_LOG_BYTES, readStreamLines } from "../stdio/streams.js";
+import { messagesOn, NO_ANSWER, type PendingMessage, type Send, sendTo } from "./line.js";
+
+/** A server that speaks in lines: a process, or a remote one in the same shape. */
+export type Server = Pick<Child, "stdin" | "stdout" | "stop" | "ending" | "hasFailed">;
+
+/** Rejects if a program cannot be run. `log` takes its stderr. */
+export async function startServer(target: Launch | Remote, log: Log, secrets?: Secrets): Promise<Server> {
+  return "url" in target ? remoteProcess(target, secrets) : Child.start(target, log);
+}
+
+/** Where a server's lines go. */
+export interface LinkHandlers {
+  /** The server is read no faster than this is. */
+  host: Writable;
+  /** Takes the lines of messages that are passed. */
+  onward: Send;
+  /** `request` is what the message answers. */
+  take(pending: PendingMessage, request: Message | undefined): void;
+  /** Takes a line that is no message, since servers do print their logs among them. */
+  log(line: string): unknown;
+}
+
+type Sent = Pick<PendingMessage, "message" | "text">;
+
+const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
+/** What looks like a broken answer may be a log of the real one, which gets this long to come. */
+const DOUBT_MILLISECONDS = 1_000;
+/** JSON-RPC's codes for a request that could not be read, whose id is therefore unknown. */
+const UNREADABLE = [-32700, -32600];
+
+const MESSAGE_START = /\{\s*"(?:jsonrpc|id|result|error)"\s*:/;
+const ID = String.raw`"id"\s*:\s*"?([^\s",}]+)"?`;
+const VERSION = String.raw`"jsonrpc"\s*:\s*"2\.0"`;
+/** The id of a message that cannot be parsed, where it stands before or after all that is nested. */
+const ID_AT_AN_END = new RegExp(String.raw`^\{\s*(?:${VERSION}\s*,\s*)?${ID}|${ID}\s*(?:,\s*${VERSION}\s*)?\}\s*$`);
+
+/** The lines to and from one server. Each request gets an answer that a host can read, whatever the server writes. */
+export class Link {
+  /** Resolves when the server's output has ended. */
+  readonly ended: Promise<void>;
+  readonly #server: Server;
+  readonly #handlers: LinkHandlers;
+  /** By id as text, since some servers send a number back as a string. Two ids beyond 2^53 may be read as one. */
+  readonly #open = new Map<string, Sent[]>();
+  /** Each is a broken answer, and the requests that it may belong to. */
+  #doubts: Sent[][] = [];
+  #onIdle = (): void => {};
+
+  constructor(server: Server, handlers: LinkHandlers) {
+    this.#server = server;
+    this.#handlers = handlers;
+    this.ended = this.#read();
+  }
+
+  /** The requests that have no answer yet. */
+  get open(): Sent[] {
+    return [...this.#open.values()].flat();
+  }
+
+  /** Must be told of each message on its way to the server. */
+  expect(sent: Sent): void {
+    const { id, method, params } = sent.message;
+    if (method === "notifications/cancelled") this.settle(params?.requestId);
+    if (id !== undefined && method) this.#open.set(String(id), [...(this.#open.get(String(id)) ?? []), sent]);
+  }
+
+  /** Expects no more answer to a request, and gives it. */
+  settle(id: unknown): Message | undefined {
+    const alike = this.#open.get(String(id)) ?? [];
+    const exact = alike.findIndex(({ message }) => message.id === id);
+    const [sent] = alike.splice(Math.max(0, exact), 1);
+    if (alike.length === 0) this.#open.delete(String(id));
+    if (this.#doubts.length > 0) queueMicrotask(() => this.#resolveDoubts());
+    this.#onIdle();
+    return sent?.message;
+  }
+
+  /** Resolves when all is answered. A subscription does not count, as it lasts as long as the connection. */
+  idle(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#onIdle = () => this.open.every(({ message }) => message.method === "subscriptions/listen") && resolve();
+      this.#onIdle();
+    });
+  }
+
+  /** Answers requests in the server's stead. */
+  fail(requests: Sent[], cause: string): void {
+    for (const { message, text } of requests) {
+      const reply = { jsonrpc: "2.0", id: message.id, error: { code: NO_ANSWER, message: cause } };
+      this.#take(Buffer.from(respell(reply, message, text)));
+    }
+  }
+
+  async #read(): Promise<void> {
+    const { stdin, stdout } = this.#server;
+    const limitFor = (start: Buffer): number => (start.includes("{") ? MAX_MESSAGE_BYTES : MAX_LOG_BYTES);
+    for await (const line of readStreamLines(stdout, limitFor)) {
+      const backlog = stdin.writableLength;
+      if (!this.#take(line)) await this.#salvage(line.toString());
+      // A slow reader holds up the writer, as in a pipe. The other direction goes on, or the two could wait for each other.
+      if (stdin.writableLength > backlog) await drained(stdin);
+      await drained(this.#handlers.host);
+    }
+  }
+
+  #take(line: Buffer): boolean {
+    const messages = messagesOn(line, this.#handlers.onward, sendTo(this.#server.stdin));
+    for (const pending of messages) {
+      const { id, error } = pending.message;
+      const isAnswer = isResponse(pending.message);
+      const request = isAnswer ? this.settle(id) : undefined;
+      if (isAnswer && (id ?? null) === null && UNREADABLE.includes(Number(error?.code))) this.#doubt(this.open);
+      this.#handlers.take(request ? { ...pending, message: asAnswer(pending.message, request) } : pending, request);
+    }
+    return messages.length > 0;
+  }
+
+  /** An answer may follow a print that had no line break, or be no JSON, as when it holds `NaN`. */
+  async #salvage(line: string): Promise<void> {
+    const start = Math.max(0, line.search(MESSAGE_START));
+    const rest = line.slice(start);
+    const value = parseOrUndefined(rest);
+    const isWhole = isObject(value) && "jsonrpc" in value && !value.method && this.#open.has(String(value.id));
+    if (isWhole) this.#take(Buffer.from(rest));
+    else if (value === undefined && !/"method"\s*:/.test(rest.slice(0, 100))) {
+      const [, first, last] = (rest.includes('"jsonrpc"') && ID_AT_AN_END.exec(rest)) || [];
+      this.#doubt([...(this.#open.get(String(first ?? last)) ?? [])]);
+    }
+    const stray = isWhole ? line.slice(0, start) : line;
+    if (!isBlank(stray)) await this.#handlers.log(stray);
+  }
+
+  #doubt(suspects: Sent[]): void {
+    if (suspects.length === 0) return;
+    setTimeout(() => {
+      this.#doubts.push(suspects);
+      this.#resolveDoubts();
+    }, DOUBT_MILLISECONDS).unref();
+  }
+
+  /** Once no more requests are left than there were broken answers, those were theirs. */
+  #resolveDoubts(): void {
+    const open = new Set(this.open);
+    const doubts = this.#doubts.map((suspects) => suspects.filter((sent) => open.has(sent)));
+    this.#doubts = doubts.filter((suspects) => suspects.length > 0);
+    const left = new Set(doubts.flat());
+    if (left.size <= this.#doubts.length) this.fail([...left], MALFORMED_ANSWER);
+  }
+}
+
+/** The SDKs drop a response with a field too many or too few, and go on waiting. */
+function asAnswer(response: Message, { id }: Message): Message {
+  const { result, error } = response;
+  const isError = Number.isInteger(error?.code) && typeof error?.message === "string";
+  if (isError || (!error && isObject(result))) {
+    const isSound = response.jsonrpc === "2.0" && response.id === id && Object.keys(response).length === 3;
+    return isSound ? response : { jsonrpc: "2.0", id, ...(error ? { error } : { result }) };
+  }
+  const said = typeof error === "string" ? error : error?.message;
+  return {
+    jsonrpc: "2.0",
+    id,
+    error: { code: NO_ANSWER, message: typeof said === "string" ? said : MALFORMED_ANSWER },
+  };
+}

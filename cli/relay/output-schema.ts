@@ -1,0 +1,56 @@
+// Hosts compile each `outputSchema`, and refuse a whole list for one that fails. They throw away a result that breaks it.
+
+import { addFormats } from "@modelcontextprotocol/client/validators/ajv";
+import { Ajv, type ValidateFunction } from "ajv";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { isObject, type JsonObject } from "../../src/base/json.js";
+import { compilePattern } from "../../src/schema/pattern.js";
+
+/** Throws for what a host's engine refuses, and runs the rest where it cannot freeze the process. */
+function regExp(pattern: string): { test(text: string): boolean; toString(): string } {
+  const matcher = compilePattern(new RegExp(pattern, "u").source);
+  return { test: (text) => matcher.test(text) ?? true, toString: () => pattern };
+}
+
+const OPTIONS = { meta: false, strict: false, validateSchema: false, logger: false } as const;
+
+/** By a schema's text, since each list brings new objects. */
+const compiled = new Map<string, ValidateFunction[]>();
+
+/** SDK v1 reads every schema as draft 7, and v2 as 2020-12. Throws if either cannot. */
+function validatorsOf(schema: JsonObject): ValidateFunction[] {
+  const text = JSON.stringify(schema);
+  const validators =
+    compiled.get(text) ??
+    [Ajv, Ajv2020].map((Engine) => {
+      const engine = new Engine({ ...OPTIONS, code: { regExp: Object.assign(regExp, { code: "" }), optimize: false } });
+      addFormats(engine as never, { keywords: false });
+      return engine.compile({ ...schema, $async: false });
+    });
+  compiled.set(text, validators);
+  return validators;
+}
+
+/** The schema as any host takes it, or nothing. Some refuse every `$schema` but that of 2020-12. */
+export function outputSchemaForHost(schema: unknown): JsonObject | undefined {
+  if (!isObject(schema)) return undefined;
+  const { $schema = "2020-12", ...bare } = schema;
+  const shown = String($schema).includes("2020-12") ? schema : bare;
+  try {
+    validatorsOf(shown);
+    return shown;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Why a host that was shown this schema would throw the result away, if it would. */
+export function breachOf({ structuredContent, isError }: JsonObject, schema: JsonObject): string | undefined {
+  if (structuredContent === undefined) return isError ? undefined : "it has no structuredContent";
+  try {
+    const [error] = validatorsOf(schema).find((validate) => !validate(structuredContent))?.errors ?? [];
+    return error && `${error.instancePath || "it"} ${error.message}`;
+  } catch {
+    return "it is nested too deep to be checked";
+  }
+}

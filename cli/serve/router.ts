@@ -1,0 +1,262 @@
+import { LOG_LEVEL_META_KEY } from "@modelcontextprotocol/client";
+import { isObject, type JsonObject } from "../../src/base/json.js";
+import { quote } from "../../src/base/text.js";
+import { LIST_CHANGED, Pace } from "../relay/pace.js";
+import { within } from "../stdio/streams.js";
+import { IDENTITY } from "../tools/connection.js";
+import { Addresses, holdsAddress } from "./addresses.js";
+import { capabilitiesOf, instructionsOf } from "./hello.js";
+import { type Filter, type Host, invalidParams, methodNotFound } from "./host.js";
+import { LISTS, type ListMethod, listOf, pageOf } from "./lists.js";
+import type { GatewayLog } from "./log.js";
+import { metaOf, type PeerHandlers, type Request } from "./peer.js";
+import { Questions } from "./questions.js";
+import { cacheHintsOf, MODERN } from "./revisions.js";
+import type { Tools } from "./tools.js";
+import type { Upstream } from "./upstream.js";
+
+const LEVELS: unknown[] = ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"];
+/** How long the host waits for servers to take note of something that needs no answer. */
+const BRIEF_MILLISECONDS = 2_000;
+
+/** How many milliseconds the slowest server gets. One that comes later is announced. */
+export interface Patience {
+  handshake: number;
+  list: number;
+}
+
+/** Takes each of the host's requests to its owner, and what the servers say to the host. */
+export class Router implements PeerHandlers {
+  readonly #host: Host;
+  readonly #upstreams: readonly Upstream[];
+  readonly #tools: Tools;
+  readonly #patience: Patience;
+  readonly #log: GatewayLog;
+  readonly #addresses: Addresses;
+  readonly #questions = new Map<Upstream, Questions>();
+  readonly #pace = new Pace();
+  /** A modern host's open requests that ask for a server's log. */
+  readonly #logging = new Map<Request, Upstream>();
+  #started: { greeted: Promise<unknown>; connected: Promise<unknown> } | undefined;
+  #claimed: Promise<unknown> | undefined;
+
+  constructor(host: Host, upstreams: readonly Upstream[], tools: Tools, patience: Patience, log: GatewayLog) {
+    this.#host = host;
+    this.#upstreams = upstreams;
+    this.#tools = tools;
+    this.#patience = patience;
+    this.#log = log;
+    this.#addresses = new Addresses(upstreams);
+    for (const upstream of upstreams) {
+      const questions = new Questions(upstream, host);
+      this.#questions.set(upstream, questions);
+      upstream.handlers = {
+        onRequest: async (request) => {
+          const response = await questions.ask({
+            ...request,
+            params: this.#addresses.toHost(upstream, request.params),
+          });
+          return response._meta
+            ? { ...response, _meta: this.#addresses.toServer(upstream, metaOf(response)) }
+            : response;
+        },
+        onNotification: (method, params) => this.#hear(upstream, method, params),
+      };
+    }
+  }
+
+  async onRequest(request: Request): Promise<JsonObject> {
+    const { method, params } = request;
+    if (method === "ping") return {};
+    // Not before, since a server offers its tools according to the host's capabilities.
+    this.#started ??= this.#start();
+    if (method === "initialize" || method === "server/discover") return this.#greet(this.#started.greeted);
+    if (method === "tools/call") return this.#tools.call(request, (upstream, call) => this.#forward(upstream, call));
+    if (method === "tools/list") return this.#listTools(request);
+    if (method === "logging/setLevel") return this.#setLevel(params.level);
+    if (method === "subscriptions/listen") return this.#listen(request);
+    if (Object.hasOwn(LISTS, method)) return this.#started.connected.then(() => this.#list(request));
+    if (method === "prompts/get")
+      return this.#toPrompt(params.name, (name) => ({ ...request, params: { ...params, name } }));
+    if (/^resources\/(?:un)?subscribe$/.test(method)) return this.#subscribe(request, method.includes("/un") ? -1 : 1);
+    if (method === "resources/read") return this.#forward(await this.#ownerOf(params.uri), request);
+    if (typeof params.taskId === "string") return this.#forward(await this.#ownerOf(params.taskId), request);
+    if (method === "completion/complete") return this.#complete(request);
+    // An extension's method names no server.
+    const [only, other] = this.#upstreams;
+    if (!only || other) throw methodNotFound(method);
+    return this.#forward(only, request);
+  }
+
+  onNotification(method: string, params: JsonObject): void {
+    const owner = typeof params.taskId === "string" && this.#addresses.ownerOf(params.taskId);
+    for (const each of owner ? [owner] : this.#upstreams) each.notify(method, this.#addresses.toServer(each, params));
+  }
+
+  #start(): { greeted: Promise<unknown>; connected: Promise<unknown> } {
+    const connecting = (upstreams: readonly Upstream[]): Promise<unknown> =>
+      Promise.allSettled(upstreams.map((upstream) => upstream.connect()));
+    const { handshake, list } = this.#patience;
+    this.#tools.start(list);
+    return {
+      // The host can be asked for its root only after the handshake.
+      greeted: within(handshake, connecting(this.#upstreams.filter(({ needsRoot }) => !needsRoot))),
+      connected: within(list, connecting(this.#upstreams)),
+    };
+  }
+
+  async #greet(greeted: Promise<unknown>): Promise<JsonObject> {
+    const { isModern, client } = this.#host;
+    await greeted;
+    const hello = {
+      capabilities: capabilitiesOf(this.#upstreams, isModern),
+      instructions: instructionsOf(this.#upstreams),
+    };
+    for (const upstream of this.#upstreams) {
+      if (upstream.hello) continue;
+      upstream.onStarted = ({ capabilities, instructions }) => {
+        upstream.onStarted = () => {};
+        if (instructions && !isModern)
+          this.#log.say(`${upstream.name}: it started too late for the host to get its instructions.`);
+        for (const list of ["prompts", "resources"])
+          if (capabilities[list]) this.#host.notify(`notifications/${list}/list_changed`);
+      };
+    }
+    return isModern
+      ? { supportedVersions: [MODERN], ...hello }
+      : { protocolVersion: client.protocolVersion, serverInfo: IDENTITY, ...hello };
+  }
+
+  async #listTools(request: Request): Promise<JsonObject> {
+    const { listed, hints } = await this.#tools.list();
+    if (listed.some(({ tool }) => holdsAddress(tool))) await this.#claim();
+    const tools = listed.map(({ upstream, tool }) => (upstream ? this.#addresses.toHost(upstream, tool) : tool));
+    return { ...pageOf("tools", tools, request), ...hints };
+  }
+
+  async #list(request: Request): Promise<JsonObject> {
+    const method = request.method as ListMethod;
+    const { key, capability } = LISTS[method];
+    const isOffered = capabilitiesOf(this.#upstreams, this.#host.isModern)[capability];
+    if (!isOffered && this.#host.isModern) throw methodNotFound(method);
+    const listing = Promise.all(this.#upstreams.map((each) => listOf(each, method, request.params._meta, this.#log)));
+    const [lists] = await Promise.all([listing, capability === "resources" && this.#claim()]);
+    const entries = lists.flatMap(({ upstream, entries }) =>
+      entries.map((entry) =>
+        this.#addresses.toHost(
+          upstream,
+          key === "prompts" ? { ...entry, name: `${upstream.name}__${entry.name}` } : entry,
+        ),
+      ),
+    );
+    const hints = cacheHintsOf(lists.flatMap(({ upstream, pages }) => (upstream.hello ? pages : {})));
+    return { ...pageOf(key, entries, request), ...hints };
+  }
+
+  /** Lets the servers claim their URIs in the order of the config file, so that each URI is the same in every run. */
+  #claim(): Promise<unknown> {
+    const rivals = this.#upstreams.filter(({ hello }) => hello?.capabilities.resources);
+    if (rivals.length < 2) return Promise.resolve();
+    const methods = ["resources/templates/list", "resources/list"] as const;
+    const listing = (upstream: Upstream) =>
+      methods.map((method) => within(BRIEF_MILLISECONDS, listOf(upstream, method, undefined, this.#log)));
+    this.#claimed ??= Promise.all(rivals.flatMap(listing)).then((lists) => {
+      for (const list of lists) if (list) this.#addresses.toHost(list.upstream, list.entries);
+    });
+    return this.#claimed;
+  }
+
+  async #ownerOf(uri: unknown): Promise<Upstream> {
+    if (typeof uri !== "string") throw invalidParams("The request needs a uri.");
+    if (!this.#addresses.isKnown(uri)) await this.#started?.connected.then(() => this.#claim());
+    const owner = this.#addresses.ownerOf(uri);
+    if (!owner) throw invalidParams(`Resource not found: ${quote(uri, 500)}`, { uri });
+    return owner;
+  }
+
+  #toPrompt(prefixed: unknown, withName: (name: string) => Request): Promise<JsonObject> {
+    const owners = this.#upstreams.filter(({ name }) => String(prefixed).startsWith(`${name}__`));
+    const [owner] = owners.sort((first, second) => second.name.length - first.name.length);
+    if (!owner) throw invalidParams(`There is no prompt named ${quote(String(prefixed))}.`);
+    return this.#forward(owner, withName(String(prefixed).slice(owner.name.length + 2)));
+  }
+
+  async #complete(request: Request): Promise<JsonObject> {
+    const ref = isObject(request.params.ref) ? request.params.ref : {};
+    if (ref.type !== "ref/prompt") return this.#forward(await this.#ownerOf(ref.uri), request);
+    return this.#toPrompt(ref.name, (name) => ({ ...request, params: { ...request.params, ref: { ...ref, name } } }));
+  }
+
+  async #forward(upstream: Upstream, request: Request): Promise<JsonObject> {
+    const { method } = request;
+    await upstream.connect();
+    // The host asks because another server completes.
+    if (method === "completion/complete" && !upstream.hello?.capabilities.completions)
+      return { completion: { values: [] } };
+    if (metaOf(request.params)[LOG_LEVEL_META_KEY] !== undefined) {
+      this.#logging.set(request, upstream);
+      if (this.#host.level === undefined) await this.#setLevel("debug");
+    }
+    try {
+      const params = this.#addresses.toServer(upstream, request.params);
+      const result = await (this.#questions.get(upstream) as Questions).forward({ ...request, params });
+      if (!holdsAddress(result)) return result;
+      await this.#claim();
+      return this.#addresses.toHost(upstream, result);
+    } finally {
+      this.#logging.delete(request);
+    }
+  }
+
+  async #setLevel(level: unknown): Promise<JsonObject> {
+    if (!LEVELS.includes(level)) throw invalidParams(`The level must be one of ${LEVELS.join(", ")}.`);
+    this.#host.level = level;
+    await within(BRIEF_MILLISECONDS, Promise.all(this.#upstreams.map((upstream) => upstream.setLevel())));
+    return {};
+  }
+
+  async #subscribe(request: Request, by: 1 | -1): Promise<JsonObject> {
+    const upstream = await this.#ownerOf(request.params.uri);
+    const params = this.#addresses.toServer(upstream, request.params);
+    const { subscriptions } = upstream;
+    await upstream.connect();
+    // An older host's subscriptions are a set.
+    if (by > 0 && !this.#host.isModern && subscriptions.has(String(params.uri))) return {};
+    return subscriptions.change(String(params.uri), by, (method) => upstream.request({ ...request, method, params }));
+  }
+
+  async #listen(request: Request): Promise<JsonObject> {
+    const { notifications: asked } = request.params;
+    if (!isObject(asked)) throw invalidParams("The request needs notifications.");
+    const offered = capabilitiesOf(this.#upstreams, true);
+    const lists = ["tools", "prompts", "resources"].filter(
+      (list) => offered[list] && asked[`${list}ListChanged`] === true,
+    );
+    const filter: Filter = Object.fromEntries(lists.map((list) => [`${list}ListChanged`, true]));
+    const change = (uri: unknown, by: 1 | -1): Promise<string[]> =>
+      this.#subscribe({ method: "", params: { uri }, timeout: BRIEF_MILLISECONDS }, by).then(
+        () => [String(uri)],
+        () => [],
+      );
+    const wanted = Array.isArray(asked.resourceSubscriptions) ? asked.resourceSubscriptions : [];
+    const uris = (await Promise.all(wanted.map((uri) => change(uri, 1)))).flat();
+    await this.#host.listen(request, uris.length > 0 ? { ...filter, resourceSubscriptions: uris } : filter);
+    for (const uri of uris) await change(uri, -1);
+    return {};
+  }
+
+  #hear(upstream: Upstream, method: string, params: JsonObject): void {
+    if (LIST_CHANGED.test(method)) {
+      if (method.includes("resources")) this.#claimed = undefined;
+      void this.#pace.run(`${upstream.name} ${method}`, () => this.#host.notify(method, params));
+    } else if (method !== "notifications/message") this.#host.notify(method, this.#addresses.toHost(upstream, params));
+    else if (this.#wantsLog(upstream, params.level)) this.#host.notify(method, this.#log.hideIn(params));
+  }
+
+  /** A modern host gets a log only while a request of its own asks for it. */
+  #wantsLog(upstream: Upstream, level: unknown): boolean {
+    const asks = ([{ params }, asked]: [Request, Upstream]): boolean =>
+      asked === upstream && LEVELS.indexOf(level) >= LEVELS.indexOf(metaOf(params)[LOG_LEVEL_META_KEY]);
+    return !this.#host.isModern || [...this.#logging].some(asks);
+  }
+}

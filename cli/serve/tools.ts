@@ -1,0 +1,218 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { specTypeSchemas, type Tool } from "@modelcontextprotocol/client";
+import { cached } from "../../src/base/cache.js";
+import { isObject, type JsonObject } from "../../src/base/json.js";
+import { messageOf, quote } from "../../src/base/text.js";
+import { mcpProvider } from "../../src/mcp/profile.js";
+import { toolMatcher } from "../../src/policy/tool-keys.js";
+import { capResult } from "../../src/results/cap.js";
+import { textResult } from "../../src/results/content.js";
+import type { ConvertedTool } from "../../src/tool/convert.js";
+import type { ToolCall } from "../../src/toolset/call.js";
+import { conversationOf } from "../../src/toolset/toolset.js";
+import type { Toolset } from "../../src/toolset/types.js";
+import { respell } from "../input/json-text.js";
+import { fitResult, isToolResult, withText } from "../relay/fit.js";
+import { isOwnError } from "../relay/line.js";
+import { MALFORMED_ANSWER } from "../stdio/stdio.js";
+import { within } from "../stdio/streams.js";
+import { describeCall } from "../tools/call-log.js";
+import { signInsOf } from "./hello.js";
+import { type Host, invalidParams } from "./host.js";
+import { toListed } from "./listing.js";
+import type { GatewayLog } from "./log.js";
+import { type Request, RpcError } from "./peer.js";
+import { cacheHintsOf } from "./revisions.js";
+import { type ToolOptions, toolsetOver } from "./toolset.js";
+import type { Upstream } from "./upstream.js";
+
+/** An entry of the host's list. The search's own tools have no server. */
+interface Listed {
+  upstream: Upstream | undefined;
+  tool: Tool;
+}
+
+type Forward = (upstream: Upstream, request: Request) => Promise<JsonObject>;
+
+/** How long a later list waits for a server that has changed, and a search for the host to list again. */
+const RELIST_MILLISECONDS = 2_000;
+/** How long a call waits for a server that has never listed. */
+const LAST_CHANCE_MILLISECONDS = 30_000;
+/** A host takes a moment to put a new list to use. */
+const SETTLE_MILLISECONDS = 100;
+const USE_PAIR =
+  "If the tools cannot be called, the user should start toolwire serve with --search-pair in place of --search.";
+
+/** The tools of all the servers as one list, and each call's way to its server. */
+export class Tools {
+  readonly #toolset: Toolset;
+  readonly #readLists: () => void;
+  readonly #upstreams: readonly Upstream[];
+  readonly #options: ToolOptions;
+  readonly #host: Host;
+  readonly #log: GatewayLog;
+  #started: Promise<unknown> | undefined;
+  #isStarting = true;
+  /** The list that the host has. */
+  #shown: Tool[] | undefined;
+  /** The searches that wait for the host to list again. */
+  #searches: (() => void)[] = [];
+
+  constructor(upstreams: readonly Upstream[], options: ToolOptions, host: Host, log: GatewayLog) {
+    [this.#toolset, this.#readLists] = toolsetOver(upstreams, options);
+    this.#upstreams = upstreams;
+    this.#options = options;
+    this.#host = host;
+    this.#log = log;
+    for (const upstream of upstreams) upstream.onListed = () => this.#update();
+  }
+
+  /** Starts the servers side by side. The first list waits this long for the slowest. */
+  start(milliseconds: number): void {
+    this.#started = within(milliseconds, Promise.all(this.#upstreams.map((each) => each.refresh()))).then(() => {
+      this.#isStarting = false;
+      this.#report();
+    });
+  }
+
+  async list(): Promise<{ listed: Listed[]; hints: JsonObject }> {
+    const { mode, provider = mcpProvider() } = this.#options;
+    if (mode === "all") await this.#refresh();
+    const listed = this.#listed();
+    const { name, dialect } = provider;
+    if (listed.length > (dialect.maxTools ?? Infinity))
+      this.#log.sayOnce(
+        `${name} takes ${dialect.maxTools} tools, and ${listed.length} are listed. Use --search or --allow.`,
+      );
+    this.#shown = listed.map(({ tool }) => tool);
+    for (const resume of this.#searches.splice(0)) resume();
+    return { listed, hints: cacheHintsOf(mode === "all" ? this.#upstreams.map(({ cacheHints }) => cacheHints) : []) };
+  }
+
+  /** What goes wrong here is an error result, which the model gets to see. A server's own error is passed on. */
+  async call(request: Request, forward: Forward): Promise<JsonObject> {
+    const { name, arguments: sent, task } = request.params;
+    if (typeof name !== "string") throw invalidParams("The request needs a name.");
+    const result = await this.#run(name, sent, request, forward).catch((error: unknown) => {
+      if (error instanceof RpcError && !isOwnError(error.body)) throw error;
+      return textResult(messageOf(error), true) as JsonObject;
+    });
+    // A host that asked for a task would take a tool's result for a malformed one, and lose the text.
+    if (task && result.isError)
+      throw invalidParams((result.content as JsonObject[]).map(({ text }) => text).join("\n"));
+    return result;
+  }
+
+  async #run(name: string, sent: unknown, request: Request, forward: Forward): Promise<JsonObject> {
+    const toolset = this.#toolset;
+    let call = toolset.decode({ name, arguments: sent });
+    if (!call.ok && call.error.code === "unknown-tool") {
+      // A host may call from a list that it has kept from an earlier run.
+      await this.#awaitOwnerOf(call.wireName);
+      call = toolset.decode({ name, arguments: sent });
+    }
+    describeCall(call.wireName, call).forEach(this.#log.say);
+    if (!call.ok) return textResult(call.error.message, true);
+    if (!call.search) return this.#send(call, request, forward);
+
+    await this.#refresh();
+    const loaded = toolset.loaded.length;
+    const { content } = (await toolset.run(call, () => ({ content: [] }))).result as JsonObject;
+    const advice =
+      this.#options.mode === "search" && toolset.loaded.length > loaded ? await this.#announceLoaded() : [];
+    return withText({ content }, [...advice, ...signInsOf(this.#upstreams)].join("\n"));
+  }
+
+  async #send(call: ToolCall, request: Request, forward: Forward): Promise<JsonObject> {
+    const { upstream, tool } = this.#entryOf(
+      conversationOf(this.#toolset).offer().get(call.wireName)?.shown as ConvertedTool,
+    );
+    const params = { ...request.params, name: call.name, arguments: call.arguments };
+    const result = await forward(upstream as Upstream, { ...request, params });
+    if (!isToolResult(result)) return result;
+    const log = (line: string): void => this.#log.say(`${call.wireName}: ${line}`);
+    if (specTypeSchemas.CallToolResult["~standard"].validate(result).issues) {
+      log(MALFORMED_ANSWER);
+      return textResult(`${call.wireName}: ${MALFORMED_ANSWER}`, true);
+    }
+    const limit = this.#options.resultCharacters;
+    const readable = this.#host.isModern ? result : withObject(result);
+    const capped = limit === undefined ? readable : (capResult(readable, limit) as JsonObject);
+    return fitResult(withText(capped, call.notice), tool.outputSchema, log);
+  }
+
+  /** A host that is still listing when the reply comes sends its next request without the tools. */
+  async #announceLoaded(): Promise<string[]> {
+    const relisted = new Promise<boolean>((done) => this.#searches.push(() => done(true)));
+    const hasListed = this.#announce() && (await within(RELIST_MILLISECONDS, relisted));
+    if (hasListed) await delay(SETTLE_MILLISECONDS);
+    if (hasListed && !this.#host.isModern) return [];
+    const cause = this.#host.isModern
+      ? "In the host's revision of MCP a call must not change the list of tools, so the host may not offer these."
+      : "The host has not listed its tools again, so it may not offer these.";
+    this.#log.sayOnce(`${cause} Use --search-pair.`);
+    return [`${cause} ${USE_PAIR}`];
+  }
+
+  async #awaitOwnerOf(name: string): Promise<void> {
+    const owner = this.#upstreams.find((upstream) => name.startsWith(`${upstream.name}__`));
+    if (!owner) return void (await this.#started);
+    await within(owner.tools ? RELIST_MILLISECONDS : LAST_CHANCE_MILLISECONDS, owner.refresh());
+    if (!owner.tools) throw owner.failure ?? new Error(`${owner.name}: it has not started yet. Try again later.`);
+  }
+
+  /** A server that has never listed is tried again, but not waited for: it has no tool whose call could start it. */
+  async #refresh(): Promise<void> {
+    const isFirst = this.#isStarting;
+    await this.#started;
+    if (!isFirst && this.#shown) for (const upstream of this.#upstreams) if (!upstream.tools) void upstream.refresh();
+    await within(RELIST_MILLISECONDS, Promise.all(this.#upstreams.map((each) => each.tools && each.refresh())));
+  }
+
+  #update(): void {
+    this.#readLists();
+    // Not before the first list: an override would be said to match nothing while its server is still starting.
+    if (!this.#isStarting) this.#report();
+    this.#announce();
+  }
+
+  #report(): void {
+    this.#log.notes(this.#toolset.notes);
+    const servers = this.#upstreams.map(({ name }) => name);
+    const all = this.#upstreams.flatMap(({ name: server, tools = [] }) =>
+      tools.map((tool) => ({ server, name: String((tool as Tool | null)?.name) })),
+    );
+    for (const key of this.#options.deny)
+      if (!all.some(toolMatcher(key, servers))) this.#log.sayOnce(`--deny ${quote(key)} matches no tool.`);
+  }
+
+  /** Gives whether the host was told of a change. */
+  #announce(): boolean {
+    const listed = this.#listed().map(({ tool }) => tool);
+    const isChanged = this.#shown !== undefined && JSON.stringify(this.#shown) !== JSON.stringify(listed);
+    return isChanged && this.#host.notify("notifications/tools/list_changed");
+  }
+
+  #listed(): Listed[] {
+    return conversationOf(this.#toolset).offer().listed().map(this.#entryOf);
+  }
+
+  readonly #entryOf = cached((definition: ConvertedTool): Listed => {
+    const { provider, mode, resultCharacters } = this.#options;
+    const { listed, faults } = toListed(definition, {
+      showsWireSchema: provider !== undefined,
+      showsOutputSchema: resultCharacters === undefined && mode !== "search-pair",
+      isModern: this.#host.isModern,
+    });
+    for (const field of faults) this.#log.sayOnce(`${listed.name}: its ${field} is malformed, and is not passed on.`);
+    return { upstream: this.#upstreams.find(({ name }) => name === definition.server), tool: listed };
+  });
+}
+
+/** An older host takes only an object as structured content. */
+function withObject(result: JsonObject): JsonObject {
+  const { structuredContent: value, content } = result;
+  if (value === undefined || isObject(value)) return result;
+  const hasText = Array.isArray(content) && content.some((block) => block.type === "text");
+  return { ...withText(result, hasText ? undefined : respell(value)), structuredContent: { result: value } };
+}
