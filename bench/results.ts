@@ -62,9 +62,9 @@ async function costs(megabytes: number) {
   };
 }
 
-console.log("JSON on one line, with `readResult` (ms):");
-console.table({ "5 MB": await costs(5), "50 MB": await costs(50) });
-
 const before = heapUsed();
 for (let count = 0; count < 40; count++) store(reading, jsonOf(5, `R${count}-`));
 console.log(`After 40 results of 5 MB, the default store holds ${((heapUsed() - before) / 1e6).toFixed(0)} MB.`);
+
+console.log("JSON on one line, with `readResult` (ms):");
+console.table({ "5 MB": await costs(5), "50 MB": await costs(50) });
