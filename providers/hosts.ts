@@ -29,6 +29,8 @@ export const HOSTS: Record<Host, Rules> = {
       lacksEmptyRequired: true,
       // "'tools' : maximum number of items is 128"
       maxTools: 128,
+      // A recorded request with an empty `required` beside `properties` was taken.
+      disputed: { lacksEmptyRequired: undefined },
     },
     // "property 'refusal' is unsupported". OpenAI's SDK adds that one to every message that it joins from a stream.
     refusedFields: ["reasoning_content", "refusal", "annotations", "audio"],

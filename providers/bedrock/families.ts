@@ -6,6 +6,7 @@ import { combineDialects, type Dialect } from "../../src/wire/dialect.js";
 import { claudeRules, takesSchemas } from "../anthropic/claude.js";
 import { ANTHROPIC, ANTHROPIC_STRICT } from "../anthropic/dialects.js";
 import { isSoundOrVideo } from "../blocks.js";
+import { BEDROCK_CLAUDE_MEDIA } from "../media.js";
 import { MISTRAL, MISTRAL_IDS } from "../mistral/rules.js";
 import { modelId, type Rules, refusingForced } from "../rules.js";
 
@@ -34,6 +35,8 @@ const NOVA: Dialect = {
   rootKeywords: ["type", "properties", "required"],
   // Which leaves no place for `$defs`.
   lacksReferences: true,
+  // Recorded requests with others there were taken, and their tools called.
+  disputed: { rootKeywords: undefined },
 };
 
 /** For a model whose rules are not known: what Claude and Nova both accept, and text alone in a result. */
@@ -44,8 +47,7 @@ function safeRules(): ConverseRules {
 const isOnS3 = (part: ContentPart): boolean => part.type === "other" && part.isUpload === true;
 
 function claude(id: string): ConverseRules {
-  // Bedrock has its own limits on media.
-  const { mediaLimits, outputDialect, ...rules } = claudeRules(id);
+  const rules = { ...claudeRules(id), mediaLimits: BEDROCK_CLAUDE_MEDIA };
   const hasOutput = takesSchemas(id, true);
   const strictDialect = hasOutput ? ANTHROPIC_STRICT : "Sent without strict, which Bedrock refuses for this model.";
   // "This model doesn't support the s3Uri field."

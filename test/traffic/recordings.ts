@@ -13,10 +13,10 @@ import { readLines } from "../support/shared-data.js";
 
 const HOSTS = ["azure", "groq", "cerebras", "llama.cpp", "ollama"];
 const PROFILES = {
-  responses: ({ model, host }) => openaiResponses({ model, host }),
-  chat: ({ model, host }) => openaiChat({ model, host }),
-  anthropic: ({ model }) => anthropic({ model }),
-  converse: ({ model }) => bedrockConverse({ model }),
+  responses: (options) => openaiResponses(options),
+  chat: (options) => openaiChat(options),
+  anthropic: ({ model, strict }) => anthropic({ model, strict }),
+  converse: ({ model, strict }) => bedrockConverse({ model, strict }),
   gemini: () => gemini(),
   interactions: () => geminiInteractions(),
   ollama: () => ollamaChat(),
@@ -25,11 +25,13 @@ const PROFILES = {
 export const recordings = () => Object.keys(PROFILES).flatMap((api) => readLines("traffic", `${api}.jsonl`));
 export const keyOf = (request) => ["messages", "input", "contents"].find((key) => Array.isArray(request?.[key]));
 
+export const profileOf = ({ api, vendor, model }, strict?) =>
+  PROFILES[api]({ model: model ?? undefined, host: HOSTS.find((host) => host === vendor), strict });
+
 /** The tools take anything and mend nothing, so that a call runs as it was written. */
 export function toolsetOf({ api, vendor, model, expect }) {
   const names = [...new Set(expect?.calls.map(({ name }) => name))];
   const tools = names.map((name) => ({ name, inputSchema: { type: "object" } }));
   const overrides = Object.fromEntries(names.map((name) => [name, { repair: false }]));
-  const profile = PROFILES[api]({ model: model ?? undefined, host: HOSTS.find((host) => host === vendor) });
-  return createToolset(tools, profile, { overrides });
+  return createToolset(tools, profileOf({ api, vendor, model }), { overrides });
 }
