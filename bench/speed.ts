@@ -4,6 +4,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import type { McpTool, Profile } from "toolwire";
 import { createRandom } from "../test/support/random.js";
 import { sampleArguments } from "../test/support/sample.js";
+import { readJson } from "../test/support/shared-data.js";
 import { createToolset, providers } from "./library.js";
 import { fresh, type Servers, servers } from "./real-tools.js";
 import { heapUsed, row, sideBySide } from "./timing.js";
@@ -25,21 +26,21 @@ function isTransformable(tool: McpTool): boolean {
   }
 }
 
-const taken = Object.fromEntries(Object.entries(servers).map(([name, tools]) => [name, tools.filter(isTransformable)]));
-const conversion = sideBySide({
-  loose: converting(taken, loose),
-  strict: converting(taken, strict),
-  peer() {
-    const input = Object.values(fresh(taken)).flat();
-    return () => input.map((tool) => transformJSONSchema(tool.inputSchema));
-  },
-});
-rows[`convert ${Object.values(taken).flat().length} tools, OpenAI / transformJSONSchema`] = row(
-  conversion.loose,
-  conversion.peer,
-  "ms",
-);
-rows["the same, OpenAI strict"] = row(conversion.strict, conversion.peer, "ms");
+const liveMcpBench = { live: readJson("search", "livemcpbench", "tools.json") };
+for (const [source, all] of Object.entries<Servers>({ "the servers": servers, LiveMCPBench: liveMcpBench })) {
+  const taken = Object.fromEntries(Object.entries(all).map(([name, tools]) => [name, tools.filter(isTransformable)]));
+  const times = sideBySide({
+    loose: converting(taken, loose),
+    strict: converting(taken, strict),
+    peer() {
+      const input = Object.values(fresh(taken)).flat();
+      return () => input.map((tool) => transformJSONSchema(tool.inputSchema));
+    },
+  });
+  const label = `convert ${Object.values(taken).flat().length} tools of ${source}`;
+  rows[`${label}, OpenAI / transformJSONSchema`] = row(times.loose, times.peer, "ms");
+  rows[`${label}, OpenAI strict`] = row(times.strict, times.peer, "ms");
+}
 
 /** Stock Ajv, with none of toolwire's reading or keywords. */
 function compileWithAjv(schema: McpTool["inputSchema"]) {

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { pathToFileURL } from "node:url";
 import { createRandom } from "../test/support/random.js";
 import { sampleArguments } from "../test/support/sample.js";
 import { built, createToolset, providers } from "./library.js";
@@ -11,15 +12,22 @@ function timed(work: () => unknown): number {
   return performance.now() - start;
 }
 
-const importing = `
-  const start = performance.now();
-  await import(${JSON.stringify(built("index"))});
-  await import(${JSON.stringify(built("providers"))});
-  console.log(performance.now() - start);`;
-const imports = Array.from({ length: 11 }, () =>
-  Number(execFileSync(process.execPath, ["--input-type=module", "-e", importing], { env: {} })),
-);
-console.log(`Cold import: ${median(imports).toFixed(0)} ms (median of ${imports.length} processes)`);
+function importTime(dist: URL): number {
+  const importing = `
+    const start = performance.now();
+    await import(${JSON.stringify(new URL("index.js", dist))});
+    await import(${JSON.stringify(new URL("providers.js", dist))});
+    console.log(performance.now() - start);`;
+  return Number(execFileSync(process.execPath, ["--input-type=module", "-e", importing], { env: {} }));
+}
+
+// Further arguments are other built checkouts. They take turns, so that a busy moment costs them alike.
+const dists = [new URL(".", built("index")), ...process.argv.slice(2).map((path) => pathToFileURL(`${path}/dist/`))];
+const rounds = Array.from({ length: 21 }, () => dists.map(importTime));
+for (const [at, dist] of dists.entries()) {
+  const time = median(rounds.map((times) => times[at] as number));
+  console.log(`Cold import: ${time.toFixed(0)} ms (median of ${rounds.length} processes), from ${dist.pathname}`);
+}
 
 const profile = providers.openaiResponses();
 console.log(
