@@ -1,8 +1,8 @@
 // What the joiners of all APIs share: a call that comes in pieces, and the merging of deltas.
 
 import { getOwn, isBlank, isContainer, isObject, type JsonObject, setOwn } from "../base/json.js";
-import type { Report } from "../profile/joiner.js";
 import { objectIn } from "./calls.js";
+import type { Report } from "./joiner.js";
 
 /** The stop reason of a broken response, where the API has no word for that. */
 export const ABORTED = "aborted";

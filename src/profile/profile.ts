@@ -2,10 +2,10 @@ import { requireOption } from "../base/errors.js";
 import type { JsonObject } from "../base/json.js";
 import type { SchemaNote } from "../base/notes.js";
 import type { MessageFormat, MessageRules } from "../messages/format.js";
+import type { Joiner, Report } from "../messages/joiner.js";
 import type { Content } from "../results/content.js";
 import type { MediaLimits } from "../results/media-limits.js";
 import type { Dialect } from "../wire/dialect.js";
-import type { Joiner, Report } from "./joiner.js";
 
 /** The types of one provider's API. */
 export interface Api {

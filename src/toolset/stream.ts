@@ -1,6 +1,6 @@
 import { requireOption, ToolwireError } from "../base/errors.js";
 import { isObject, type JsonObject } from "../base/json.js";
-import type { NamedCall, Piece } from "../profile/joiner.js";
+import type { NamedCall, Piece } from "../messages/joiner.js";
 import type { Api } from "../profile/profile.js";
 import type { ConvertedTool } from "../tool/convert.js";
 import { Preview } from "../tool/preview.js";

@@ -1,6 +1,6 @@
 import { asString, type JsonObject } from "../../../src/base/json.js";
+import type { Joiner, Report } from "../../../src/messages/joiner.js";
 import { ABORTED, merge, reportText, StreamedCall } from "../../../src/messages/stream.js";
-import type { Joiner, Report } from "../../../src/profile/joiner.js";
 import { objectAt, objectsIn } from "../../envelope.js";
 
 /** A block of `content`, with its call if it has an `input`. */

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../../../src/base/json.js";
+import type { Joiner, Report } from "../../../src/messages/joiner.js";
 import { ABORTED, merge, reportText, StreamedCall } from "../../../src/messages/stream.js";
-import type { Joiner, Report } from "../../../src/profile/joiner.js";
 import { type Field, objectAt } from "../../envelope.js";
 
 type Document = null | boolean | number | string | Document[] | { [key: string]: Document };

@@ -1,7 +1,7 @@
 import { asString, getOwn, isContainer, isEmpty, isObject, type JsonObject, setOwn } from "../../../src/base/json.js";
 import { MAX_DEPTH } from "../../../src/base/limits.js";
+import type { Joiner, Report } from "../../../src/messages/joiner.js";
 import { ABORTED, extend, merge, reportText, StreamedCall } from "../../../src/messages/stream.js";
-import type { Joiner, Report } from "../../../src/profile/joiner.js";
 import { objectAt, objectsIn } from "../../envelope.js";
 
 /** Joins the chunks of `generateContentStream`. */

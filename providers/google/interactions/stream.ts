@@ -1,6 +1,6 @@
 import { asString, type JsonObject } from "../../../src/base/json.js";
+import type { Joiner, Report } from "../../../src/messages/joiner.js";
 import { extend, merge, reportText, StreamedCall } from "../../../src/messages/stream.js";
-import type { Joiner, Report } from "../../../src/profile/joiner.js";
 import { type Field, objectAt, objectsIn, textOfBlocks } from "../../envelope.js";
 
 /** The interaction that events of this type add up to. */

@@ -1,7 +1,7 @@
 import { asString, isBlank, isObject, type JsonObject } from "../../../src/base/json.js";
 import { SEARCH_TOOL_NAME } from "../../../src/base/wire-name.js";
+import type { Joiner, Report } from "../../../src/messages/joiner.js";
 import { merge, reportText, StreamedCall } from "../../../src/messages/stream.js";
-import type { Joiner, Report } from "../../../src/profile/joiner.js";
 import { objectAt, objectsIn, textOfBlocks } from "../../envelope.js";
 
 /** An item of `output`, as far as it has come. */
