@@ -1,8 +1,8 @@
-// How long `moveHistory` takes, and whether that grows in step with the history.
+// How long a move, a repair and a trim take, and whether that grows in step with the history.
 import { built, createToolset, providers } from "./library.js";
 import { median } from "./timing.js";
 
-const { moveHistory }: typeof import("toolwire/history") = await import(built("history"));
+const { moveHistory, repairHistory, trimHistory }: typeof import("toolwire/history") = await import(built("history"));
 
 const ROUNDS = 3;
 const SIZES = [1_000, 10_000, 100_000];
@@ -43,13 +43,13 @@ function round(id: number): object[] {
 const onClaude = Array.from({ length: Math.max(...SIZES) / 4 }, (_, id) => round(id)).flat();
 
 /** Median milliseconds of CPU time, the garbage collector's included, for each size. */
-function measure(from: Name, to: Name): Record<string, string> {
+function measure(from: Name, work: (history: unknown[]) => unknown): Record<string, string> {
   const whole: unknown[] = moveHistory(onClaude, { from: toolsets.Anthropic, to: toolsets[from] }).history;
   const times = SIZES.map((size) => {
     const history = whole.slice(0, size);
     const once = (): number => {
       const start = process.cpuUsage();
-      moveHistory(history, { from: toolsets[from], to: toolsets[to] });
+      work(history);
       const { user, system } = process.cpuUsage(start);
       return (user + system) / 1000;
     };
@@ -60,17 +60,22 @@ function measure(from: Name, to: Name): Record<string, string> {
   return { ...Object.fromEntries(columns), "last ratio": (largest / middle).toFixed(1) };
 }
 
-/** Each reader and each writer once, and a repair. */
+/** Each reader and each writer once. */
 const MOVES: [Name, Name][] = [
   ["Anthropic", "Responses"],
   ["Responses", "Gemini"],
   ["Gemini", "Converse"],
   ["Converse", "Chat"],
   ["Chat", "Anthropic"],
-  ["Anthropic", "Anthropic"],
 ];
-console.table(
-  Object.fromEntries(
-    MOVES.map(([from, to]) => [from === to ? `${from}, repair` : `${from} to ${to}`, measure(from, to)]),
-  ),
-);
+const rows: Record<string, Record<string, string>> = {};
+for (const [from, to] of MOVES) {
+  rows[`${from} to ${to}`] = measure(from, (history) =>
+    moveHistory(history, { from: toolsets[from], to: toolsets[to] }),
+  );
+}
+rows["Anthropic, repair"] = measure("Anthropic", (history) => repairHistory(history, toolsets.Anthropic));
+for (const name of ["Anthropic", "Responses"] as const) {
+  rows[`${name}, trim`] = measure(name, (history) => trimHistory(history, toolsets[name], { maxTokens: 150_000 }));
+}
+console.table(rows);

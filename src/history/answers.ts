@@ -51,7 +51,11 @@ function areInPlace(results: readonly ResultPart[], after: readonly Message[], m
   if (sharesMessage && needsTurnAfterResult(move)) return false;
   return results.every((result, at) => {
     const part = parts[at];
-    return result.source && (rule === "in order" ? part === result : part?.type === "result" && part.call);
+    // The images of a result that is written anew may need a message of their own, after all the results.
+    return (
+      (result.source || partsOf(result.content, "media").length === 0) &&
+      (rule === "in order" ? part === result : part?.type === "result" && part.call)
+    );
   });
 }
 

@@ -3,57 +3,55 @@
 import { fingerprint, isBlank, type JsonObject } from "../base/json.js";
 import { clip, quote } from "../base/text.js";
 import { objectIn } from "../messages/calls.js";
-import { type CallPart, fullNameOf, type Message, partsOf } from "../messages/message.js";
+import { type CallPart, type Message, partsOf } from "../messages/message.js";
 import { asText } from "../results/json-text.js";
 import { decodePastArguments, encodeArguments } from "../tool/decode.js";
-import type { Move } from "./context.js";
+import type { Move, Spelling } from "./context.js";
 
 /** Rewrites each call as the target's model would have written it. One that cannot be rewritten keeps what it said. */
-export function moveCalls(messages: readonly Message[], move: Move): void {
+export function moveCalls(messages: Message[], move: Move): Message[] {
   for (const message of messages) {
     for (const call of partsOf(message.parts, "call")) {
-      const { name, arguments: sent } = call;
+      const { name } = call;
       const written = moveCall(call, message.index, move);
-      if (written.name === name && written.arguments === sent) continue;
+      if (!written) continue;
       Object.assign(call, written).isChanged = message.isChanged = true;
       if (move.isRepair)
         move.report(message.index, "changed", `The call to ${quote(name)} is in the new toolset's spelling.`);
     }
   }
+  return messages;
 }
 
-function moveCall(
-  call: CallPart,
-  index: number,
-  { from, to, isRepair, report }: Move,
-): Pick<CallPart, "name" | "arguments"> {
-  const { name, arguments: sent } = call;
-  const old = from.named(fullNameOf(call));
+/** Gives `undefined` where the history stays with its kind of model, and both toolsets read the call alike. */
+function moveCall(call: CallPart, index: number, { from, to, isRepair, report }: Move): Spelling | undefined {
+  const { name, arguments: sent } = from.unwrap(call);
+  const old = from.named(name);
   const tool = old && to.counterpartOf(old);
   const decoded = old && decodePastArguments(old, sent);
-  const subject = `The call to ${quote(fullNameOf(call))}`;
+  const subject = `The call to ${quote(name)}`;
   if (!old || !tool || !decoded?.ok) {
-    const renamed = tool?.wireName === old?.wireName ? undefined : tool?.wireName;
-    if (isRepair) return { name: renamed ?? name, arguments: sent };
+    if (isRepair && (!tool || tool.wireName === old?.wireName)) return undefined;
     const reason = decoded?.ok
       ? "the new toolset does not have that tool, or does not allow it"
       : `the old toolset refuses it (${decoded?.error.code ?? "unknown-tool"})`;
     report(index, "kept", `${subject} keeps what it said: ${reason}.`);
-    return { name: tool?.wireName ?? fullNameOf(call), arguments: objectIn(sent) ? sent : wrap(sent) };
+    const said = objectIn(sent) ?? wrap(sent);
+    return tool ? to.spell(tool.wireName, said) : { name, arguments: said };
   }
 
-  const written = encodeArguments(tool, decoded.arguments);
-  const asBefore = (): string => fingerprint(encodeArguments(old, decoded.arguments));
-  if (isRepair && tool.wireName === old.wireName && fingerprint(written) === asBefore()) {
+  const written = to.spell(tool.wireName, encodeArguments(tool, decoded.arguments));
+  const asBefore = (): JsonObject => encodeArguments(old, decoded.arguments);
+  if (isRepair && fingerprint(written) === fingerprint(from.spell(old.wireName, asBefore()))) {
     const reread = decodePastArguments(tool, sent);
-    if (reread.ok && fingerprint(reread.arguments) === fingerprint(decoded.arguments)) return { name, arguments: sent };
+    if (reread.ok && fingerprint(reread.arguments) === fingerprint(decoded.arguments)) return undefined;
   }
   // The nulls that a strict schema forces are only its spelling of "not set".
-  if (decoded.changes.length > 0 && asBefore() !== fingerprint(objectIn(sent))) {
+  if (decoded.changes.length > 0 && fingerprint(asBefore()) !== fingerprint(objectIn(sent))) {
     const changes = decoded.changes.map(({ path, code }) => `${path} (${code})`).join(", ");
     report(index, "changed", `${subject} now shows what its tool got: ${clip(changes, 300)}.`);
   }
-  return { name: tool.wireName, arguments: written };
+  return written;
 }
 
 /** Broken text stays, since the error that answered it speaks of it. */

@@ -32,6 +32,8 @@ function pairResults(exchanges: readonly Exchange[], isRepair: boolean, mayBeLat
   const waiting = new Map<string | undefined, CallPart>();
   for (const { model, after } of exchanges) {
     const open = new Set(callsIn(model));
+    // A history that was trimmed has been paired before.
+    for (const call of open) call.result = undefined;
     for (const result of after.flatMap(({ parts }) => partsOf(parts, "result"))) {
       const call = firstAnswered(open, result) ?? waiting.get(result.id);
       if (!call) continue;

@@ -1,15 +1,14 @@
-import { requireKnownKeys, requireOneOf } from "../base/errors.js";
-import type { Profile } from "../profile/profile.js";
-import { sideOf } from "./context.js";
+import { requireKnownKeys, requireOneOf, requireOption, requireType } from "../base/errors.js";
+import { readHistory } from "../messages/read.js";
+import type { AnyToolset, ApiOf } from "../toolset/types.js";
+import { finish, type MovedHistory, sideOf, startMove } from "./context.js";
 import { moveBetween } from "./move.js";
-import { type MovedHistory, repair, withNotes } from "./repair.js";
+import { repair } from "./repair.js";
+import { type TrimOptions, trim } from "./trim.js";
 
 export type { HistoryNote, HistoryNoteCode } from "../messages/notes.js";
-export type { MovedHistory };
+export type { MovedHistory, TrimOptions };
 
-/** A toolset of any kind, connected or not. */
-type AnyToolset = Partial<Profile> & { calls(response: never): unknown };
-type ApiOf<Given> = Given extends Partial<Profile<infer Types>> ? Types : never;
 type IfSame<First, Second, Type> = [First, Second] extends [Second, First] ? Type : never;
 
 /** An entry of a history that was moved to this toolset. It fits the history type of that provider's SDK. */
@@ -54,5 +53,28 @@ export function repairHistory(
   requireKnownKeys(options, ["toolsChanged"], "repairHistory's options");
   requireOneOf(options.toolsChanged, [true, false], "toolsChanged");
   const side = sideOf(toolset);
-  return withNotes(history, { from: side, to: side, isRepair: true }, (given, move) => repair(given, move, options));
+  const move = startMove(side, side, true);
+  return finish(repair(readHistory(history, side.provider, move.report), move, options), move);
+}
+
+/**
+ * Makes a conversation fit a budget. One within it comes back as it is. Otherwise the oldest media and results become a
+ * line each, and then the oldest turns go, down to half the budget, so that the request's prefix changes seldom.
+ *
+ * @example
+ * messages = trimHistory(messages, toolset, { maxTokens: 150_000 }).history;
+ */
+export function trimHistory<Entry, To extends AnyToolset>(
+  history: readonly Entry[],
+  toolset: To,
+  options: TrimOptions,
+): MovedHistory<HistoryEntry<To> | Entry>;
+export function trimHistory(history: readonly unknown[], toolset: object, options: TrimOptions): MovedHistory {
+  requireKnownKeys(options, ["maxTokens", "countTokens"], "trimHistory's options");
+  requireOption(typeof options.maxTokens === "number" && options.maxTokens > 0, "maxTokens must be a number above 0.");
+  requireType(options.countTokens, "function", "countTokens");
+  const side = sideOf(toolset);
+  const move = startMove(side, side, true);
+  const trimmed = trim(readHistory(history, side.provider, move.report), move, options);
+  return trimmed ? finish(trimmed, move) : { history: [...history], notes: [] };
 }

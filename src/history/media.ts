@@ -1,6 +1,6 @@
 import { asString } from "../base/json.js";
 import type { ContentPart, Message, Part } from "../messages/message.js";
-import { leftOut, NOT_SHOWN } from "../results/content.js";
+import { type Content, leftOut, NOT_SHOWN } from "../results/content.js";
 import { measureMedia } from "../results/media.js";
 import { mediaFilter, mediaLimitsOf } from "../results/media-limits.js";
 import { inPlaceOfMedia } from "./content.js";
@@ -9,7 +9,7 @@ import type { Move } from "./context.js";
 /** Puts a line of text in place of each image or file that the model would refuse. Of too many, the oldest go. */
 export function limitMedia(messages: readonly Message[], move: Move): void {
   const { to, isRepair } = move;
-  const withinLimits = mediaFilter(isRepair && to.provider.ignoresMedia ? {} : mediaLimitsOf(to.provider));
+  const withinLimits = filterFor(move);
   for (const message of messages.toReversed()) {
     replaceMedia(message, move, (part, isInResult) => {
       if (to.provider.refusesMedia?.(part, isInResult)) return leftOut(labelOf(part), NOT_SHOWN);
@@ -19,8 +19,13 @@ export function limitMedia(messages: readonly Message[], move: Move): void {
   }
 }
 
+/** Passes media for as long as one request has room for them. */
+export function filterFor({ to: { provider }, isRepair }: Move): (piece: Content) => Content {
+  return mediaFilter(isRepair && provider.ignoresMedia ? {} : mediaLimitsOf(provider));
+}
+
 /** What a line of text calls an image or a file. */
-export function labelOf(part: ContentPart): string {
+function labelOf(part: ContentPart): string {
   return part.type === "media" ? part.label : part.type === "text" ? part.type : part.kind;
 }
 

@@ -3,14 +3,15 @@
 import { requireOption } from "../base/errors.js";
 import { fingerprint } from "../base/json.js";
 import { type Message, textIn } from "../messages/message.js";
+import { readHistory } from "../messages/read.js";
 import { adviseOnMove } from "./advice.js";
 import { moveCalls } from "./calls.js";
 import { moveContent } from "./content.js";
-import type { Move, Side } from "./context.js";
+import { finish, type Move, type MovedHistory, type Side, startMove } from "./context.js";
 import { toExchanges } from "./exchange.js";
 import { limitMedia } from "./media.js";
 import { putInOrder } from "./order.js";
-import { type MovedHistory, repair, withNotes } from "./repair.js";
+import { repair } from "./repair.js";
 import { hostedFinds, loadTools, moveSearches } from "./search.js";
 import { writeHistory } from "./write.js";
 
@@ -24,9 +25,12 @@ export function moveBetween(history: unknown, from: Side, to: Side): MovedHistor
       `A history of ${provider.name} cannot be moved, only repaired or trimmed.`,
     );
   }
-  const toolsChanged = isRepair && definitionsDiffer(from, to);
-  return withNotes(history, { from, to, isRepair }, (given, move) =>
-    isRepair ? repair(given, move, { toolsChanged, edit: () => moveCalls(given, move) }) : rewrite(given, move),
+  const move = startMove(from, to, isRepair);
+  const given = readHistory(history, from.provider, move.report);
+  if (!isRepair) return finish(rewrite(given, move), move);
+  return finish(
+    repair(given, move, { toolsChanged: definitionsDiffer(from, to), edit: () => moveCalls(given, move) }),
+    move,
   );
 }
 

@@ -13,44 +13,20 @@ import {
   setParts,
   textPart,
 } from "../messages/message.js";
-import type { HistoryNote, OnHistoryNote } from "../messages/notes.js";
-import { readHistory } from "../messages/read.js";
 import { adviseOnThinking } from "./advice.js";
 import { repairResults } from "./content.js";
-import type { Move } from "./context.js";
+import type { Move, MovedHistory } from "./context.js";
 import { toExchanges } from "./exchange.js";
 import { limitMedia } from "./media.js";
 import { putInOrder } from "./order.js";
 import { loadTools, repairSearches } from "./search.js";
 import { writeHistory } from "./write.js";
 
-/** A history that the provider takes, and all that is not as it was. */
-export interface MovedHistory<Entry = unknown> {
-  /** The request's `input`, `messages` or `contents`. */
-  history: Entry[];
-  /** The text of the system messages, where the new API takes it in a field of its own. */
-  system?: string;
-  /** In the order of the entries that they are about. */
-  notes: HistoryNote[];
-}
-
 /** The options of `repair`. */
 interface RepairOptions {
   toolsChanged?: boolean | undefined;
-  /** Makes the caller's own changes first, which are then mended like any other. */
-  edit?(): void;
-}
-
-/** Reads a history, lets `work` have it, and gathers the notes. */
-export function withNotes(
-  history: unknown,
-  sides: Omit<Move, "report">,
-  work: (given: Message[], move: Move) => Omit<MovedHistory, "notes">,
-): MovedHistory {
-  const notes: HistoryNote[] = [];
-  const report: OnHistoryNote = (index, code, message) => notes.push({ index, code, message });
-  const done = work(readHistory(history, sides.from.provider, report), { ...sides, report });
-  return { ...done, notes: notes.sort((first, second) => first.index - second.index) };
+  /** Makes the caller's own changes first, which are then mended like any other. Gives the messages that stay. */
+  edit?(): Message[];
 }
 
 /** Gives the very entries of a history that is sound. */
@@ -61,12 +37,12 @@ export function repair(
 ): Pick<MovedHistory, "history"> {
   const { provider } = move.to;
   const asSent = given.map(({ role, parts, wasUnsendable }) => ({ role, parts: wasUnsendable ? [] : [...parts] }));
-  edit?.();
-  limitMedia(given, move);
-  for (const message of given) repairResults(message, move);
-  refuseUnfinished(given, true);
-  repairHosted(given, move);
-  const exchanges = toExchanges(dropRefused(given, provider, move.report), move);
+  const kept = edit?.() ?? given;
+  limitMedia(kept, move);
+  for (const message of kept) repairResults(message, move);
+  refuseUnfinished(kept, true);
+  repairHosted(kept, move);
+  const exchanges = toExchanges(dropRefused(kept, provider, move.report), move);
   repairSearches(exchanges, move);
   const ordered = putInOrder(loadTools(exchanges, [], move), move);
   if (!provider.bindsReasoning || !dropBoundReasoning(ordered, toolsChanged ? [] : asSent, move)) {

@@ -1,4 +1,4 @@
-// Tools that a history used or found stay callable. With native search they are loaded by the history itself.
+// Tools that a history used or found stay callable. With most kinds of search, the history itself defines them.
 
 import { quote } from "../base/text.js";
 import { hashedId } from "../messages/calls.js";
@@ -8,9 +8,13 @@ import {
   type Message,
   partsOf,
   type ResultPart,
+  type TextPart,
   textIn,
   textPart,
 } from "../messages/message.js";
+import { describeDefinitions } from "../search/reply.js";
+import type { ConvertedTool } from "../tool/convert.js";
+import { encodeArguments } from "../tool/decode.js";
 import type { Move, Side } from "./context.js";
 import type { Exchange } from "./exchange.js";
 
@@ -33,19 +37,20 @@ export function foundBy({ found, isError, content }: ResultPart, side: Side): st
   return found ?? (isError ? [] : (textIn(content).match(/^[\w-]+(?=\(|$)/gm) ?? []).filter(side.named));
 }
 
-function moveSearch(result: ResultPart, index: number, move: Move): void {
-  const { from, to, report } = move;
+function moveSearch(result: ResultPart, index: number, { from, to, report }: Move): void {
   const named = foundBy(result, from);
-  const found = renamed(named, move);
-  const isNative = to.search === "native" && result.call?.name === from.searchName;
+  const found = renamed(named, from, to);
+  const isNative = (to.search === "native" || to.search === "deferred") && result.call?.name === from.searchName;
   if (result.found && found.length < named.length) {
     report(index, "dropped", "A search no longer lists the tools that the new toolset does not have or allow.");
   }
   if (result.found) {
-    result.content.push(textPart(describeFound(found)));
-    if (!isNative) report(index, "as-text", "A native search's result is now the names of its tools, in text.");
-  } else if (isNative)
-    report(index, "changed", "A search's result now loads its tools natively, in place of its text.");
+    result.content.push(describeFound(found, to));
+    if (!isNative) report(index, "as-text", "A native search's result now gives its tools in text.");
+  } else if (named.length > 0 && (isNative || from.pairName || to.pairName)) {
+    result.content = [describeFound(found, to)];
+    report(index, "changed", "A search's result now gives its tools as the new toolset's search does.");
+  }
   result.found = found;
 }
 
@@ -57,19 +62,27 @@ export function repairSearches(exchanges: readonly Exchange[], { to, report }: M
     const isOurs =
       (to.search || to.provider.envelope.native?.deferred) && (!result.call || result.call.name === to.searchName);
     const found = isOurs ? result.found.filter(to.named) : result.found;
-    result.content.push(textPart(describeFound(found)));
+    result.content.push(describeFound(found, to));
     if (found.length === result.found.length) continue;
     report(index, "dropped", "A search no longer lists the tools that the toolset does not have or allow.");
     Object.assign(result, { found, source: undefined });
+    if (result.call) result.call.native = "search";
   }
 }
 
-function describeFound(names: readonly string[]): string {
-  return names.length > 0 ? ["These tools are loaded:", ...names].join("\n") : "No tool was found.";
+function describeFound(names: readonly string[], { pairName, named }: Side): TextPart {
+  if (names.length === 0) return textPart("No tool was found.");
+  if (!pairName) return textPart(["These tools are loaded:", ...names].join("\n"));
+  return textPart(
+    describeDefinitions(
+      names.flatMap((name) => named(name) ?? []),
+      pairName,
+    ).join("\n\n"),
+  );
 }
 
 /** The target's wire names for the source's, without the tools that it lacks. */
-function renamed(names: readonly string[], { from, to }: Move): string[] {
+function renamed(names: readonly string[], from: Side, to: Side): string[] {
   return names.flatMap((wireName) => {
     const tool = from.named(wireName);
     return (tool ? to.counterpartOf(tool) : to.named(wireName))?.wireName ?? [];
@@ -80,21 +93,21 @@ function renamed(names: readonly string[], { from, to }: Move): string[] {
 export function hostedFinds(messages: readonly Message[], move: Move): [index: number, wireName: string][] {
   return messages.flatMap(({ index, parts }) => {
     const names = partsOf(parts, "other").flatMap(({ found = [] }) => found);
-    return renamed(names, move).map((name): [number, string] => [index, name]);
+    return renamed(names, move.from, move.to).map((name): [number, string] => [index, name]);
   });
 }
 
 /** Loads the tools in the target. Where only a search can do that, one is put before the turn that needs it. */
 export function loadTools(exchanges: readonly Exchange[], hosted: [number, string][], move: Move): Exchange[] {
   const { to, isRepair, report } = move;
-  const isNative = to.search === "native";
   const seen = new Set<string>();
   const load = (names: readonly string[], index: number): string[] =>
     [...new Set(names)].filter((name) => {
       if (seen.has(name) || name === to.searchName || !to.named(name)) return false;
       seen.add(name);
-      if (!to.load(name)) report(index, "dropped", `${quote(name)} is not loaded: ${to.provider.name} takes no more.`);
-      return isNative && to.unlisted(name) !== undefined;
+      if (!to.use(name)) report(index, "dropped", `${quote(name)} is not loaded: ${to.provider.name} takes no more.`);
+      // Through the pair, any tool can be called as it is.
+      return to.definesInHistory && !to.pairName && to.unlisted(name) !== undefined;
     });
 
   let next = 0;
@@ -107,8 +120,6 @@ export function loadTools(exchanges: readonly Exchange[], hosted: [number, strin
     const unloaded = load(used, index);
     for (const call of calls) {
       if (call.result && (call.result.found || call.name === to.searchName)) load(foundBy(call.result, to), index);
-      if (isNative && call.name === to.searchName) call.native = "search";
-      else if (isNative && to.unlisted(call.name) !== undefined) call.native = "deferred";
     }
     return unloaded.length === 0 || isRepair ? [exchange] : [inventSearch(unloaded, index, move), exchange];
   });
@@ -118,8 +129,9 @@ function inventSearch(found: string[], index: number, { to, report }: Move): Exc
   const query = found.join(" ");
   report(index, "invented", `A search comes before this turn, since only that can load ${quote(query, 300)}.`);
   const id = hashedId(query);
-  const call: CallPart = { type: "call", id, name: to.searchName, arguments: { query }, native: "search" };
-  call.result = { type: "result", id, isError: false, content: [textPart(describeFound(found))], found, call };
+  const search = to.named(to.searchName) as ConvertedTool;
+  const call: CallPart = { type: "call", id, ...to.spell(to.searchName, encodeArguments(search, { query })) };
+  call.result = { type: "result", id, isError: false, content: [describeFound(found, to)], found, call };
   return {
     model: [{ role: "assistant", index, parts: [call] }],
     after: [{ role: "user", index, parts: [call.result] }],

@@ -23,6 +23,7 @@ function reply(results: readonly ResultPart[], to: Side): unknown[] {
 }
 
 function toAnswer({ call, isError, content, found = [] }: ResultPart, to: Side): Answer {
+  const definitions = found.flatMap((name) => to.unlisted(name) ?? []);
   return {
     id: call?.id,
     echo: call?.echo,
@@ -31,7 +32,8 @@ function toAnswer({ call, isError, content, found = [] }: ResultPart, to: Side):
     content: content.flatMap((part): Content[] =>
       part.type === "text" ? [part.text] : part.type === "media" ? [part] : [],
     ),
-    found: call?.native === "search" ? found.flatMap((name) => to.unlisted(name) ?? []) : undefined,
+    found: call?.native === "search" ? definitions : undefined,
+    added: to.search === "additional" ? definitions : undefined,
   };
 }
 

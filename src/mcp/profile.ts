@@ -14,7 +14,7 @@ const PLAIN: Provider = {
     list: (definitions) => [...definitions],
     choice: () => undefined,
     mediaTypes: [],
-    messages: { entry: "", response: "", open: noTurns, read: noTurns, write: noTurns, calls: [] },
+    messages: { entry: "", response: "", open: noTurns, respond: noTurns, read: noTurns, write: noTurns, calls: [] },
     say: noTurns,
     reply: noTurns,
   } satisfies Envelope<Api>,

@@ -61,6 +61,8 @@ export interface MessageFormat {
   response: string;
   /** Gives `undefined` for what is no response of this API. */
   open(response: JsonObject): OpenedResponse | undefined;
+  /** The inverse of `open`, for a message that is finished. */
+  respond(entries: JsonObject[], id: string, hasCalls: boolean): object;
   /** Gives `undefined` for what cannot be an entry of this API. */
   read(entry: JsonObject, rules: MessageRules): Entry | undefined;
   /** A part or a message that has a `source` keeps that source's other fields. */

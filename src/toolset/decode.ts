@@ -5,9 +5,10 @@ import { type CallError, callError } from "../arguments/refusal.js";
 import { ToolwireError } from "../base/errors.js";
 import { quote } from "../base/text.js";
 import { fingerprintOf } from "../catalog/tool-info.js";
+import type { CallPart } from "../messages/message.js";
 import { readTurn, type Turn, type WireCall } from "../messages/turn.js";
 import type { ConvertedTool } from "../tool/convert.js";
-import { type DecodedArguments, decodeArguments } from "../tool/decode.js";
+import { type DecodedArguments, decodeArguments, encodeArguments } from "../tool/decode.js";
 import { takesArguments } from "../tool/parse.js";
 import { type AllowedTool, problemsWith, withFixedValues } from "../tool/recheck.js";
 import { nearestName, trimName } from "../tool/wrong-names.js";
@@ -61,7 +62,7 @@ export function decodeCall(offer: Offer, wire: WireCall, via?: string): Call {
 }
 
 /** The call inside one to `tool_call`. Its arguments stay as the model wrote them, for their own tool to judge. */
-function throughPair(
+export function throughPair(
   pair: AllowedTool,
   sent: unknown,
   via: string | undefined,
@@ -78,6 +79,16 @@ function throughPair(
   return outer.ok
     ? { ok: true, call: { name: outer.arguments.name as string, arguments: args ?? outer.arguments.arguments } }
     : outer;
+}
+
+/** The inverse of `decodeCall`, from a tool's wire name and wire arguments: the call as this offer's model makes it. */
+export function spellCall(offer: Offer, name: string, sent: unknown): Pick<CallPart, "name" | "arguments" | "native"> {
+  const pair = offer.own.call && offer.get(offer.own.call.wireName)?.shown;
+  const isListed = offer.isListed(name);
+  if (pair && !isListed) return { name: pair.wireName, arguments: encodeArguments(pair, { name, arguments: sent }) };
+  const isSearch = name === offer.own.search?.wireName;
+  if (isSearch && (offer.search === "native" || offer.defers)) return { name, arguments: sent, native: "search" };
+  return { name, arguments: sent, native: offer.search === "native" && !isListed ? "deferred" : undefined };
 }
 
 export function toolBehindSlip(offer: Offer, name: string): AllowedTool | undefined {

@@ -198,3 +198,9 @@ export interface ConnectedToolset<Types extends Api = Api, Server = string, Sear
   /** Lists the tools again, for this toolset and all its forks. Wire names and loaded tools stay. */
   refresh(): Promise<void>;
 }
+
+/** A toolset of any kind, connected or not. */
+export type AnyToolset = Partial<Profile> & { calls(response: never): unknown };
+
+/** The types of a toolset's API. */
+export type ApiOf<Given> = Given extends Partial<Profile<infer Types>> ? Types : never;

@@ -1,11 +1,23 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { ConverseCommandInput, Message } from "@aws-sdk/client-bedrock-runtime";
 import type { Content, GoogleGenAI } from "@google/genai";
+import type { Message as OllamaMessage } from "ollama";
 import type OpenAI from "openai";
 import { createToolset } from "toolwire";
-import { type HistoryEntry, moveHistory } from "toolwire/history";
+import { type HistoryEntry, moveHistory, repairHistory, trimHistory } from "toolwire/history";
 import { connectToolset } from "toolwire/mcp";
-import { anthropic, bedrockConverse, gemini, openaiChat, openaiResponses } from "toolwire/providers";
+import {
+  anthropic,
+  bedrockConverse,
+  gemini,
+  geminiInteractions,
+  geminiLive,
+  ollamaChat,
+  openaiChat,
+  openaiRealtime,
+  openaiResponses,
+} from "toolwire/providers";
+import { fakeResponse } from "toolwire/testing";
 import { model, servers } from "./fixtures.js";
 
 declare const sdk: { openai: OpenAI; claude: Anthropic; google: GoogleGenAI };
@@ -52,3 +64,31 @@ moveHistory(messages, { from: claude, to: claude }).history satisfies HistoryEnt
 moveHistory(messages, { from: claude, to: responses }).history satisfies typeof messages;
 // @ts-expect-error: a profile is no toolset.
 moveHistory(messages, { from: anthropic(), to: chat });
+
+const maxTokens = 1000;
+repairHistory(messages, claude, { toolsChanged: true }).history satisfies typeof messages;
+trimHistory(input, responses, { maxTokens }).history satisfies typeof input;
+trimHistory(chatMessages, chat, { maxTokens, countTokens: (text) => text.length })
+  .history satisfies typeof chatMessages;
+trimHistory(contents, google, { maxTokens }).history satisfies typeof contents;
+trimHistory(bedrockMessages, bedrock, { maxTokens }).history satisfies typeof bedrockMessages;
+const ollama = createToolset(servers, ollamaChat());
+trimHistory([] as OllamaMessage[], ollama, { maxTokens }).history satisfies OllamaMessage[];
+
+// Each toolset takes its own fake response.
+const execute = () => ({ content: [] });
+const turn = { text: "On it.", calls: [{ server: "tracker", name: "get_issue", arguments: { id: 7 } }] };
+const interactions = createToolset(servers, geminiInteractions());
+const live = createToolset(servers, geminiLive());
+const realtime = createToolset(servers, openaiRealtime());
+await claude.step(fakeResponse(claude, turn));
+await responses.step(fakeResponse(responses, turn), execute);
+await chat.step(fakeResponse(chat, turn), execute);
+await google.step(fakeResponse(google, turn), execute);
+await bedrock.step(fakeResponse(bedrock, turn), execute);
+await ollama.step(fakeResponse(ollama, turn), execute);
+await interactions.step(fakeResponse(interactions, turn), execute);
+await live.step(fakeResponse(live, turn), execute);
+await realtime.step(fakeResponse(realtime, turn), execute);
+// @ts-expect-error: another API's response.
+await chat.step(fakeResponse(claude, turn), execute);

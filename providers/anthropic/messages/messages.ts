@@ -39,6 +39,12 @@ export const ANTHROPIC_MESSAGES: MessageFormat = {
   entry: "an Anthropic message",
   response: "an Anthropic message, with a content array",
   open,
+  respond: ([message], id, hasCalls) => ({
+    id,
+    type: "message",
+    ...message,
+    stop_reason: hasCalls ? "tool_use" : "end_turn",
+  }),
   read,
   write: ({ role, parts, source }, context) => [
     { ...source, role, content: parts.map((part) => writeBlock(part, context)) },

@@ -49,6 +49,7 @@ export const CONVERSE_MESSAGES: MessageFormat = {
     const entries = [{ ...message, role: "assistant", content: objectsIn(message.content) }];
     return { id: objectAt($metadata).requestId, ...endingOf(asString(stopReason) ?? "end_turn", "cut-off"), entries };
   },
+  respond: ([message], _id, hasCalls) => ({ output: { message }, stopReason: hasCalls ? "tool_use" : "end_turn" }),
   read(message, rules) {
     const parts = readBlocks(message.content, (block) => readBlock(block, rules));
     return entryOf(message, message.role, refuseBlanks(parts), "content");

@@ -39,6 +39,7 @@ export const GEMINI_MESSAGES: MessageFormat = {
   entry: "a Gemini content",
   response: "a Gemini response, with candidates",
   open,
+  respond: ([content], responseId) => ({ responseId, candidates: [{ content, finishReason: "STOP" }] }),
   read(content) {
     const role = ROLES.get(content.role ?? "user");
     // A model's turn that was blocked or cut off comes with no parts.

@@ -25,6 +25,7 @@ export const INTERACTIONS_MESSAGES: MessageFormat = {
     const entries = said.every(({ type }) => type === "thought") ? [] : said;
     return { id, ...endingOf(asString(status) ?? "completed", "aborted"), entries };
   },
+  respond: (steps, id, hasCalls) => ({ id, status: hasCalls ? "requires_action" : "completed", steps }),
   read(step) {
     const { type, call_id, result, is_error } = step;
     if (type === "user_input" || type === "model_output") {
@@ -41,16 +42,15 @@ export const INTERACTIONS_MESSAGES: MessageFormat = {
     };
   },
   write({ role, parts, source }, { reply }) {
-    if (parts.some(({ type }) => type === "call" || type === "result")) {
-      return [
-        ...partsOf(parts, "call").map((call) => writeCall(call, FUNCTION_CALL)),
-        ...partsOf(parts, "result").flatMap((part) =>
-          part.source ? [{ ...part.source, call_id: part.call?.id }] : reply([part]),
-        ),
-      ];
-    }
-    const content = parts.map((part) => part.source ?? { type: "text", text: textIn([part]) });
-    return [{ ...source, type: role === "assistant" ? "model_output" : "user_input", content }];
+    const said = parts.filter(({ type }) => type !== "call" && type !== "result");
+    const content = said.map((part) => part.source ?? { type: "text", text: textIn([part]) });
+    return [
+      ...partsOf(parts, "result").flatMap((part) =>
+        part.source ? [{ ...part.source, call_id: part.call?.id }] : reply([part]),
+      ),
+      ...(said.length > 0 ? [{ ...source, type: role === "assistant" ? "model_output" : "user_input", content }] : []),
+      ...partsOf(parts, "call").map((call) => writeCall(call, FUNCTION_CALL)),
+    ];
   },
   calls: [FUNCTION_CALL],
   history: { callId: /./s, callName: /^[\w.:-]{1,128}$/, results: "anywhere", mediaTypes: [], cannotMove: true },

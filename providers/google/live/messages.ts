@@ -31,5 +31,13 @@ export const LIVE_MESSAGES: MessageFormat = {
     // Its many other reasons each name a filter.
     return { ...endingOf(reason, reason === "NEED_MORE_INPUT" ? "finished" : "blocked"), entries };
   },
+  respond([content], _id, hasCalls) {
+    const parts = objectsIn(content?.parts);
+    const serverContent = { modelTurn: { parts: parts.filter(({ text }) => text) }, turnComplete: !hasCalls };
+    return {
+      serverContent,
+      ...(hasCalls && { toolCall: { functionCalls: parts.flatMap(({ functionCall }) => functionCall ?? []) } }),
+    };
+  },
   history: undefined,
 };

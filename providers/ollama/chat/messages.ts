@@ -19,6 +19,7 @@ export const OLLAMA_MESSAGES: MessageFormat = {
     const reason = asString(done_reason) ?? (isWhole ? "stop" : "incomplete");
     return { id, ...endingOf(reason, "cut-off"), entries: [{ ...message, role: "assistant" }] };
   },
+  respond: ([message]) => ({ message, done: true, done_reason: "stop" }),
   read(message) {
     const { role, images } = message;
     const text = message.content ?? "";

@@ -51,6 +51,11 @@ export const CHAT_MESSAGES: MessageFormat = {
   entry: "a Chat Completions message",
   response: "a whole chat completion in OpenAI's spelling, with a choices array",
   open: openCompletion,
+  respond: ([message], id, hasCalls) => ({
+    id,
+    object: "chat.completion",
+    choices: [{ index: 0, finish_reason: hasCalls ? "tool_calls" : "stop", message }],
+  }),
   read: readMessage,
   regroup: returnImages,
   mend(messages, { refusedFields = [] }, report) {

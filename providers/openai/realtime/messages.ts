@@ -10,5 +10,6 @@ export const REALTIME_MESSAGES: MessageFormat = {
     const isResponse = response.object ? response.object === "realtime.response" : Array.isArray(response.output);
     return isResponse ? openOutput(response, response.status_details) : undefined;
   },
+  respond: (...given) => ({ ...RESPONSES_MESSAGES.respond(...given), object: "realtime.response" }),
   history: undefined,
 };

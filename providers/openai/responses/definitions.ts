@@ -55,7 +55,7 @@ export interface OpenAIResponses {
   message: { role: "user" | "assistant"; content: string };
   /** None has an `id`, which would tie it to a stored response. */
   entry:
-    | this["reply" | "nativeReply"]
+    | this["reply" | "nativeReply" | "addition"]
     | { role: "system" | "assistant"; content: string }
     | { role: "user"; content: string | InputPart[] }
     | { type: "function_call"; call_id: string; name: string; namespace?: string; arguments: string }

@@ -7,6 +7,7 @@ import {
   type ContentPart,
   type Entry,
   type Part,
+  partsOf,
   type ResultPart,
   textIn,
 } from "../../../src/messages/message.js";
@@ -45,6 +46,13 @@ export const RESPONSES_MESSAGES: MessageFormat = {
     const isResponse = Array.isArray(response.output) && response.object !== "realtime.response";
     return isResponse ? openOutput(response, response.incomplete_details) : undefined;
   },
+  respond(entries, id) {
+    const asOutput = ({ content: text, ...item }: JsonObject): JsonObject =>
+      item.type
+        ? item
+        : { type: "message", ...item, status: "completed", content: [{ type: "output_text", text, annotations: [] }] };
+    return { id, object: "response", status: "completed", output: entries.map(asOutput) };
+  },
   read: readItem,
   mend: mendItems,
   write({ role, parts, source }, context) {
@@ -52,6 +60,9 @@ export const RESPONSES_MESSAGES: MessageFormat = {
     const isMessage = first?.type !== "call" && first?.type !== "result";
     if (source && isMessage)
       return [role === "user" && "content" in source ? { ...source, content: parts.map(writeInputPart) } : source];
+    // Tools that searches add come after all the results of a turn.
+    if (parts.every((part) => part.type === "result" && !part.source && !part.call?.isCustom))
+      return context.reply(partsOf(parts, "result"));
     if (role === "assistant" || !isMessage) return parts.flatMap((part) => writeItem(part, context));
     const isText = role === "system" || (parts.length === 1 && first?.type === "text");
     return [{ role, content: isText ? textIn(parts) : parts.map(writeInputPart) }];
