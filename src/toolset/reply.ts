@@ -30,14 +30,16 @@ export async function answersTo(offer: Offer, outcomes: readonly Outcome[]): Pro
   const { results } = offer.settings;
   if (!results) return answersNowTo(offer, outcomes);
   const { texts, finish } = draft(offer, outcomes);
-  return finish(await results.cut(texts, offer.catalog.limits));
+  return finish(await results.cut(texts, offer.catalog.limits, offer.own.readResult?.wireName));
 }
 
 /** The same without waiting for the store. */
 export function answersNowTo(offer: Offer, outcomes: readonly Outcome[]): Answer[] {
   const { texts, finish } = draft(offer, outcomes);
   const { limits } = offer.catalog;
-  return finish(offer.settings.results?.cutNow(texts, limits) ?? cutResults(texts, limits));
+  return finish(
+    offer.settings.results?.cutNow(texts, limits, offer.own.readResult?.wireName) ?? cutResults(texts, limits),
+  );
 }
 
 /** Gives the `texts` that may be cut, and the function that makes answers of what is left of them. */

@@ -157,3 +157,10 @@ describe("the pair", () => {
     expect(toolset.decode({ name: "read_result", arguments: {} }).readResult).toBeUndefined();
   });
 });
+
+it("a cut result names read_result as this toolset lists it", async () => {
+  const toolset = createToolset([tool("read_result", "Theirs.")], openaiChat(), { readResult: true });
+  const execute = () => ({ content: [{ type: "text", text: "x".repeat(60_000) }] });
+  const { items } = await toolset.step(responseWith("openai-chat", [{ name: "read_result", arguments: {} }]), execute);
+  expect(items[1].content).toContain('read_result_2({"id"');
+});
