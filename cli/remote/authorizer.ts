@@ -48,6 +48,7 @@ export class Authorizer {
       await this.#refreshing;
       return this.fetch(url, init, true);
     }
+    // For `login`, since a server may challenge only some requests. The advice holds even if this cannot be stored.
     if (challenge.scope || challenge.resourceMetadataUrl)
       await changeCredentials(this.#remote.url, async (stored) => ({
         ...stored,
@@ -55,7 +56,7 @@ export class Authorizer {
           ? computeScopeUnion(stored.scope, tokensOf(stored)?.scope, challenge.scope)
           : stored.scope,
         resourceMetadataUrl: challenge.resourceMetadataUrl?.href,
-      }));
+      })).catch(() => {});
     throw new SignInNeeded(response.status, body);
   }
 

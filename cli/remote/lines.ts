@@ -2,10 +2,10 @@ import { PassThrough, type Readable, type Writable } from "node:stream";
 import { isJSONRPCResponse, type JSONRPCMessage, type Transport } from "@modelcontextprotocol/client";
 import { errorReply, INTERNAL_ERROR } from "../../src/mcp/guard/message.js";
 import type { Secrets } from "../config/secrets.js";
+import { MALFORMED_ANSWER } from "../stdio/stdio.js";
 import { drained, readStreamLines, within } from "../stdio/streams.js";
 import type { Remote } from "./http.js";
 import { RemoteServer } from "./remote.js";
-import { MALFORMED } from "./session.js";
 
 /** How long the last messages may take after the end of the input. */
 const LAST_MESSAGE_MILLISECONDS = 1_000;
@@ -52,7 +52,7 @@ export function openRemote(remote: Remote): Transport {
     const message = JSON.parse(text);
     // The client would ignore a malformed answer, and wait for ever.
     const isMalformed = !message.method && !isJSONRPCResponse(message);
-    transport.onmessage?.(isMalformed ? errorReply(message.id, INTERNAL_ERROR, MALFORMED) : message);
+    transport.onmessage?.(isMalformed ? errorReply(message.id, INTERNAL_ERROR, MALFORMED_ANSWER) : message);
   });
   const transport: Transport = {
     async start() {},

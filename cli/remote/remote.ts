@@ -1,16 +1,15 @@
 import { isObject, valueAt } from "../../src/base/json.js";
 import { parseOrUndefined } from "../../src/base/json-text.js";
 import { clip, oneLine } from "../../src/base/text.js";
-import { INTERNAL_ERROR, type Message } from "../../src/mcp/guard/message.js";
+import type { Message } from "../../src/mcp/guard/message.js";
+import { faultInHeaderMarks } from "../../src/mcp/header-marks.js";
 import { Secrets } from "../config/secrets.js";
 import { partsOf } from "../input/json-text.js";
+import { NO_ANSWER, SIGN_IN_NEEDED } from "../relay/line.js";
 import { Authorizer, SignInNeeded, signInAdvice } from "./authorizer.js";
 import { mirroredHeaders, revisionOf } from "./headers.js";
 import { describeError, HttpError, keysIn, type Remote } from "./http.js";
 import { type Line, Session } from "./session.js";
-
-/** The code of the error that says how to sign in. It lies outside the range that JSON-RPC and MCP reserve. */
-export const SIGN_IN_NEEDED = -31401;
 
 /** For a handshake that no client waits for and could cancel, and for a notification. */
 const PATIENCE_MILLISECONDS = 30_000;
@@ -39,8 +38,7 @@ export class RemoteServer {
     const addSecret = (value: string): void => {
       for (const secrets of [this.#secrets, shared]) secrets?.add(value);
     };
-    for (const [, value] of remote.headers) addSecret(value);
-    for (const key of keysIn(remote.url)) this.#secrets.add(key);
+    [...remote.headers.map(([, value]) => value), ...keysIn(remote.url)].forEach(addSecret);
     this.#http = new Authorizer(remote, addSecret);
     this.#session = this.#newSession();
   }
@@ -68,10 +66,9 @@ export class RemoteServer {
     const call = new AbortController();
     this.#calls.set(call, line.message);
     await this.#greeted;
-    const answer = await this.#request(line, call.signal).then(
-      (received) => this.#learn(line, received),
-      (error: unknown) => this.#failure(line, error),
-    );
+    const answer = await this.#request(line, call.signal)
+      .then((received) => this.#learn(line, received))
+      .catch((error: unknown) => this.#failure(line, error));
     this.#calls.delete(call);
     if (call.signal.aborted) return;
     setTimeout(() => call.abort(), FAREWELL_MILLISECONDS).unref();
@@ -80,11 +77,11 @@ export class RemoteServer {
 
   async #notify(line: Line): Promise<void> {
     const { method, params } = line.message;
+    if (method === "notifications/cancelled")
+      for (const [call, { id }] of this.#calls) if (id === params?.requestId) call.abort();
     // The handshake may itself be waiting for a response.
     if (method) await this.#greeted;
     if (method === "notifications/initialized") this.#standing.set(method, line);
-    if (method === "notifications/cancelled")
-      for (const [call, { id }] of this.#calls) if (id === params?.requestId) call.abort();
     // With no handshake, to close a request's stream is to cancel it, and there is nothing else to notify of.
     if (this.#standing.size > 0 || !method)
       await this.#session.notify(line, AbortSignal.timeout(PATIENCE_MILLISECONDS));
@@ -95,6 +92,8 @@ export class RemoteServer {
     if (method === "initialize") return this.#connect(line, signal);
     if (revisionOf(line.message)) {
       const inputSchema = method === "tools/call" ? this.#inputSchemas.get(params?.name) : undefined;
+      const fault = faultInHeaderMarks(inputSchema);
+      if (fault) throw new Error(`the tool cannot be called: ${fault}.`);
       return this.#session.request(line, signal, mirroredHeaders(line.message, inputSchema));
     }
     await this.#renewal;
@@ -117,7 +116,9 @@ export class RemoteServer {
         if (isSse) await session.openSse();
         this.#session.stop();
         this.#session = session;
-        return await session.request(initialize, signal);
+        const answer = await session.request(initialize, signal);
+        if (answer.message.error && this.#standing.size > 0) throw new Error("it refuses a new session.");
+        return answer;
       } catch (error) {
         session.stop();
         session.isLost = this.#standing.size > 0;
@@ -142,7 +143,7 @@ export class RemoteServer {
       for (const line of this.#standing.values()) {
         if (line.message.method === "initialize") await this.#connect(line, signal);
         else if (line.message.id === undefined) await this.#session.notify(line, signal);
-        else await this.#session.request(line, signal);
+        else await this.#session.request(line, signal).catch(() => {});
       }
     };
     if (this.#session === lost)
@@ -159,28 +160,37 @@ export class RemoteServer {
   /** Notes what later requests depend on, and gives the answer's text. */
   #learn(request: Line, { message, text }: Line): string {
     const { id, method = "", params } = request.message;
-    if (message.id !== id)
-      return withIdOf(request, message.error ? { error: message.error } : { result: message.result });
+    const outcome = message.error ? "error" : "result";
+    if (message.id !== id) return answerTo(request, outcome, partsOf(text).get(outcome));
     if (message.error) return text;
     if (["initialize", "logging/setLevel"].includes(method)) this.#standing.set(method, request);
     if (method === "resources/subscribe") this.#standing.set(`uri ${params?.uri}`, request);
     if (method === "resources/unsubscribe") this.#standing.delete(`uri ${params?.uri}`);
-    const tools = method === "tools/list" && valueAt(message.result, ["tools"]);
-    if (!Array.isArray(tools) || !revisionOf(request.message)) return text;
-    for (const { name, inputSchema } of tools.filter(isObject)) this.#inputSchemas.set(name, inputSchema);
-    return text;
+
+    const result = isObject(message.result) ? message.result : {};
+    if (method !== "tools/list" || !Array.isArray(result.tools) || !revisionOf(request.message)) return text;
+    for (const { name, inputSchema } of result.tools.filter(isObject)) this.#inputSchemas.set(name, inputSchema);
+    // A client on stdio does not look at the marks, so the rule to leave out such a tool falls to this one.
+    const tools = result.tools.filter((tool) => !faultInHeaderMarks(valueAt(tool, ["inputSchema"])));
+    return tools.length === result.tools.length ? text : JSON.stringify({ ...message, result: { ...result, tools } });
   }
 
   #failure(request: Line, error: unknown): string {
+    const fail = (code: number, message: string): string =>
+      answerTo(request, "error", JSON.stringify({ code, message }));
     const cause = clip(oneLine(this.#secrets.hide(describeError(error))), 500);
-    if (error instanceof SignInNeeded)
-      return withIdOf(request, {
-        error: { code: SIGN_IN_NEEDED, message: `${signInAdvice(this.#remote.url)} (${cause})` },
-      });
+    if (error instanceof SignInNeeded) return fail(SIGN_IN_NEEDED, `${signInAdvice(this.#remote.url)} (${cause})`);
     // A server may send a JSON-RPC error under any status, and its code and data are for the client.
-    const own = error instanceof HttpError && valueAt(parseOrUndefined(this.#secrets.hideLong(error.body)), ["error"]);
-    const isRpc = isObject(own) && Number.isInteger(own.code) && typeof own.message === "string";
-    return withIdOf(request, { error: isRpc ? own : { code: INTERNAL_ERROR, message: cause } });
+    const body = error instanceof HttpError ? this.#secrets.hideLong(error.body) : "";
+    const own = valueAt(parseOrUndefined(body), ["error"]);
+    if (!isObject(own) || !Number.isInteger(own.code) || typeof own.message !== "string") return fail(NO_ANSWER, cause);
+    return answerTo(
+      request,
+      "error",
+      partsOf(body)
+        .get("error")
+        ?.replace(/[\r\n]/g, " "),
+    );
   }
 }
 
@@ -194,6 +204,6 @@ async function hasForgotten(session: Session, error: unknown): Promise<boolean> 
   return session.request({ message, text: JSON.stringify(message) }, signal).then(() => false, isRefusal);
 }
 
-function withIdOf({ text }: Line, rest: object): string {
-  return `{"jsonrpc":"2.0","id":${partsOf(text).get("id")},${JSON.stringify(rest).slice(1)}`;
+function answerTo({ text }: Line, outcome: "result" | "error", json = "null"): string {
+  return `{"jsonrpc":"2.0","id":${partsOf(text).get("id")},"${outcome}":${json}}`;
 }

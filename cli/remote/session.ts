@@ -3,6 +3,7 @@ import { asString, isObject, valueAt } from "../../src/base/json.js";
 import { parseOrUndefined } from "../../src/base/json-text.js";
 import type { Message } from "../../src/mcp/guard/message.js";
 import { partsOf } from "../input/json-text.js";
+import { MALFORMED_ANSWER } from "../stdio/stdio.js";
 import type { Authorizer } from "./authorizer.js";
 import { HttpError, isEventStream, readBody, readEvents } from "./http.js";
 
@@ -19,8 +20,6 @@ interface Waiting {
   reject(error: unknown): void;
 }
 
-/** A model that hears only of a failure would repeat a write. */
-export const MALFORMED = "its answer is not valid MCP, though it may have done what was asked.";
 const CUT_OFF = "the connection ended before the answer came, though the server may have done what was asked.";
 const ENDPOINT_MILLISECONDS = 10_000;
 const MAX_RETRY_MILLISECONDS = 30_000;
@@ -85,7 +84,7 @@ export class Session {
     signal.addEventListener("abort", () => waiting.reject(signal.reason));
     this.#post(line, signal, headers)
       .then((response) => this.#readAnswer(response, waiting, signal))
-      .catch(waiting.reject);
+      .catch((error: unknown) => waiting.reject(wasCutOff(error) ? new Error(CUT_OFF) : error));
     try {
       const answer = await answered;
       if (line.message.method === "initialize")
@@ -155,13 +154,11 @@ export class Session {
       await this.#follow(response, signal, waiting);
       throw new Error(CUT_OFF);
     }
-    const body = await readBody(response).catch((error: unknown) => {
-      throw error instanceof RangeError ? error : new Error(CUT_OFF);
-    });
+    const body = await readBody(response);
     await this.#receive(body, waiting);
     throw new Error(
       body.trim()
-        ? MALFORMED
+        ? MALFORMED_ANSWER
         : `HTTP ${response.status} came with no answer, though the server may have done what was asked.`,
     );
   }
@@ -204,13 +201,22 @@ export class Session {
       const id = String(value.id);
       const waiting = own && (own.id === id || (value.id ?? null) === null) ? own : this.#waiting.get(id);
       if ("result" in value || isObject(value.error)) waiting?.resolve({ message: value as unknown as Message, text });
-      else if (waiting?.id === id) waiting.reject(new Error(MALFORMED));
+      else if (waiting?.id === id) waiting.reject(new Error(MALFORMED_ANSWER));
     } else {
       // Such as an answer with NaN in it. Its id is at one end.
       const id =
         /^\s*\{[^{[]*?"id"\s*:\s*"?([^",}\s]+)/.exec(json) ??
         /"id"\s*:\s*"?([^",}\s]+)[^{}[\]]*\}\s*$/.exec(json.slice(-200));
-      if (id && !/^[^{]*\{[^{]*"method"/.test(json)) this.#waiting.get(id[1] ?? "")?.reject(new Error(MALFORMED));
+      if (id && !/^[^{]*\{[^{]*"method"/.test(json))
+        this.#waiting.get(id[1] ?? "")?.reject(new Error(MALFORMED_ANSWER));
     }
   }
+}
+
+/** Whether `fetch` failed after the request had left. */
+function wasCutOff(error: unknown): boolean {
+  const code = error instanceof Error && (error.cause as NodeJS.ErrnoException | undefined)?.code;
+  return /^(?:ECONNRESET|UND_ERR_(?:SOCKET|HEADERS_TIMEOUT|BODY_TIMEOUT|RES_CONTENT_LENGTH_MISMATCH))$/.test(
+    String(code),
+  );
 }

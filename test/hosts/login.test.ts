@@ -1,0 +1,175 @@
+import { createHash } from "node:crypto";
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { PassThrough } from "node:stream";
+import { beforeEach, expect, it, vi } from "vitest";
+import { run } from "../../cli/run/run.js";
+import { toolwire } from "../cli/support.js";
+import { answerTo, clientOf, JSON_TYPE, listen } from "./mock-server.js";
+import { scratchHome } from "./support.js";
+
+let folder: string;
+beforeEach(() => {
+  folder = join(scratchHome().home, ".config/toolwire/oauth");
+});
+
+/** An MCP server and its authorization server, whose refresh tokens work once. */
+async function service(metadata = {}) {
+  const state = { access: "", refresh: "", scope: "", challenge: "", issued: 0, isDown: false };
+  const json = (response, value, status = 200) => response.writeHead(status, JSON_TYPE).end(JSON.stringify(value));
+  const issuer = await listen(({ path, body }, response) => {
+    const { origin } = issuer;
+    const { pathname, searchParams: query } = new URL(path, origin);
+    if (pathname === "/register") return json(response, { ...JSON.parse(body), client_id: "made" });
+    if (pathname === "/authorize") {
+      Object.assign(state, { challenge: query.get("code_challenge"), scope: query.get("scope") });
+      return response
+        .writeHead(302, { location: `${query.get("redirect_uri")}?code=c&state=${query.get("state")}` })
+        .end();
+    }
+    if (pathname !== "/token") {
+      const [authorization_endpoint, token_endpoint, registration_endpoint] = ["authorize", "token", "register"].map(
+        (end) => `${origin}/${end}`,
+      );
+      return json(response, {
+        issuer: origin,
+        authorization_endpoint,
+        token_endpoint,
+        registration_endpoint,
+        response_types_supported: ["code"],
+        ...metadata,
+      });
+    }
+    if (state.isDown) return response.writeHead(503).end();
+    const form = new URLSearchParams(body);
+    const proof = createHash("sha256")
+      .update(form.get("code_verifier") ?? "")
+      .digest("base64url");
+    if (form.has("code") ? proof !== state.challenge : form.get("refresh_token") !== state.refresh)
+      return json(response, { error: "invalid_grant" }, 400);
+    Object.assign(state, { access: `access-${++state.issued}`, refresh: `refresh-${state.issued}` });
+    json(response, {
+      access_token: state.access,
+      refresh_token: state.refresh,
+      token_type: "Bearer",
+      scope: state.scope,
+    });
+  });
+  const server = await listen(({ path, headers, id, params }, response) => {
+    if (path === "/meta") return json(response, { resource: server.url, authorization_servers: [issuer.origin] });
+    const refuse = (status, what) =>
+      response
+        .writeHead(status, { "www-authenticate": `Bearer ${what}, resource_metadata="${server.origin}/meta"` })
+        .end(`Not ${headers.authorization}`);
+    if (headers.authorization !== `Bearer ${state.access}`) return refuse(401, 'scope="read"');
+    if (params.name === "write" && !state.scope.includes("write"))
+      return refuse(403, 'error="insufficient_scope", scope="write"');
+    response.writeHead(200, JSON_TYPE).end(answerTo(id, {}));
+  });
+  return { ...server, issuer, state };
+}
+
+/** `browse` stands for the person at the browser. */
+async function login(url: string, flags = [], browse = (page) => fetch(page)) {
+  const [output, lines] = [new PassThrough(), []];
+  createInterface({ input: output }).on("line", (line) => lines.push(line) && line.startsWith("http") && browse(line));
+  const code = await run(["login", url, "--no-browser", ...flags], {
+    stdin: new PassThrough(),
+    stdout: output,
+    stderr: output,
+  });
+  await new Promise(setImmediate);
+  return { code, said: lines.join("\n") };
+}
+
+it("a server names the command, works once that has run, and names it again after logout", async () => {
+  const { url, issuer } = await service();
+  const { call } = clientOf(`${url}?key=hunter2`, { headers: [["X-Key", "hunter2"]] });
+  const advice = expect.stringContaining(`npx toolwire login ${url} `);
+  expect([(await call("get")).error.message, issuer.seen]).toEqual([advice, []]);
+
+  expect(await login(url)).toEqual({ code: 0, said: expect.not.stringMatching(/access-|refresh-/) });
+  expect((await call("get")).result).toEqual({});
+  const files = readdirSync(folder).map((file) => join(folder, file));
+  expect([folder, ...files].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
+
+  expect((await toolwire(["logout", url])).out).toContain("Signed out");
+  expect(readdirSync(folder)).toEqual([]);
+  expect((await call("get")).error.message).toEqual(advice);
+});
+
+it("a token goes only to its own server", async () => {
+  const { url, origin, seen } = await service();
+  await login(url);
+  await clientOf(`${origin}/other`).call("get");
+  expect(seen.at(-1).headers.authorization).toBeUndefined();
+});
+
+it("a callback with another state is refused, and the real one still counts", async () => {
+  const [{ url, issuer }, statuses] = [await service(), []];
+  const browse = async (page) => {
+    const callback = new URL(page).searchParams.get("redirect_uri");
+    for (const query of ["code=forged&state=other", "code=forged"])
+      statuses.push((await fetch(`${callback}?${query}`)).status);
+    await fetch(page);
+  };
+  expect([(await login(url, [], browse)).code, statuses]).toEqual([0, [400, 400]]);
+  expect(issuer.seen.map(({ body }) => body).join()).not.toContain("forged");
+});
+
+it("many clients refresh once between them, and show the issuer no header of the server's", async () => {
+  const { url, state, issuer } = await service();
+  await login(url);
+  state.access = "expired";
+  const clients = [1, 2, 3].map(() => clientOf(url, { headers: [["X-Key", "hunter2"]] }));
+  const answers = await Promise.all(clients.flatMap(({ call }) => [call("a"), call("b")]));
+  expect([answers.map(({ result }) => result), state.issued]).toEqual([Array(6).fill({}), 2]);
+  expect(issuer.seen.filter(({ body }) => body.includes("grant_type=refresh"))).toHaveLength(1);
+  expect(issuer.seen.filter(({ headers }) => headers["x-key"])).toEqual([]);
+});
+
+it("a sign-in outlasts a refresh that fails for a while, and no error shows its token", async () => {
+  const { url, state } = await service();
+  await login(url);
+  const { call } = clientOf(url);
+  Object.assign(state, { access: "expired", isDown: true });
+  expect((await call("get")).error.message).toMatch(/toolwire login .*Not Bearer \*\*\*/);
+  state.isDown = false;
+  expect((await call("get")).result).toEqual({});
+  Object.assign(state, { access: "revoked", refresh: "revoked" });
+  expect((await call("get")).error.message).toContain("toolwire login");
+});
+
+it("the next sign-in gets the scope that a call lacked, and keeps the others", async () => {
+  const { url, state } = await service();
+  await login(url);
+  const { call } = clientOf(url);
+  expect((await call("write")).error.message).toContain("toolwire login");
+  await login(url);
+  expect([(await call("write")).result, state.scope]).toEqual([{}, "read write"]);
+});
+
+it("a client that was registered by hand is remembered", async () => {
+  const { url, issuer } = await service({ registration_endpoint: undefined });
+  expect(await login(url)).toEqual({ code: 2, said: expect.stringContaining("--client-id") });
+  vi.stubEnv("SECRET", "hunter2");
+  expect((await login(url, ["--client-id", "mine", "--client-secret-env", "SECRET"])).code).toBe(0);
+  expect((await login(url)).code).toBe(0);
+  expect(issuer.seen.at(-1).headers.authorization).toBe(`Basic ${btoa("mine:hunter2")}`);
+});
+
+it("a refusal at the browser is named, and stores nothing", async () => {
+  const { url } = await service();
+  const decline = (page) => {
+    const { redirect_uri, state } = Object.fromEntries(new URL(page).searchParams);
+    return fetch(`${redirect_uri}?error=access_denied&state=${state}`);
+  };
+  expect(await login(url, [], decline)).toEqual({ code: 2, said: expect.stringContaining('refused: "access_denied"') });
+  expect(() => readdirSync(folder)).toThrow("ENOENT");
+});
+
+it("a sign-in page that is no web page is not shown", async () => {
+  const { url } = await service({ authorization_endpoint: "file:///page" });
+  expect(await login(url)).toEqual({ code: 2, said: expect.stringMatching(/^toolwire: .*not on https\.$/) });
+});
