@@ -18,6 +18,7 @@ const BENCHMARKS: [name: string, ...flags: string[]][] = [
   ["replay"],
   ["gateway"],
   ["history"],
+  ["streams", "--expose-gc"],
 ];
 
 const names = new Set(BENCHMARKS.map(([name]) => name));

@@ -37,3 +37,13 @@ export const HANDLE_A_RETURN: Turn[] = [
   call("memory__create_entities", { entities: [{ name: "kettle", entityType: "return", observations: [] }] }),
   { text: '{"reply":"Yes, the kettle can go back for free.","needsPerson":null}' },
 ];
+
+export const FILE_AN_ISSUE: Turn[] = [
+  call("create_issue", {
+    title: "Sync loses edits that were made offline",
+    assignee: null,
+    steps: ["Open a note, and switch the network off.", "Edit the note.", "Switch it on again: the edit is gone."],
+    fields: JSON.stringify({ release: "2.0", log: "\u001b[31mconflict\u001b[0m on note 7" }),
+  }),
+  { text: "I filed it as ENG-42, with the log's line \u001b[31mconflict\u001b[0m." },
+];

@@ -1,6 +1,7 @@
 // What the joiners of all APIs share: a call that comes in pieces, and the merging of deltas.
 
 import { getOwn, isBlank, isContainer, isObject, type JsonObject, setOwn } from "../base/json.js";
+import { isFarTooDeep } from "../base/json-text.js";
 import { objectIn } from "./calls.js";
 import type { Report } from "./joiner.js";
 
@@ -68,7 +69,7 @@ export class StreamedCall {
   /** The pieces appended, unless only their other reading parses. */
   get text(): string {
     const [appended, restarted] = [this.#appended, this.#restarted];
-    const isRestarted = appended.length > restarted.length && !objectIn(appended) && objectIn(restarted);
+    const isRestarted = appended.length > restarted.length && !wholeObject(appended) && wholeObject(restarted);
     return isRestarted ? restarted : appended;
   }
 
@@ -82,15 +83,18 @@ export class StreamedCall {
   }
 
   get hasWholeObject(): boolean {
-    return this.#lastPiece.endsWith("}") && objectIn(this.text) !== undefined;
+    return this.#lastPiece.endsWith("}") && wholeObject(this.text) !== undefined;
   }
 
   /** For APIs that hold arguments as an object. Text that is none stays text, so that the call is refused. */
   input(initial: unknown): unknown {
     const { text } = this;
-    return isBlank(text) ? (initial ?? {}) : (objectIn(text) ?? text);
+    return isBlank(text) ? (initial ?? {}) : (wholeObject(text) ?? text);
   }
 }
+
+/** What is too deep stays text, which unlike its value can be stored. */
+const wholeObject = (text: string): JsonObject | undefined => (isFarTooDeep(text) ? undefined : objectIn(text));
 
 /** The copies that `merge` made, which unlike the parts of an event it may change. */
 const copies = new WeakSet<object>();

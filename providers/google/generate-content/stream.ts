@@ -121,7 +121,8 @@ class PartialCall {
     if (willContinue || pieces.at(-1)?.willContinue || this.#isDamaged) this.#called.willContinue = true;
     else delete this.#called.willContinue;
     // The arguments of a call that has none may yet follow.
-    if (!isEmpty(this.#args)) this.close();
+    if (args !== undefined) this.#call.isClosed = false;
+    if (!this.#called.willContinue && !isEmpty(this.#args)) this.close();
   }
 
   close(): void {

@@ -1,7 +1,7 @@
 import { asString, isObject, type JsonObject } from "../../../src/base/json.js";
 import type { Joiner, Report } from "../../../src/messages/joiner.js";
 import { ABORTED, extend, merge, reportText, StreamedCall } from "../../../src/messages/stream.js";
-import { type Field, objectAt, objectsIn, textOfBlocks } from "../../envelope.js";
+import { type Field, objectAt, objectsIn, textOfBlocks, without } from "../../envelope.js";
 
 /** The completion that chunks of this type add up to. */
 export type JoinedCompletion<Chunk> = Omit<Chunk, "object" | "choices" | "usage"> & {
@@ -21,9 +21,13 @@ export type JoinedCompletion<Chunk> = Omit<Chunk, "object" | "choices" | "usage"
 };
 
 /** The strings that come in pieces. The others, such as `role`, are repeated. */
-const TEXTS = "content refusal reasoning reasoning_content reasoning_text text transcript data arguments input".split(
-  " ",
-);
+const TEXTS = [
+  ...["content", "refusal", "reasoning", "reasoning_content", "reasoning_text", "thinking", "tool_plan"],
+  ...["text", "transcript", "data", "arguments", "input"],
+];
+
+/** These describe one delta. No whole message has them, and a strict host would refuse them in a history. */
+const OF_THE_DELTA = ["index", "channel", "token_id"];
 
 /** Joins the chunks of Chat Completions. */
 export function joinChunks(report: Report): Joiner {
@@ -37,14 +41,14 @@ export function joinChunks(report: Report): Joiner {
       let goesOn = false;
       for (const delta of deltas) {
         const index = delta.index ?? 0;
-        const choice = choices.get(index) ?? new Choice(index === 0 || choices.size === 0 ? report : () => {});
+        const choice = choices.get(index) ?? new Choice(index === 0 ? report : () => {});
         choices.set(index, choice);
         goesOn = choice.add(delta) || goesOn;
       }
       // Some hosts count usage in every chunk, where it marks nothing.
       const isFinalUsage = isObject(fields.usage) && (deltas.length === 0 || (chunks > 0 && !completion.usage));
       endsInUsage = choices.size > 0 && (isFinalUsage || (endsInUsage && !goesOn));
-      if (endsInUsage) for (const choice of choices.values()) choice.closeCalls();
+      if (endsInUsage) for (const choice of choices.values()) choice.closeCalls(false);
       merge(completion, fields);
       chunks++;
       return Array.isArray(given) || "error" in fields;
@@ -70,8 +74,8 @@ interface Entry {
 class Choice {
   reason: string | undefined;
   readonly #report: Report;
-  readonly #fields: JsonObject = { index: 0, logprobs: null };
-  readonly #message: JsonObject = { content: null, refusal: null };
+  readonly #fields: JsonObject = {};
+  readonly #message: JsonObject = { content: null };
   /** Mistral's reasoning models give `content` as a list of parts, and then as text again. */
   readonly #parts: JsonObject[] = [];
   readonly #details: JsonObject[] = [];
@@ -88,8 +92,9 @@ class Choice {
   /** Gives whether the model wrote anything more. */
   add({ delta: given, finish_reason, message, ...fields }: JsonObject): boolean {
     // A host that cannot stream sends its whole message in one chunk. Perplexity repeats it beside each delta.
-    const { content, tool_calls, reasoning_details, index: _, ...delta } = objectAt(given ?? message);
-    merge(this.#fields, fields, TEXTS);
+    const whole = "index" in this.#fields ? undefined : message;
+    const { content, tool_calls, reasoning_details, ...delta } = without(objectAt(given ?? whole), ...OF_THE_DELTA);
+    merge(this.#fields, { ...fields, index: fields.index ?? 0 }, TEXTS);
     merge(this.#message, delta, TEXTS);
     const details = objectsIn(reasoning_details);
     for (const detail of details) extend(this.#details, detail, ["text", "summary"], (last) => goesOn(last, detail));
@@ -110,7 +115,7 @@ class Choice {
     if (isCalling && isOrdinary(this.reason)) this.reason = undefined;
     const reason = asString(finish_reason);
     if (reason && !(this.reason && isOrdinary(reason))) this.reason = reason;
-    if (reason) this.closeCalls();
+    if (reason) this.closeCalls(isOrdinary(this.reason));
     return isCalling || Boolean(content || delta.reasoning_content || delta.reasoning);
   }
 
@@ -156,8 +161,9 @@ class Choice {
     if (call.id) this.#byId.set(call.id, entry);
   }
 
-  closeCalls(): void {
-    for (const { call } of this.#entries.slice(this.#closed)) call.close();
+  /** Only an ordinary stop vouches for a call whose text is no whole object. */
+  closeCalls(isVouched: boolean): void {
+    for (const { call } of this.#entries.slice(this.#closed)) if (isVouched || call.hasWholeObject) call.close();
     this.#closed = Math.max(0, this.#entries.length - 1);
   }
 
@@ -167,7 +173,13 @@ class Choice {
     if (this.#details.length > 0) message.reasoning_details = this.#details;
     const entries = this.#entries.filter(({ call, fields }) => call.name || call.hasText || fields.custom);
     if (entries.length > 0) message.tool_calls = entries.map(toToolCall);
-    return { ...this.#fields, message, finish_reason: isBroken ? ABORTED : (this.reason ?? null) };
+    return {
+      index: 0,
+      logprobs: null,
+      ...this.#fields,
+      message,
+      finish_reason: isBroken ? ABORTED : (this.reason ?? null),
+    };
   }
 }
 

@@ -73,7 +73,10 @@ export function joinEvents(report: Report): Joiner {
   /** The last event lists the output again, though some hosts leave it empty. What only it has is reported now. */
   function end(): void {
     const final = objectsIn(response.output);
-    if (final.length < outputs.length) return;
+    if (final.length < outputs.length) {
+      for (const { call } of outputs) if (call?.hasWholeObject) call.close();
+      return;
+    }
     const byCall = new Map(outputs.map((output) => [output.item.call_id, output]));
     const streamed = [...outputs];
     outputs = final.map((item, at) => {

@@ -1,0 +1,440 @@
+// What each API's stream holds beyond text and calls, and the ways in which hosts stray from it.
+import { describe, expect, it } from "vitest";
+import { candidate, chunk, play, spell, textOf, toolsetFor } from "./support.js";
+
+const wipe = (only?) => ({ name: "wipe", arguments: only ? { only } : {} });
+const write = { name: "write", arguments: { path: "a" } };
+
+describe("Chat", () => {
+  const join = (...source) => play(toolsetFor("openai-chat"), source);
+  const delta = (index, id, name, args, rest = {}) =>
+    chunk({ tool_calls: [{ index, id, function: { name, arguments: args }, ...rest }] });
+  const [_, END, usage] = [undefined, chunk({}, "tool_calls"), { total_tokens: 9 }];
+
+  it.each([
+    [
+      "no index",
+      [
+        [_, "a", "wipe", '{"only"'],
+        [_, _, _, ':"x"}'],
+        [_, "b", "write", '{"path":"a"}'],
+      ],
+      [wipe("x"), write],
+    ],
+    [
+      "one index for all",
+      [
+        [0, "a", "wipe", ""],
+        [0, "b", "wipe", '{"only":'],
+        [0, _, _, '"x"}'],
+      ],
+      [wipe(), wipe("x")],
+    ],
+    [
+      "one index and no ids",
+      [
+        [0, _, "wipe", '{"only":"x"}'],
+        [0, "", "wipe", '{"only":"y"}'],
+      ],
+      [wipe("x"), wipe("y")],
+    ],
+    [
+      "one id for all",
+      [
+        [0, "a", "wipe", '{"only":"x"}'],
+        [1, "a", "write", '{"path":"a"}'],
+      ],
+      [wipe("x"), write],
+    ],
+    [
+      "interleaved calls",
+      [
+        [0, "a", "wipe", '{"only":'],
+        [1, "b", "write", '{"path":'],
+        [0, _, _, '"x"}'],
+        [1, _, _, '"a"}'],
+      ],
+      [wipe("x"), write],
+    ],
+    [
+      "a new id in each delta",
+      [
+        [0, "a", "wipe", ""],
+        [0, "b", null, '{"only":'],
+        [0, "c", "", '"x"}'],
+      ],
+      [wipe("x")],
+    ],
+    [
+      "a new index in each delta",
+      [
+        [0, "a", "wipe", ""],
+        [1, _, _, '{"only":'],
+        [2, _, _, '"x"}'],
+      ],
+      [wipe("x")],
+    ],
+    [
+      "a new index and id in each delta",
+      [
+        [0, "a", "wipe", ""],
+        [1, "b", _, '{"only":'],
+        [2, "c", _, '"x"}'],
+      ],
+      [wipe("x")],
+    ],
+    [
+      "the name in each delta",
+      [
+        [0, "a", "wipe", ""],
+        [0, "a", "wipe", '{"only":'],
+        [0, _, "wipe", '"x"}'],
+      ],
+      [wipe("x")],
+    ],
+    [
+      "a name in pieces",
+      [
+        [0, "a", "wi", ""],
+        [0, _, "pe", ""],
+        [0, _, _, '{"only":"x"}'],
+      ],
+      [wipe("x")],
+    ],
+    [
+      "a late name",
+      [
+        [0, "a", _, '{"only":'],
+        [0, _, "wipe", '"x"}'],
+      ],
+      [wipe("x")],
+    ],
+    [
+      "a late name on a second call",
+      [
+        [0, "a", "wipe", ""],
+        [1, "b", _, ""],
+        [1, _, "write", '{"path":"a"}'],
+      ],
+      [wipe(), write],
+    ],
+    [
+      "the text so far in each delta",
+      [
+        [0, "a", "wipe", '{"on'],
+        [0, _, _, '{"only":"'],
+        [0, _, _, '{"only":"x"}'],
+      ],
+      [wipe("x")],
+    ],
+    [
+      "the whole call again at the end",
+      [
+        [0, "a", "wipe", '{"only"'],
+        [0, _, _, ':"x"}'],
+        [0, "a", "wipe", '{"only":"x"}'],
+      ],
+      [wipe("x")],
+    ],
+    [
+      "an empty object first",
+      [
+        [0, "a", "wipe", "{}"],
+        [0, "a", "wipe", '{"only":"x"}'],
+      ],
+      [wipe("x")],
+    ],
+    ["an object for arguments", [[0, "a", "wipe", { only: "x" }]], [wipe("x")]],
+    [
+      "an empty entry at the end",
+      [
+        [0, "a", "wipe", '{"only":"x"}'],
+        [1, "", "", ""],
+      ],
+      [wipe("x")],
+    ],
+  ])("joins %s", async (_title, deltas, calls) => {
+    const { ran, outcomes, events } = await join(...deltas.map((one) => delta(...one)), END);
+    expect(ran).toEqual(calls);
+    expect(outcomes).toHaveLength(calls.length);
+    expect(events.filter(({ done }) => done)).toMatchObject(calls.map((call, index) => ({ ...call, index })));
+  });
+
+  it("appends text that only looks repeated, and previews text that is", async () => {
+    const pieces = (...texts) => join(delta(0, "a", "write", ""), ...texts.map((text) => delta(0, _, _, text)), END);
+    expect((await pieces('{"x":', '{"x":1', "}}")).events.at(-2).arguments).toEqual({ x: { x: 1 } });
+    const { events } = await pieces('{"text":', '{"text":"a', '{"text":"ab', '{"text":"abc"}');
+    expect(events.map(({ arguments: args }) => args.text)).toEqual([_, _, "ab", "abc", "abc"]);
+  });
+
+  const whole = delta(0, "a", "wipe", '{"only":"x"}');
+  it.each([
+    ["a usage chunk", [whole, { choices: [], usage }], true],
+    ["usage beside an empty delta", [whole, chunk({}, null, { usage })], true],
+    ["usage that every chunk counts", [chunk({ content: "" }, null, { usage }), { ...whole, usage }], false],
+    ["usage before the call", [chunk({ content: "a" }), { choices: [], usage }, whole], false],
+    ["a usage chunk after a bare name", [delta(0, "a", "wipe", ""), { choices: [], usage }], false],
+    ["an empty reason", [whole, chunk({}, "")], false],
+    ["a reason that a further call follows", [whole, END, delta(1, "b", "wipe", "")], false],
+    ["a limit and then stop", [whole, chunk({}, "length"), chunk({}, "stop")], false],
+  ])("takes %s for an end or not", async (_title, source, runs) => {
+    expect((await join(...source)).ran).toEqual(runs ? [wipe("x")] : []);
+  });
+
+  it("keeps reasoning, signatures and unknown fields", async () => {
+    const detail = (fields) => ({ reasoning_details: [{ type: "reasoning.text", index: 0, ...fields }] });
+    const encrypted = { type: "reasoning.encrypted", data: "e" };
+    const extra_content = { google: { thought_signature: "t" } };
+    const { response, events } = await join(
+      chunk({ role: "assistant", reasoning: "a", reasoning_content: "a", ...detail({ text: "a" }) }, null, {
+        x: { a: 1 },
+      }),
+      chunk({ role: "assistant", reasoning: "b", reasoning_content: "b", ...detail({ text: "b", signature: "" }) }),
+      chunk({ reasoning: null, reasoning_content: null, ...detail({ signature: "s" }), annotations: [1] }),
+      chunk({ reasoning_details: [encrypted, encrypted], annotations: [2] }),
+      whole,
+      chunk({ tool_calls: [{ extra_content }] }, "stop"),
+      { id: "", choices: [], usage, x: { b: 2 } },
+    );
+    expect(textOf(events, "reasoning")).toBe("ab");
+    expect(response).toMatchObject({ id: "c", object: "chat.completion", usage, x: { a: 1, b: 2 } });
+    expect(response.choices[0].message).toEqual({
+      ...{
+        role: "assistant",
+        content: null,
+
+        reasoning: "ab",
+        reasoning_content: "ab",
+        annotations: [1, 2],
+      },
+      reasoning_details: [{ type: "reasoning.text", index: 0, text: "ab", signature: "s" }, encrypted, encrypted],
+      tool_calls: [{ id: "a", type: "function", function: { name: "wipe", arguments: '{"only":"x"}' }, extra_content }],
+    });
+  });
+
+  it("joins Mistral's parts of thinking and text", async () => {
+    const thinking = (text) => ({ type: "thinking", thinking: [{ type: "text", text }] });
+    const deltas = ["", [thinking("a")], [thinking("b"), { type: "text", text: "c" }], "d"];
+    const { response, events } = await join(...deltas.map((content) => chunk({ content })), chunk({}, "stop"));
+    expect(response.choices[0].message.content).toEqual([thinking("ab"), { type: "text", text: "cd" }]);
+    expect([textOf(events, "reasoning"), textOf(events, "text")]).toEqual(["ab", "cd"]);
+  });
+
+  it("joins each choice apart, and shows the first", async () => {
+    const both = (content, finish_reason?) => ({
+      choices: [1, 0].map((index) => ({ index, delta: { content: content + index }, finish_reason })),
+    });
+    const { response, events } = await join(both("a"), both("b", "stop"));
+    expect(response.choices.map(({ message }) => message.content)).toEqual(["a0b0", "a1b1"]);
+    expect(textOf(events, "text")).toBe("a0b0");
+  });
+});
+
+describe("Responses", () => {
+  const join = (source) => play(toolsetFor("openai-responses"), source);
+  const source = spell("openai-responses", { calls: [wipe("x"), write] });
+  const { response: final } = source.at(-1);
+  const endingWith = (output) => [
+    ...source.slice(0, -1),
+    { type: "response.completed", response: { ...final, output } },
+  ];
+
+  it.each([
+    ["an empty final output", endingWith([])],
+    ["no final output", endingWith(null)],
+    ["a final output without its calls", endingWith(final.output.slice(0, 2))],
+    [
+      "a final output without arguments",
+      endingWith(final.output.map((item) => (item.call_id ? { ...item, arguments: "" } : item))),
+    ],
+    ["only the last event", source.slice(-1)],
+    ["no added events", source.filter(({ type }) => !type.endsWith("added") && !type.includes("arguments"))],
+    ["no done events", source.filter(({ type }) => !type.endsWith("done"))],
+    ["neither done events nor a final output", endingWith([]).filter(({ type }) => !type.endsWith("done"))],
+    ["no index", source.map(({ output_index: _, ...event }) => event)],
+    ["one index for all", endingWith([]).map((event) => ({ ...event, output_index: 0 }))],
+    ["a new id in each event", source.map((event, at) => ({ ...event, item_id: `id${at}` }))],
+  ])("joins %s", async (_, events) => {
+    const joined = await join(events);
+    expect(joined.ran).toEqual([wipe("x"), write]);
+    expect(joined.response.output.map(({ type }) => type)).toEqual(final.output.map(({ type }) => type));
+    expect(textOf(joined.events, "text")).toBe("On it 🐛.");
+    expect(joined.events.filter(({ done }) => done)).toMatchObject([wipe("x"), write]);
+  });
+
+  it("runs no call that was only opened, though the response completed", async () => {
+    const opened = source.findIndex(({ item }) => item?.call_id) + 1;
+    expect((await join([...source.slice(0, opened), endingWith([]).at(-1)])).ran).toEqual([]);
+  });
+});
+
+describe("Anthropic", () => {
+  const join = (source) => play(toolsetFor("anthropic"), source);
+  const [start, ...rest] = spell("anthropic", { calls: [wipe("x")] });
+  const end = rest.slice(-2);
+  const tool = { type: "tool_use", id: "toolu_1", name: "wipe", input: {} };
+
+  it("keeps citations, a container and the usage of both ends", async () => {
+    const { response } = await join([
+      { ...start, message: { ...start.message, usage: { input_tokens: 5, output_tokens: 1 } } },
+      { type: "content_block_start", index: 0, content_block: { type: "text", text: "", citations: [] } },
+      ...[1, 2].map((citation) => ({
+        type: "content_block_delta",
+        index: 0,
+        delta: { type: "citations_delta", citation },
+      })),
+      {
+        type: "message_delta",
+        delta: { stop_reason: "end_turn", container: { id: "c" } },
+        usage: { input_tokens: null, output_tokens: 9 },
+      },
+      end[1],
+    ]);
+    expect(response).toMatchObject({
+      content: [{ citations: [1, 2] }],
+      container: { id: "c" },
+      usage: { input_tokens: 5, output_tokens: 9 },
+    });
+  });
+
+  it("takes a call that comes whole in the first event", async () => {
+    const message = { ...start.message, content: [{ ...tool, input: { only: "x" } }], stop_reason: "tool_use" };
+    expect((await join([{ ...start, message }, end[1]])).ran).toEqual([wipe("x")]);
+  });
+
+  it("drops a block that was withdrawn", async () => {
+    const { response } = await join([
+      start,
+      { type: "content_block_start", index: 0, content_block: tool },
+      { type: "content_block_stop", index: 0, incomplete: true },
+      { type: "content_block_start", index: 0, content_block: { type: "fallback", to: { model: "other" } } },
+      ...end,
+    ]);
+    expect(response).toMatchObject({ model: "other", content: [{ type: "fallback" }] });
+  });
+});
+
+describe("Gemini", () => {
+  const join = (...parts) =>
+    play(toolsetFor("gemini"), [...parts.map((part) => candidate([part])), candidate([], "STOP")]);
+  const partial = (jsonPath, stringValue) => ({
+    functionCall: { partialArgs: [{ jsonPath, stringValue }], willContinue: true },
+  });
+  const [opening, closing] = [{ functionCall: { name: "write", willContinue: true } }, { functionCall: {} }];
+
+  it("merges only unsigned text of one kind", async () => {
+    const [thought, signed] = [
+      { text: "a", thought: true },
+      { text: "", thoughtSignature: "s" },
+    ];
+    const { response } = await join(
+      thought,
+      thought,
+      { text: "b" },
+      { text: "c" },
+      signed,
+      { text: "d" },
+      { text: "" },
+    );
+    expect(response.candidates[0].content.parts).toEqual([
+      { text: "aa", thought: true },
+      { text: "bc" },
+      signed,
+      { text: "d" },
+    ]);
+  });
+
+  it("lets a nameless part continue a call", async () => {
+    const { ran, events } = await join(
+      { functionCall: { name: "wipe", args: {} } },
+      { functionCall: { args: { only: "x" } } },
+    );
+    expect(ran).toEqual([wipe("x")]);
+    expect(events.filter(({ done }) => done)).toMatchObject([wipe("x")]);
+  });
+
+  it("sets paths that come in any order", async () => {
+    const { ran } = await join(
+      opening,
+      partial("$.a.x", "1"),
+      partial("$['b.c'][0]", "2"),
+      partial("$.a.y", "3"),
+      closing,
+    );
+    expect(ran).toEqual([{ name: "write", arguments: { a: { x: "1", y: "3" }, "b.c": ["2"] } }]);
+  });
+
+  it.each([
+    ["was never closed", [partial("$.path", "a")]],
+    ["has a gap in a list", [partial("$.lines[999999999]", "a"), closing]],
+    ["has a path that cannot be read", [partial("$.lines[", "a"), closing]],
+    ["has a path through a string", [partial("$.path", "a"), partial("$.path.x", "b"), closing]],
+    ["has a path of endless depth", [partial(`$${".a".repeat(100_000)}`, "a"), closing]],
+  ])("runs no call that %s", async (_, parts) => {
+    const { ran, outcomes } = await join(opening, ...parts);
+    expect({ ran, code: outcomes[0].call.error.code }).toEqual({ ran: [], code: "incomplete" });
+  });
+
+  it("ends with a blocked prompt", async () => {
+    expect((await play(toolsetFor("gemini"), [{ promptFeedback: { blockReason: "SAFETY" } }])).status).toBe("blocked");
+  });
+});
+
+it("Interactions goes on after requires_continuation, also where the indexes restart", async () => {
+  const hop = (call) => spell("gemini-interactions", { calls: [call] });
+  const first = [
+    ...hop(wipe("x")).slice(0, -1),
+    { event_type: "interaction.completed", interaction: { status: "requires_continuation" } },
+  ];
+  const toolset = toolsetFor("gemini-interactions");
+  expect((await play(toolset, first)).ran).toEqual([]);
+  expect((await play(toolset, [...first, ...hop(write)])).ran).toEqual([wipe("x"), write]);
+});
+
+it("Converse joins redacted reasoning as bytes, and text with its citations", async () => {
+  const delta = (contentBlockIndex, fields) => ({ contentBlockDelta: { contentBlockIndex, delta: fields } });
+  const response = await toolsetFor("bedrock-converse")
+    .stream([
+      ...[[1, 2], [3]].map((bytes) => delta(0, { reasoningContent: { redactedContent: Uint8Array.from(bytes) } })),
+      ...[{ text: "a" }, { citation: { title: "t" } }, { text: "b" }].map((fields) => delta(1, fields)),
+      { messageStop: { stopReason: "end_turn" } },
+    ])
+    .response();
+  expect(response.output.message.content).toEqual([
+    { reasoningContent: { redactedContent: Uint8Array.of(1, 2, 3) } },
+    { citationsContent: { content: [{ text: "ab" }], citations: [{ title: "t" }] } },
+  ]);
+});
+
+describe.each(["anthropic", "gemini-interactions", "bedrock-converse"])("%s, where arguments are an object,", (api) => {
+  it("never closes unfinished JSON", async () => {
+    const { ran, response } = await play(
+      toolsetFor(api),
+      spell(api, { calls: [{ name: "write", arguments: '{"lines":[1,2' }] }),
+    );
+    expect(ran).toEqual([]);
+    expect(JSON.stringify(response)).toContain(JSON.stringify('{"lines":[1,2'));
+  });
+
+  it("runs a call with no text only if it was closed", async () => {
+    const source = spell(api, { calls: [{ name: "wipe", arguments: "" }] });
+    const unclosed = source.filter((event) => !/block_stop|BlockStop|step\.stop/.test(JSON.stringify(event)));
+    expect((await play(toolsetFor(api), source)).ran).toEqual([wipe()]);
+    expect((await play(toolsetFor(api), unclosed)).ran).toEqual([]);
+  });
+});
+
+it.each([
+  ["openai-responses", { type: "error", code: "server_error", message: "Overloaded" }],
+  ["openai-chat", { error: { message: "Overloaded" } }],
+  ["anthropic", { type: "error", error: { type: "overloaded_error", message: "Overloaded" } }],
+  ["gemini", { error: { message: "Overloaded" } }],
+  ["gemini-interactions", { event_type: "error", error: { message: "Overloaded" } }],
+  ["bedrock-converse", { throttlingException: { message: "Overloaded" } }],
+  ["ollama-chat", { error: "Overloaded" }],
+])("%s keeps an error event, and then runs nothing", async (api, error) => {
+  const source = spell(api, { calls: [write] });
+  const { response, ran } = await play(toolsetFor(api), source.toSpliced(-1, 0, error));
+  expect(JSON.stringify(response.error)).toContain("Overloaded");
+  expect(ran).toEqual([]);
+});
