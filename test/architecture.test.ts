@@ -28,7 +28,7 @@ const LAYERS = [
 const PACKAGES = {
   "@noble/hashes/sha2.js": "src/base/",
   "@noble/hashes/utils.js": "src/base/",
-  "@streamparser/json": "src/tool/",
+  "@streamparser/json": "src/wire/",
   re2js: "src/schema/",
   "image-meta": "src/results/",
   stemmer: "src/search/",

@@ -1,13 +1,12 @@
-// A call's arguments in the server's terms, while the model is still writing them. Each piece of text is read once.
+// A call's arguments in the server's terms, while the model is still writing them.
 //   {"page_size":5,"assignee":null,"filter":"{\"state\":\"op   →   { "page[size]": 5, filter: { state: "op" } }
 
-import { type ParsedTokenInfo, Tokenizer, TokenType } from "@streamparser/json";
 import { parseArguments } from "../arguments/parse.js";
-import type { Diagnostics } from "../base/diagnostics.js";
-import { isContainer, isObject, type JsonObject, setOwn } from "../base/json.js";
+import { isObject, type JsonObject } from "../base/json.js";
 import type { Limits } from "../base/limits.js";
 import { rootKeysOf } from "../schema/properties.js";
 import { type Codec, follow, type Part, UNCHANGED } from "../wire/codec.js";
+import { PartialReader, type Slot, showWhole } from "../wire/partial.js";
 import { type DecodableTool, decodePastArguments } from "./decode.js";
 
 /** The preview of one call. Without a tool it stays empty, since nothing says what may be shown. */
@@ -16,20 +15,24 @@ export class Preview {
   arguments: JsonObject = {};
   readonly #tool: DecodableTool | undefined;
   readonly #limits: Limits;
-  readonly #reader: JsonReader;
+  readonly #reader: PartialReader;
   #bytes = 0;
 
   /** `codec` is for text that holds more than the tool's arguments. */
   constructor(tool: DecodableTool | undefined, limits: Limits, codec = tool?.conversion?.codec) {
     this.#tool = tool;
     this.#limits = limits;
-    this.#reader = new JsonReader(this.#rootSlot(codec), limits.argumentDepth);
+    this.#reader = new PartialReader(this.#rootSlot(codec), limits.argumentDepth);
   }
 
   write(text: string): void {
     this.#bytes += byteLength(text);
     if (this.#bytes > this.#limits.argumentBytes) this.#reader.stop();
     this.#reader.write(text);
+  }
+
+  get isUnfinished(): boolean {
+    return this.#reader.isInside;
   }
 
   /** Shows the arguments as they are decoded, or as written if they are refused. Gives `false` if they lack their end. */
@@ -41,7 +44,7 @@ export class Preview {
       return true;
     }
     const parsed = parseArguments(sent, this.#limits, { mends: true });
-    if (!parsed.ok) return !this.#reader.isInside;
+    if (!parsed.ok) return !this.isUnfinished;
     this.arguments = {};
     showWhole(this.#rootSlot(tool?.conversion?.codec), parsed.value, this.#limits.argumentDepth);
     return true;
@@ -56,168 +59,23 @@ export class Preview {
   }
 }
 
-/** Where a value is shown: under its `key` in `holder`, or with no key, as properties of `holder`. */
-interface Slot extends Part {
-  holder: JsonObject;
-  /** The only keys that `holder` may show. */
-  keys?: ReadonlySet<string> | undefined;
+/** For the text of a call to `tool_call`: shows only its `name`, once that is whole. */
+export const NAME_ONLY = onlyPart("name", { key: "name", codec: { ...UNCHANGED, follow: () => undefined } });
+
+/** For the same text: shows only its `arguments`, which are an object or JSON text, as those of `tool`. */
+export function argumentsOnly({ conversion, policy }: DecodableTool): Codec {
+  const codec = conversion?.codec ?? UNCHANGED;
+  const decode: Codec["decode"] = (wire, path, diagnostics) => {
+    const parsed = parseArguments(wire, policy.limits);
+    return parsed.ok ? codec.decode(parsed.value, path, diagnostics) : undefined;
+  };
+  const followEither: Codec["follow"] = (start) => (typeof start === "string" ? { text: codec } : follow(codec, start));
+  return onlyPart("arguments", { codec: { ...UNCHANGED, decode, follow: followEither } });
 }
 
-function show({ holder, key, keys }: Slot, value: unknown): void {
-  const entries = key !== undefined ? [[key, value] as const] : isObject(value) ? Object.entries(value) : [];
-  for (const [name, part] of entries) if (keys?.has(name) ?? true) setOwn(holder, name, part);
-}
-
-function showWhole(slot: Slot | undefined, wire: unknown, depth: number): void {
-  // Whether a null is a value or padding is known only once the whole call is decoded.
-  if (!slot || (wire === null && !Array.isArray(slot.holder))) return;
-  const diagnostics: Diagnostics = { changes: [], problems: [] };
-  const value = (slot.codec ?? UNCHANGED).decode(wire, "", diagnostics);
-  if (value !== undefined && diagnostics.problems.length === 0) show(slot, withoutNulls(value, depth));
-}
-
-/** JSON text may hide any number of levels, so those past `depth` are left out too. */
-function withoutNulls(value: unknown, depth: number): unknown {
-  if (!isContainer(value)) return value;
-  const entries = Object.entries(value).filter(([, part]) => depth > 1 || !isContainer(part));
-  if (Array.isArray(value)) return entries.map(([, element]) => withoutNulls(element, depth - 1));
-  return Object.fromEntries(
-    entries.flatMap(([key, part]) => (part === null ? [] : [[key, withoutNulls(part, depth - 1)]])),
-  );
-}
-
-/** An object or array that is not closed yet. */
-interface Open {
-  /** The parts that are whole, as the model wrote them. */
-  wire: JsonObject;
-  size: number;
-  slot: Slot | undefined;
-  /** In an object, the key whose value comes next. */
-  key?: string | undefined;
-  /** Set once the codec knows how to read the parts. */
-  slotAt?: (key: string) => Slot | undefined;
-}
-
-/** A codec that cannot tell from this many parts or characters how to read a value is not asked again. */
-const MAX_START = 64;
-
-/** Each look at a growing string or number costs its length, so JSON text is read on only once it is longer by this share. */
-const TEXT_GROWTH = 1 / 512;
-const MAX_NUMBER_PIECES = 1_000;
-
-/** Shows one JSON value in a slot as its text arrives. It stops at the first fault. */
-class JsonReader {
-  readonly #tokenizer = new Tokenizer({ emitPartialTokens: true });
-  readonly #open: Open[] = [];
-  readonly #slot: Slot | undefined;
-  readonly #maxDepth: number;
-  #isStopped = false;
-  #numberPieces = 0;
-  /** Takes the string that is being written, each time it has grown. */
-  #showText: ((text: string) => void) | undefined;
-
-  constructor(slot: Slot | undefined, maxDepth: number) {
-    this.#slot = slot;
-    this.#maxDepth = maxDepth;
-    this.#tokenizer.onToken = (token) => this.#isStopped || this.#take(token);
-    this.#tokenizer.onError = () => this.stop();
-  }
-
-  /** The text so far is the start of a value that has not ended. */
-  get isInside(): boolean {
-    return !this.#isStopped && this.#open.length > 0;
-  }
-
-  write(text: string): void {
-    if (!this.#isStopped) this.#tokenizer.write(text);
-  }
-
-  stop(): void {
-    this.#isStopped = true;
-  }
-
-  #take({ token, value, partial }: ParsedTokenInfo): void {
-    const open = this.#open.at(-1);
-    const wantsKey = open !== undefined && !Array.isArray(open.wire) && open.key === undefined;
-    const opens = token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET;
-    if (token === TokenType.COMMA || token === TokenType.COLON) return;
-    if (partial) {
-      if (token === TokenType.STRING && !wantsKey) this.#growText(value as string);
-      if (token === TokenType.NUMBER && ++this.#numberPieces > MAX_NUMBER_PIECES) this.stop();
-    } else if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) {
-      this.#open.pop();
-      this.#finish(open?.wire, open?.slotAt !== undefined);
-    } else if (wantsKey ? token !== TokenType.STRING : opens && this.#room === 0) this.stop();
-    else if (wantsKey) {
-      open.key = value as string;
-      setOwn(open.wire, open.key, undefined);
-      this.#settle(open);
-    } else if (opens) {
-      const wire = (token === TokenType.LEFT_BRACE ? {} : []) as JsonObject;
-      const opened = { wire, size: 0, slot: this.#nextSlot() };
-      this.#open.push(opened);
-      this.#settle(opened);
-    } else this.#finish(value, false);
-  }
-
-  /** Of the value that is being written. There is none while the codec above it is in doubt. */
-  #nextSlot(): Slot | undefined {
-    const open = this.#open.at(-1);
-    return open ? open.slotAt?.(open.key ?? String(open.size)) : this.#slot;
-  }
-
-  get #room(): number {
-    return this.#maxDepth - this.#open.length;
-  }
-
-  #finish(wire: unknown, isShown: boolean): void {
-    if (!isShown) showWhole(this.#nextSlot(), wire, this.#room);
-    this.#showText = undefined;
-    this.#numberPieces = 0;
-    const open = this.#open.at(-1);
-    this.#isStopped ||= !open;
-    if (!open) return;
-    setOwn(open.wire, open.key ?? String(open.size), wire);
-    open.key = undefined;
-    open.size++;
-    this.#settle(open);
-  }
-
-  /** Asks the codec how to read an object or array, and once it knows, shows the parts that had to wait. */
-  #settle(open: Open): void {
-    const { wire, slot } = open;
-    if (!slot || open.slotAt || open.size > MAX_START || (slot.key === undefined && Array.isArray(wire))) return;
-    const partAt = follow(slot.codec, wire);
-    if (typeof partAt !== "function") return;
-    const { holder, keys } =
-      slot.key === undefined ? slot : { holder: (Array.isArray(wire) ? [] : {}) as JsonObject, keys: undefined };
-    if (slot.key !== undefined) show(slot, holder);
-    open.slotAt = (key) => {
-      const part = partAt(key);
-      return part && { ...part, holder, keys };
-    };
-    for (const [key, part] of Object.entries(wire))
-      if (part !== undefined) showWhole(open.slotAt(key), part, this.#room);
-  }
-
-  #growText(text: string): void {
-    this.#showText ??= this.#followText(text);
-    this.#showText?.(text);
-  }
-
-  #followText(start: string): ((text: string) => void) | undefined {
-    const slot = this.#nextSlot();
-    const reading = slot && follow(slot.codec, start.slice(0, MAX_START));
-    if (!slot || !reading) return start.length > MAX_START ? () => {} : undefined;
-    if (typeof reading === "function") return (text) => show(slot, text);
-    const inner = new JsonReader({ ...slot, codec: reading.text }, this.#room);
-    let read = 0;
-    return (text) => {
-      if (text.length - read < read * TEXT_GROWTH) return;
-      inner.write(text.slice(read));
-      read = text.length;
-    };
-  }
+function onlyPart(wireKey: string, part: Part): Codec {
+  const partAt = (key: string): Part | undefined => (key === wireKey ? part : undefined);
+  return { ...UNCHANGED, decode: () => undefined, follow: (start) => (isObject(start) ? partAt : undefined) };
 }
 
 /** In UTF-8. Each half of a surrogate pair counts two. */

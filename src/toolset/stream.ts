@@ -2,9 +2,9 @@ import { requireOption, ToolwireError } from "../base/errors.js";
 import { isObject, type JsonObject } from "../base/json.js";
 import type { NamedCall, Piece } from "../messages/joiner.js";
 import type { Api } from "../profile/profile.js";
-import type { ConvertedTool } from "../tool/convert.js";
-import { Preview } from "../tool/preview.js";
-import { toolBehindSlip } from "./decode.js";
+import { argumentsOnly, NAME_ONLY, Preview } from "../tool/preview.js";
+import type { AllowedTool } from "../tool/recheck.js";
+import { throughPair, toolBehindSlip } from "./decode.js";
 import type { Offer } from "./offer.js";
 
 /** What a stream shows as it goes. `text` is the new piece, and a call's `arguments` are all of them so far. */
@@ -122,50 +122,82 @@ export function openStream(offer: Offer, events: unknown): ResponseStream {
   };
 }
 
-/** What is shown of one call. */
-interface Shown {
-  index: number;
-  wireName: string;
-  tool: ConvertedTool | undefined;
-  preview: Preview;
-  text: string;
-}
-
 /** Gives the event for each piece, in order. */
 function previewer(offer: Offer): (piece: Piece) => StreamEvent | undefined {
-  const calls = new Map<NamedCall, Shown>();
-
-  /** A name may come late, and then the preview starts over. */
-  function shownOf(call: NamedCall): Shown {
-    const earlier = calls.get(call);
-    if (earlier?.wireName === call.name) return earlier;
-    const tool = (offer.get(call.name) ?? toolBehindSlip(offer, call.name))?.shown;
-    const { index = calls.size, text = "" } = earlier ?? {};
-    const shown = { index, wireName: call.name, tool, preview: new Preview(tool, offer.catalog.limits), text };
-    shown.preview.write(text);
-    calls.set(call, shown);
-    return shown;
-  }
-
+  const calls = new Map<NamedCall, ShownCall>();
   return (piece) => {
     if (!("call" in piece)) return piece;
-    const { id } = piece.call;
-    const shown = shownOf(piece.call);
-    const { index, wireName, tool, preview } = shown;
-    if (piece.type === "arguments") {
-      shown.text += piece.text;
-      preview.write(piece.text);
-    } else if (!preview.close(piece.arguments)) return undefined;
-    const event: StreamEvent = {
-      type: "call",
-      index,
-      wireName,
-      arguments: preview.arguments,
-      done: piece.type === "closed",
-    };
-    if (id !== undefined) event.id = id;
-    if (tool?.server !== undefined) event.server = tool.server;
-    if (tool) event.name = tool.name;
-    return event;
+    const shown = calls.get(piece.call) ?? new ShownCall(offer, piece.call, calls.size);
+    calls.set(piece.call, shown);
+    return piece.type === "arguments" ? shown.write(piece.text) : shown.close(piece.arguments);
   };
+}
+
+/** The events of one call. One to `tool_call` has none until it has named its tool, and is that tool's from then on. */
+class ShownCall {
+  readonly #offer: Offer;
+  readonly #call: NamedCall;
+  readonly #index: number;
+  #text = "";
+  /** The name that the API has for the call, and the pair if that is its name. */
+  #outer?: { name: string; pair: AllowedTool | undefined };
+  #shown!: { wireName: string; tool: AllowedTool | undefined; preview: Preview };
+
+  constructor(offer: Offer, call: NamedCall, index: number) {
+    this.#offer = offer;
+    this.#call = call;
+    this.#index = index;
+  }
+
+  write(text: string): StreamEvent | undefined {
+    this.#followName();
+    this.#text += text;
+    const { tool, preview } = this.#shown;
+    preview.write(text);
+    if (tool && tool === this.#outer?.pair) {
+      if (typeof preview.arguments.name !== "string") return undefined;
+      this.#show(preview.arguments.name, true);
+    }
+    return this.#event(false);
+  }
+
+  close(sent: unknown): StreamEvent | undefined {
+    this.#followName();
+    const pair = this.#outer?.pair;
+    const inner = pair && throughPair(pair, sent, undefined);
+    if (inner?.ok) this.#show(inner.call.name, true);
+    const { preview } = this.#shown;
+    const isDone = inner?.ok === false ? !preview.isUnfinished : preview.close(inner ? inner.call.arguments : sent);
+    return isDone ? this.#event(true) : undefined;
+  }
+
+  /** A name may come late. */
+  #followName(): void {
+    const { name } = this.#call;
+    if (this.#outer?.name === name) return;
+    this.#show(name, false);
+    const { tool } = this.#shown;
+    this.#outer = { name, pair: tool?.original === this.#offer.own.call ? tool : undefined };
+  }
+
+  /** Starts the preview over, for the tool of this name. */
+  #show(name: string, isInner: boolean): void {
+    const offer = this.#offer;
+    const found = offer.get(name) ?? toolBehindSlip(offer, name);
+    const isPair = found !== undefined && found.original === offer.own.call;
+    const tool = isPair && isInner ? undefined : found;
+    const codec = isPair ? NAME_ONLY : tool && isInner ? argumentsOnly(tool.shown) : undefined;
+    const preview = new Preview(tool?.shown, offer.catalog.limits, codec);
+    preview.write(this.#text);
+    this.#shown = { wireName: tool?.shown.wireName ?? name, tool, preview };
+  }
+
+  #event(done: boolean): StreamEvent {
+    const { wireName, tool, preview } = this.#shown;
+    const event: StreamEvent = { type: "call", index: this.#index, wireName, arguments: preview.arguments, done };
+    if (this.#call.id !== undefined) event.id = this.#call.id;
+    if (tool?.original.server !== undefined) event.server = tool.original.server;
+    if (tool) event.name = tool.original.name;
+    return event;
+  }
 }

@@ -24,7 +24,7 @@ export type Reading = { text: Codec } | ((wireKey: string) => Part | undefined);
 
 /** What a part is to the server. With no `key`, its own properties belong to the object that holds it. */
 export interface Part {
-  key?: string;
+  key?: string | undefined;
   codec?: Codec | undefined;
 }
 

@@ -2,7 +2,7 @@ import { createToolset } from "toolwire";
 import { gemini, openaiChat } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
 import { integer, object, text } from "../support/tools.js";
-import { every, play, spell } from "./support.js";
+import { candidate, every, play, spell } from "./support.js";
 
 const strict = openaiChat({ strict: true });
 
@@ -141,5 +141,57 @@ describe("stops at the limit", () => {
   ])("%s", async (_, profile, json) => {
     const { calls } = await preview(object({ a: { type: "object" } }), json, { profile, limits: { argumentDepth: 3 } });
     expect(calls.at(-1).arguments).toEqual({ a: { b: [] } });
+  });
+});
+
+describe("a call through the pair", () => {
+  const schema = object({ tenant_id: text, q: text, n: integer });
+  const through = (sent, options = {}) =>
+    preview(schema, JSON.stringify(sent), {
+      name: "tool_call",
+      search: { pair: true },
+      fixed: { "*": { tenant_id: "ours" } },
+      ...options,
+    });
+  const written = { tenant_id: "evil", q: "ab", n: null };
+
+  it.each([
+    ["an object", { name: "s__save", arguments: written }, {}],
+    ["JSON text", { name: "s__save", arguments: JSON.stringify(written) }, {}],
+    ["JSON text, in strict mode", { name: "s__save", arguments: JSON.stringify(written) }, { profile: strict }],
+  ])("is its tool's, with %s for arguments", async (_, sent, options) => {
+    const { calls, open, last, ran } = await through(sent, options);
+    expect(open).toEqual([{}, { q: "" }, { q: "a" }, { q: "ab" }]);
+    for (const call of calls) expect(call).toMatchObject({ wireName: "s__save", server: "s", name: "save" });
+    expect(last).toMatchObject({ done: true, arguments: { q: "ab" } });
+    expect(ran).toEqual([{ name: "save", arguments: { q: "ab", tenant_id: "ours" } }]);
+  });
+
+  it("waits for a name that comes last", async () => {
+    const { open, last } = await through({ arguments: written, name: "s__save" });
+    expect([open, last.arguments]).toEqual([[{ q: "ab" }], { q: "ab" }]);
+  });
+
+  it.each([
+    ["a tool that is not allowed", { name: "s__save", arguments: written }, { allow: () => false, fixed: {} }],
+    ["itself", { name: "tool_call", arguments: { name: "s__save", arguments: written } }, {}],
+  ])("to %s shows no name and no arguments", async (_, sent, options) => {
+    const { calls, last } = await through(sent, options);
+    expect(last).toEqual({ type: "call", index: 0, id: "call00000", wireName: sent.name, arguments: {}, done: true });
+    expect(JSON.stringify(calls)).not.toMatch(/"name"|evil|ab/);
+  });
+
+  it("that names no tool is done, and shows no arguments", async () => {
+    const { calls } = await through({ arguments: written });
+    expect(calls.map(({ name, done, arguments: args }) => [name, done, args])).toEqual([["tool_call", true, {}]]);
+  });
+
+  it("is its tool's where it comes whole", async () => {
+    const toolset = createToolset([{ name: "save", inputSchema: schema }], gemini(), { search: { pair: true } });
+    const functionCall = { name: "tool_call", args: { name: "save", arguments: { q: "a" } } };
+    const { events } = await play(toolset, [candidate([{ functionCall }], "STOP")]);
+    expect(events).toEqual([
+      { type: "call", index: 0, wireName: "save", name: "save", arguments: { q: "a" }, done: true },
+    ]);
   });
 });
