@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, watchFile } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import type {
@@ -42,15 +42,25 @@ function fileOf(url: string): string {
   );
 }
 
-/** A missing or damaged file is no sign-in, which `login` mends. */
+/** A file that is missing or cannot be read is no sign-in, which `login` mends or explains. */
 export function readCredentials(url: string): Credentials {
   try {
     const stored = parseOrUndefined(readFileSync(fileOf(url), "utf8"));
     if (isObject(stored) && isObject(stored.grants)) return stored as unknown as Credentials;
-  } catch (error) {
-    if (!["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+  } catch {
+    // A server that needs no sign-in must work whatever the state of the home folder.
   }
   return { grants: {} };
+}
+
+/** Calls back soon after a sign-in or a refresh, by any process. It does not keep this one alive. */
+export function watchTokens(url: string, onChange: () => void): void {
+  let known = tokensOf(readCredentials(url))?.access_token;
+  watchFile(fileOf(url), { persistent: false, interval: 500 }, () => {
+    const token = tokensOf(readCredentials(url))?.access_token;
+    if (token && token !== known) onChange();
+    known = token;
+  });
 }
 
 /** The tokens in use. */

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { beforeEach, expect, it, vi } from "vitest";
+import { watchTokens } from "../../cli/remote/credentials.js";
 import { run } from "../../cli/run/run.js";
 import { toolwire } from "../cli/support.js";
 import { answerTo, clientOf, JSON_TYPE, listen } from "./mock-server.js";
@@ -97,6 +98,14 @@ it("a server names the command, works once that has run, and names it again afte
   expect((await toolwire(["logout", url])).out).toContain("Signed out");
   expect(readdirSync(folder)).toEqual([]);
   expect((await call("get")).error.message).toEqual(advice);
+});
+
+it("a process that waits for a sign-in hears of it", async () => {
+  const { url } = await service();
+  const heard = new Promise((resolve) => watchTokens(url, resolve));
+  await login(url);
+  await heard;
+  expect((await clientOf(url).call("get")).result).toEqual({});
 });
 
 it("a token goes only to its own server", async () => {
