@@ -53,6 +53,7 @@ export type Overrides = Readonly<Record<string, Override>>;
 
 export const EVERY_PROPERTY = "/**";
 
+const NO_OVERRIDE: Override = {};
 const SWITCHES = ["strict", "rejectBlankRequired", "rejectUnknownKeys", "repair", "unconfined"] as const;
 const TEXTS = ["wireName", "description"] as const;
 const PLACEHOLDERS = ["null", "blank", "empty"] as const;
@@ -91,6 +92,7 @@ export function overrideFinder(overrides: Overrides, servers: readonly string[] 
     names: toolMatcher(key, servers),
     override,
   }));
+  if (candidates.length === 0) return () => NO_OVERRIDE;
   return (tool) =>
     candidates.reduce((merged, { names, override }) => (names(tool) ? merge(merged, override) : merged), {});
 }

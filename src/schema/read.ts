@@ -27,6 +27,7 @@ export interface ParsedSchema {
   patterns: { source: string; path: string }[];
 }
 
+const NULL = /null/i;
 const KEEPS_BOOLEAN = new Set(["additionalProperties", "unevaluatedProperties", "unevaluatedItems"]);
 
 /** Reads a schema of any draft into the one form, sharing nothing with it. Throws `SchemaError` if it cannot. */
@@ -80,7 +81,7 @@ class Reader {
     const schema = plain ? this.#size.addPlain(plain) : this.#keywords(written, depth);
     // A union admits null only if a branch does, and its branches have just been seen.
     this.#mentionsNull ||=
-      (allowsType(schema, "null") && !schema.anyOf && !schema.oneOf) || /null/i.test(schema.description ?? "");
+      (allowsType(schema, "null") && !schema.anyOf && !schema.oneOf) || (schema.description !== undefined && NULL.test(schema.description));
     return schema;
   }
 

@@ -223,8 +223,8 @@ export class Offer {
 
   #define(tool: ConvertedTool): unknown {
     const { define, programs } = this.provider.envelope;
-    const isProgrammatic =
-      namedBy(this.settings.programmatic)(this.catalog).has(tool.wireName) && !this.#whyDirect(tool);
+    const keys = this.settings.programmatic;
+    const isProgrammatic = keys.length > 0 && namedBy(keys)(this.catalog).has(tool.wireName) && !this.#whyDirect(tool);
     return isProgrammatic ? programs?.allow(define(tool.definition)) : define(tool.definition);
   }
 

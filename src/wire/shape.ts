@@ -64,7 +64,10 @@ export function draftShape(
 
   const codec = forObjects ?? forArrays ?? forMembers;
   if (codec) moveDefault(draft);
-  if (!codec || typeof shape.type === "string") return codec;
+  return !codec || typeof shape.type === "string" ? codec : byType(forObjects, forArrays, forMembers);
+}
+
+function byType(forObjects?: Codec, forArrays?: Codec, forMembers?: Codec): Codec {
   return switching((value) => (isObject(value) ? forObjects : Array.isArray(value) ? forArrays : forMembers));
 }
 
