@@ -81,7 +81,8 @@ class Reader {
     const schema = plain ? this.#size.addPlain(plain) : this.#keywords(written, depth);
     // A union admits null only if a branch does, and its branches have just been seen.
     this.#mentionsNull ||=
-      (allowsType(schema, "null") && !schema.anyOf && !schema.oneOf) || (schema.description !== undefined && NULL.test(schema.description));
+      (allowsType(schema, "null") && !schema.anyOf && !schema.oneOf) ||
+      (schema.description !== undefined && NULL.test(schema.description));
     return schema;
   }
 

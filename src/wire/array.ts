@@ -5,12 +5,11 @@ import { childPointer, isEmpty } from "../base/json.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
 import { below, type Codec, locate, UNCHANGED } from "./codec.js";
 import { type Draft, lowerChild, move } from "./describe.js";
-import { takesKeyword } from "./violations.js";
+import { lacksItems, takesKeyword } from "./violations.js";
 import { childPlace, type Place, type Walk } from "./walk.js";
 
 /** Writes `items` and `prefixItems` into the draft. */
 export function lowerArray(shape: Schema, draft: Draft, place: Place, walk: Walk): Codec | undefined {
-  const { arraysNeedItems, needsTypes } = walk.dialect;
   const { wire } = draft;
   if (shape.prefixItems && !takesKeyword(walk.dialect, "prefixItems")) {
     // Left alone, `items` would apply to the first elements too.
@@ -21,8 +20,8 @@ export function lowerArray(shape: Schema, draft: Draft, place: Place, walk: Walk
   if (prefix) wire.prefixItems = prefix.map(({ schema }) => schema);
 
   // A dialect that needs types has no schema for "anything", but may let `items` be left out.
-  const given = needsTypes && shape.items && isEmpty(shape.items) ? undefined : shape.items;
-  const items = given ?? (arraysNeedItems ? ANYTHING : undefined);
+  const given = walk.dialect.needsTypes && shape.items && isEmpty(shape.items) ? undefined : shape.items;
+  const items = lacksItems(walk.dialect, given) ? ANYTHING : given;
   const rest = items && lowerChild(items, draft, childPlace(place, "*", !shape.minItems), walk);
   if (rest) wire.items = rest.schema;
 

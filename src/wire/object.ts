@@ -45,7 +45,7 @@ export function lowerObject(
   if (keys.length > 0 || shape.properties || closesObjects || (!place.parent && walk.dialect.rootNeedsProperties)) {
     wire.properties = properties;
   }
-  if (shape.required) wire.required = names ? renamed(shape.required, names) : shape.required.slice();
+  if (shape.required) wire.required = shape.required.map((key) => names?.get(key) ?? key);
 
   const forOthers = closesObjects
     ? undefined
@@ -72,10 +72,6 @@ export function keysOf(shape: Schema, { dialect }: Walk): string[] {
 /** In a closed object, leaving a declared property out is how to say that it is forbidden. */
 export function isOffered(shape: Schema, key: string, { closesObjects }: Dialect): boolean {
   return !closesObjects || !isNothing(propertySchema(shape, key)) || isRequired(shape, key);
-}
-
-function renamed(keys: string[], names: ReadonlyMap<string, string>): string[] {
-  return keys.map((key) => names.get(key) ?? key);
 }
 
 /** Descriptions and the server's own errors still use the real name. */

@@ -89,6 +89,11 @@ export function lacksEnumType({ enumsNeedTypes }: Dialect, node: Schema): boolea
   return enumsNeedTypes === true && node.type === undefined && (node.enum !== undefined || node.const !== undefined);
 }
 
+/** Whether an array lacks the `items` that the dialect wants. */
+export function lacksItems({ arraysNeedItems }: Dialect, items: unknown): boolean {
+  return arraysNeedItems === true && items === undefined;
+}
+
 /** Whether a node can only be null, which the dialect has no type for. */
 export function refusesNull({ lacksNullType }: Dialect, node: Schema): boolean {
   return lacksNullType === true && node.type === "null";
@@ -152,7 +157,7 @@ export function violationsAt(node: JsonObject, depth: number, dialect: Dialect):
   const add = (rule: NodeRule, problem: string, fix: string): unknown => found.push({ rule, problem, fix });
   const properties = isObject(node.properties) ? node.properties : {};
 
-  if (dialect.arraysNeedItems && namesType(node, "array") && node.items === undefined)
+  if (namesType(node, "array") && lacksItems(dialect, node.items))
     add("array-items", 'an array has no "items"', 'add "items", or "items": {} for any element');
   if (lacksEnumType(dialect, node)) add("missing-type", 'an enum or a const has no "type"', 'add its "type"');
   else if (depth > 1 && lacksType(dialect, node) && !(node.anyOf || node.oneOf || node.allOf || node.$ref))
