@@ -3,8 +3,7 @@
 import { requireKnownKeys, requireOneOf, requireOption, requireType } from "../src/base/errors.js";
 import { quote } from "../src/base/text.js";
 import type { Provider } from "../src/profile/profile.js";
-import { combineDialects, type Dialect } from "../src/wire/dialect.js";
-import { STRUCTURE } from "../src/wire/violations.js";
+import { combineDialects, type Dialect, STRUCTURE } from "../src/wire/dialect.js";
 
 /** The rules of a family of models or of a host: all of a provider but its API. */
 export type Rules = Omit<Provider, "name" | "envelope">;

@@ -106,6 +106,9 @@ export interface Dialect {
   disputed?: Omit<Dialect, "disputed">;
 }
 
+/** With no such keyword there is no schema left, and nowhere to describe the rest. So every dialect takes them. */
+export const STRUCTURE = ["type", "nullable", "description", "properties", "required", "items", "anyOf"];
+
 /** Counts over one tool's whole schema. A limit that is left out is not counted. */
 export interface SchemaLimits {
   properties?: number;

@@ -8,11 +8,8 @@ import { KEYWORDS } from "../schema/keywords.js";
 import { isUnicodePattern } from "../schema/pattern.js";
 import { namesType, type Schema } from "../schema/schema.js";
 import { eachSchema, holdsAsWritten } from "../schema/traverse.js";
-import type { Dialect } from "./dialect.js";
+import { type Dialect, STRUCTURE } from "./dialect.js";
 import { isAnchored, spellForGrammar } from "./pattern.js";
-
-/** With no such keyword there is no schema left, and nowhere to describe the rest. So every dialect takes them. */
-export const STRUCTURE = ["type", "nullable", "description", "properties", "required", "items", "anyOf"];
 
 /** Whether it takes a keyword at all. */
 export function takesKeyword(dialect: Dialect, keyword: string): boolean {
