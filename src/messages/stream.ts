@@ -13,6 +13,9 @@ export function reportText(report: Report, type: "text" | "reasoning", text: unk
   if (typeof text === "string" && text !== "") report({ type, text });
 }
 
+/** Each try at a call's end reads all its text, and some hosts give cause for one in every delta. */
+const MAX_TRIES = 16;
+
 /** A call whose argument text arrives in pieces. Some hosts repeat the text so far in each. */
 export class StreamedCall {
   id: string | undefined;
@@ -27,6 +30,9 @@ export class StreamedCall {
   #doubtful = "";
   #repeats = 0;
   #reported = 0;
+  #isWhole: boolean | undefined;
+  #parses = 0;
+  #closings = 0;
 
   /** Without `report`, it is a call that the provider runs itself. */
   constructor(report: Report | undefined, id?: unknown, name?: unknown) {
@@ -49,6 +55,7 @@ export class StreamedCall {
     this.#restarted = repeats ? piece : earlier + piece;
     this.#lastPiece = piece.trimEnd() || this.#lastPiece;
     this.isClosed = false;
+    this.#isWhole = undefined;
 
     // One repeat may be chance, as in {"a":{"a":1}}. Two in a row are the host's habit.
     this.#repeats = repeats ? this.#repeats + Number(piece.length > earlier.length) : 0;
@@ -62,7 +69,9 @@ export class StreamedCall {
 
   /** `whole` is given where the API states the arguments in one piece. */
   close(whole?: unknown): void {
-    if (!this.isClosed) this.#report?.({ type: "closed", call: this, arguments: whole ?? this.text });
+    if (this.isClosed) return;
+    if (this.#closings++ < MAX_TRIES || this.hasWholeObject)
+      this.#report?.({ type: "closed", call: this, arguments: whole ?? this.text });
     this.isClosed = true;
   }
 
@@ -83,7 +92,9 @@ export class StreamedCall {
   }
 
   get hasWholeObject(): boolean {
-    return this.#lastPiece.endsWith("}") && wholeObject(this.text) !== undefined;
+    this.#isWhole ??=
+      this.#lastPiece.endsWith("}") && this.#parses++ < MAX_TRIES && wholeObject(this.text) !== undefined;
+    return this.#isWhole;
   }
 
   /** For APIs that hold arguments as an object. Text that is none stays text, so that the call is refused. */

@@ -63,7 +63,7 @@ export function openStream(offer: Offer, events: unknown): ResponseStream {
   let stopWaiting = (): void => {};
 
   /** The reader and `response` share each pull, and one that failed stays. */
-  const pull = (): Promise<void> => (pulling ??= takeEvent().then(() => (pulling = undefined)));
+  const pull = (): Promise<void> => (pulling ??= takeEvent());
 
   async function takeEvent(): Promise<void> {
     const { done, value } = await (iterator as AsyncIterator<unknown>).next();
@@ -74,6 +74,7 @@ export function openStream(offer: Offer, events: unknown): ResponseStream {
     } else if (hasEvents && !hasKnownEvents) {
       throw new ToolwireError("invalid-response", `Expected the events of ${name}, parsed as its SDK yields them.`);
     } else isOver = true;
+    pulling = undefined;
   }
 
   async function next(): Promise<IteratorResult<StreamEvent, undefined>> {

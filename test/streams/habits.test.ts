@@ -167,6 +167,16 @@ describe("Chat", () => {
     expect(events.map(({ arguments: args }) => args.text)).toEqual([_, _, "ab", "abc", "abc"]);
   });
 
+  it("joins a call whose every delta has a stop reason", async () => {
+    const only = "x".repeat(40);
+    const deltas = [...JSON.stringify({ only })].map((piece) =>
+      chunk({ tool_calls: [{ index: 0, function: { arguments: piece } }] }, "tool_calls"),
+    );
+    const { ran, events } = await join(delta(0, "a", "wipe", ""), ...deltas);
+    expect(ran).toEqual([wipe(only)]);
+    expect(events.filter(({ done }) => done)).toMatchObject([wipe(only)]);
+  });
+
   const whole = delta(0, "a", "wipe", '{"only":"x"}');
   it.each([
     ["a usage chunk", [whole, { choices: [], usage }], true],
@@ -300,6 +310,13 @@ describe("Anthropic", () => {
   it("takes a call that comes whole in the first event", async () => {
     const message = { ...start.message, content: [{ ...tool, input: { only: "x" } }], stop_reason: "tool_use" };
     expect((await join([{ ...start, message }, end[1]])).ran).toEqual([wipe("x")]);
+  });
+
+  it("starts over at another message, and not at the same one", async () => {
+    const second = spell("anthropic", { calls: [write] }).slice(1);
+    const other = { ...start, message: { ...start.message, id: "other" } };
+    expect((await join([start, ...rest.slice(0, -2), other, ...second])).ran).toEqual([write]);
+    expect((await join([start, ...rest.slice(0, -2), start, ...end])).ran).toEqual([wipe("x")]);
   });
 
   it("drops a block that was withdrawn", async () => {

@@ -57,6 +57,7 @@ export function joinEvents(report: Report): Joiner {
     add({ type, index, ...event }) {
       const block = byIndex.get(index);
       if (type === "message_start") {
+        if (message.id && message.id === objectAt(event.message).id) return true;
         // A gateway that tries again starts over, and what came before belongs to no response.
         blocks.clear();
         byIndex.clear();

@@ -65,10 +65,11 @@ export function joinChunks(report: Report): Joiner {
   };
 }
 
-/** An entry of `tool_calls`, and its fields other than the id, the name and the arguments. */
+/** An entry of `tool_calls`, with the unknown fields of itself and of its `function`. */
 interface Entry {
   call: StreamedCall;
   fields: JsonObject;
+  called: JsonObject;
 }
 
 class Choice {
@@ -84,6 +85,7 @@ class Choice {
   readonly #byId = new Map<unknown, Entry>();
   /** How many entries need no closing again. */
   #closed = 0;
+  #hasStarted = false;
 
   constructor(report: Report) {
     this.#report = report;
@@ -92,9 +94,10 @@ class Choice {
   /** Gives whether the model wrote anything more. */
   add({ delta: given, finish_reason, message, ...fields }: JsonObject): boolean {
     // A host that cannot stream sends its whole message in one chunk. Perplexity repeats it beside each delta.
-    const whole = "index" in this.#fields ? undefined : message;
-    const { content, tool_calls, reasoning_details, ...delta } = without(objectAt(given ?? whole), ...OF_THE_DELTA);
-    merge(this.#fields, { ...fields, index: fields.index ?? 0 }, TEXTS);
+    const whole = this.#hasStarted ? undefined : message;
+    this.#hasStarted = true;
+    const { content, tool_calls, reasoning_details, ...delta } = objectAt(given ?? whole);
+    merge(this.#fields, fields, TEXTS);
     merge(this.#message, delta, TEXTS);
     const details = objectsIn(reasoning_details);
     for (const detail of details) extend(this.#details, detail, ["text", "summary"], (last) => goesOn(last, detail));
@@ -136,7 +139,7 @@ class Choice {
     }
   }
 
-  #addEntry({ index, id, type, function: called, ...fields }: JsonObject): void {
+  #addEntry({ index, id, function: called, ...fields }: JsonObject): void {
     const { name: givenName, arguments: args, ...more } = objectAt(called);
     const name = asString(givenName) ?? "";
     const piece = isObject(args) ? JSON.stringify(args) : (asString(args) ?? "");
@@ -148,7 +151,7 @@ class Choice {
     if (!entry || opensCall(entry.call, { id, name, piece, hasNewIndex })) {
       if (!name && !id && !piece && !fields.custom) return;
       if (entry?.call.hasWholeObject) entry.call.close();
-      entry = { call: new StreamedCall(fields.custom ? undefined : this.#report), fields: {} };
+      entry = { call: new StreamedCall(fields.custom ? undefined : this.#report), fields: {}, called: {} };
       this.#entries.push(entry);
     }
     const { call } = entry;
@@ -156,7 +159,8 @@ class Choice {
     const isNamePiece = !call.hasText && !name.startsWith(call.name);
     call.identify(id, isNamePiece ? call.name + name : call.hasText ? call.name || name : name);
     call.write(piece);
-    merge(entry.fields, { type, ...fields, function: called ? more : undefined }, TEXTS);
+    merge(entry.fields, fields, TEXTS);
+    merge(entry.called, more, TEXTS);
     if (typeof index === "number") this.#byIndex.set(index, entry);
     if (call.id) this.#byId.set(call.id, entry);
   }
@@ -168,7 +172,7 @@ class Choice {
   }
 
   joined(isBroken: boolean): JsonObject {
-    const message: JsonObject = { ...this.#message, role: "assistant" };
+    const message: JsonObject = { ...without(this.#message, ...OF_THE_DELTA), role: "assistant" };
     if (this.#parts.length > 0) message.content = this.#parts.map(withJoinedThinking);
     if (this.#details.length > 0) message.reasoning_details = this.#details;
     const entries = this.#entries.filter(({ call, fields }) => call.name || call.hasText || fields.custom);
@@ -198,9 +202,9 @@ function opensCall(
   return piece.startsWith("{") && current.hasWholeObject && ![piece, "{}"].includes(current.text);
 }
 
-function toToolCall({ call, fields }: Entry): JsonObject {
+function toToolCall({ call, fields, called: more }: Entry): JsonObject {
   if (fields.custom) return { id: call.id, ...fields };
-  const called = { name: call.name, arguments: call.text, ...objectAt(fields.function) };
+  const called = { name: call.name, arguments: call.text, ...more };
   return { ...(call.id && { id: call.id }), ...fields, type: fields.type || "function", function: called };
 }
 
