@@ -18,7 +18,7 @@ const BENCHMARKS: [name: string, ...flags: string[]][] = [
   ["replay"],
   ["gateway"],
   ["history"],
-  ["streams", "--expose-gc"],
+  ["streams"],
 ];
 
 const names = new Set(BENCHMARKS.map(([name]) => name));

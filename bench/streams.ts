@@ -1,7 +1,7 @@
 import { parsePartialJson } from "ai";
 import type { Toolset } from "toolwire";
 import { createToolset, providers } from "./library.js";
-import { heapUsed, median, row } from "./timing.js";
+import { median, row } from "./timing.js";
 
 /** About two tokens. */
 const DELTA = 8;
@@ -59,7 +59,6 @@ async function inTurns(rounds: number, ...work: [() => Promise<void>, () => Prom
   const times: [number[], number[]] = [[], []];
   for (let round = 0; round <= rounds; round++) {
     for (const [at, run] of work.entries()) {
-      heapUsed();
       const start = process.cpuUsage();
       await run();
       const { user, system } = process.cpuUsage(start);

@@ -392,6 +392,12 @@ describe("Gemini", () => {
     expect({ ran, code: outcomes[0].call.error.code }).toEqual({ ran: [], code: "incomplete" });
   });
 
+  it("keeps the sources of every chunk", async () => {
+    const source = [1, 2].map((id) => ({ candidates: [{ groundingMetadata: { groundingChunks: [id] } }] }));
+    const { candidates } = await toolsetFor("gemini").stream(source).response();
+    expect(candidates[0].groundingMetadata).toEqual({ groundingChunks: [1, 2] });
+  });
+
   it("ends with a blocked prompt", async () => {
     expect((await play(toolsetFor("gemini"), [{ promptFeedback: { blockReason: "SAFETY" } }])).status).toBe("blocked");
   });

@@ -35,7 +35,7 @@ export const openaiChat: Api = {
         usage,
       },
       events: [
-        chunk({ role: "assistant" }),
+        chunk({ role: "assistant", refusal: null }),
         ...deltas.map((delta) => chunk(delta)),
         { ...chunk({}, finish_reason), usage },
         "[DONE]",

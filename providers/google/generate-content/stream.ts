@@ -46,8 +46,9 @@ class Candidate {
     this.#report = report;
   }
 
-  add({ content, finishReason, citationMetadata, ...fields }: JsonObject): void {
-    merge(merge(this.#fields, fields), { citationMetadata }, []);
+  add({ content, finishReason, citationMetadata, groundingMetadata, ...fields }: JsonObject): void {
+    // Each chunk lists only the sources that are new.
+    merge(merge(this.#fields, fields), { citationMetadata, groundingMetadata }, []);
     for (const part of objectsIn(objectAt(content).parts)) {
       // After CONTINUATION, the SDK asks for the rest.
       if (this.reason === "CONTINUATION") this.reason = undefined;
