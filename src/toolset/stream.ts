@@ -2,6 +2,7 @@ import { requireOption, ToolwireError } from "../base/errors.js";
 import { isObject, type JsonObject } from "../base/json.js";
 import type { NamedCall, Piece } from "../messages/joiner.js";
 import type { Api } from "../profile/profile.js";
+import type { ConvertedTool } from "../tool/convert.js";
 import { argumentsOnly, NAME_ONLY, Preview } from "../tool/preview.js";
 import type { AllowedTool } from "../tool/recheck.js";
 import { throughPair, toolBehindSlip } from "./decode.js";
@@ -56,7 +57,7 @@ export function openStream(offer: Offer, events: unknown): ResponseStream {
   let pieces: Piece[] = [];
   let unread = 0;
   const joiner = envelope.join((piece) => pieces.push(piece));
-  const eventOf = previewer(offer);
+  const calls = new Map<NamedCall, ReturnType<typeof previewCall>>();
   let [hasEvents, hasKnownEvents, isOver, isLeft] = [false, false, false, false];
   let pulling: Promise<void> | undefined;
   let response: Promise<unknown> | undefined;
@@ -82,7 +83,9 @@ export function openStream(offer: Offer, events: unknown): ResponseStream {
       const piece = pieces[unread];
       if (piece) {
         unread++;
-        const event = eventOf(piece);
+        if ("call" in piece && !calls.has(piece.call))
+          calls.set(piece.call, previewCall(offer, piece.call, calls.size));
+        const event = "call" in piece ? calls.get(piece.call)?.(piece) : piece;
         if (event) return { done: false, value: event };
       } else if (isOver) break;
       else {
@@ -123,82 +126,57 @@ export function openStream(offer: Offer, events: unknown): ResponseStream {
   };
 }
 
-/** Gives the event for each piece, in order. */
-function previewer(offer: Offer): (piece: Piece) => StreamEvent | undefined {
-  const calls = new Map<NamedCall, ShownCall>();
-  return (piece) => {
-    if (!("call" in piece)) return piece;
-    const shown = calls.get(piece.call) ?? new ShownCall(offer, piece.call, calls.size);
-    calls.set(piece.call, shown);
-    return piece.type === "arguments" ? shown.write(piece.text) : shown.close(piece.arguments);
-  };
-}
+type CallPiece = Extract<Piece, { call: NamedCall }>;
+type Shown = { name: string; tool: ConvertedTool | undefined; pair: AllowedTool | undefined; preview: Preview };
 
-/** The events of one call. One to `tool_call` has none until it has named its tool, and is that tool's from then on. */
-class ShownCall {
-  readonly #offer: Offer;
-  readonly #call: NamedCall;
-  readonly #index: number;
-  #text = "";
-  /** The name that the API has for the call, and the pair if that is its name. */
-  #outer?: { name: string; pair: AllowedTool | undefined };
-  #shown!: { wireName: string; tool: AllowedTool | undefined; preview: Preview };
-
-  constructor(offer: Offer, call: NamedCall, index: number) {
-    this.#offer = offer;
-    this.#call = call;
-    this.#index = index;
-  }
-
-  write(text: string): StreamEvent | undefined {
-    this.#followName();
-    this.#text += text;
-    const { tool, preview } = this.#shown;
-    preview.write(text);
-    if (tool && tool === this.#outer?.pair) {
-      if (typeof preview.arguments.name !== "string") return undefined;
-      this.#show(preview.arguments.name, true);
-    }
-    return this.#event(false);
-  }
-
-  close(sent: unknown): StreamEvent | undefined {
-    this.#followName();
-    const pair = this.#outer?.pair;
-    const inner = pair && throughPair(pair, sent, undefined);
-    if (inner?.ok) this.#show(inner.call.name, true);
-    const { preview } = this.#shown;
-    const isDone = inner?.ok === false ? !preview.isUnfinished : preview.close(inner ? inner.call.arguments : sent);
-    return isDone ? this.#event(true) : undefined;
-  }
-
-  /** A name may come late. */
-  #followName(): void {
-    const { name } = this.#call;
-    if (this.#outer?.name === name) return;
-    this.#show(name, false);
-    const { tool } = this.#shown;
-    this.#outer = { name, pair: tool?.original === this.#offer.own.call ? tool : undefined };
-  }
+/** Turns each piece of one call into an event. A call to `tool_call` has none until it names a tool, and is then that tool's. */
+function previewCall(offer: Offer, call: NamedCall, index: number): (piece: CallPiece) => StreamEvent | undefined {
+  let text = "";
+  let outer = start(call.name, false);
+  let shown = outer;
 
   /** Starts the preview over, for the tool of this name. */
-  #show(name: string, isInner: boolean): void {
-    const offer = this.#offer;
+  function start(name: string, isInner: boolean): Shown {
     const found = offer.get(name) ?? toolBehindSlip(offer, name);
-    const isPair = found !== undefined && found.original === offer.own.call;
-    const tool = isPair && isInner ? undefined : found;
-    const codec = isPair ? NAME_ONLY : tool && isInner ? argumentsOnly(tool.shown) : undefined;
-    const preview = new Preview(tool?.shown, offer.catalog.limits, codec);
-    preview.write(this.#text);
-    this.#shown = { wireName: tool?.shown.wireName ?? name, tool, preview };
+    const pair = found?.original === offer.own.call ? found : undefined;
+    const tool = pair && isInner ? undefined : found?.shown;
+    const codec = pair ? NAME_ONLY : tool && isInner ? argumentsOnly(tool) : undefined;
+    const preview = new Preview(tool, offer.catalog.limits, codec);
+    preview.write(text);
+    return { name, tool, pair, preview };
   }
 
-  #event(done: boolean): StreamEvent {
-    const { wireName, tool, preview } = this.#shown;
-    const event: StreamEvent = { type: "call", index: this.#index, wireName, arguments: preview.arguments, done };
-    if (this.#call.id !== undefined) event.id = this.#call.id;
-    if (tool?.original.server !== undefined) event.server = tool.original.server;
-    if (tool) event.name = tool.original.name;
-    return event;
+  function write(piece: string): boolean {
+    text += piece;
+    shown.preview.write(piece);
+    if (shown !== outer || !outer.pair) return true;
+    const { name } = outer.preview.arguments;
+    if (typeof name === "string") shown = start(name, true);
+    return shown !== outer;
   }
+
+  function close(sent: unknown): boolean {
+    const inner = outer.pair && throughPair(outer.pair, sent, undefined);
+    if (inner?.ok) shown = start(inner.call.name, true);
+    return inner?.ok === false ? !shown.preview.isUnfinished : shown.preview.close(inner ? inner.call.arguments : sent);
+  }
+
+  return (piece) => {
+    // A name may come late.
+    if (outer.name !== call.name) shown = outer = start(call.name, false);
+    const done = piece.type === "closed";
+    if (!(done ? close(piece.arguments) : write(piece.text))) return undefined;
+    const { name, tool, preview } = shown;
+    const event: StreamEvent = {
+      type: "call",
+      index,
+      wireName: tool?.wireName ?? name,
+      arguments: preview.arguments,
+      done,
+    };
+    if (call.id !== undefined) event.id = call.id;
+    if (tool?.server !== undefined) event.server = tool.server;
+    if (tool) event.name = tool.name;
+    return event;
+  };
 }

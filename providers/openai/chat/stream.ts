@@ -102,12 +102,8 @@ class Choice {
     const details = objectsIn(reasoning_details);
     for (const detail of details) extend(this.#details, detail, ["text", "summary"], (last) => goesOn(last, detail));
     // Some hosts send the same reasoning in several fields.
-    const thought = details.map(({ text, summary }) => asString(text ?? summary) ?? "").join("");
-    reportText(
-      this.#report,
-      "reasoning",
-      delta.reasoning_content || delta.reasoning || delta.reasoning_text || thought,
-    );
+    const thought = delta.reasoning_content || delta.reasoning || delta.reasoning_text;
+    reportText(this.#report, "reasoning", thought || details.map(({ text, summary }) => text ?? summary).join(""));
     this.#addContent(content);
     reportText(this.#report, "text", delta.refusal);
 
@@ -119,7 +115,7 @@ class Choice {
     const reason = asString(finish_reason);
     if (reason && !(this.reason && isOrdinary(reason))) this.reason = reason;
     if (reason) this.closeCalls(isOrdinary(this.reason));
-    return isCalling || Boolean(content || delta.reasoning_content || delta.reasoning);
+    return isCalling || Boolean(content || thought);
   }
 
   #addContent(content: unknown): void {
@@ -128,13 +124,12 @@ class Choice {
       reportText(this.#report, "text", content);
       return;
     }
-    if (this.#parts.length === 0 && this.#message.content)
-      this.#parts.push({ type: "text", text: this.#message.content });
-    for (const part of content && typeof content === "string"
-      ? [{ type: "text", text: content }]
-      : objectsIn(content)) {
+    const asParts = (given: unknown): JsonObject[] =>
+      asString(given) ? [{ type: "text", text: given }] : objectsIn(given);
+    if (this.#parts.length === 0) this.#parts.push(...asParts(this.#message.content));
+    for (const part of asParts(content)) {
       extend(this.#parts, part, TEXTS, ({ type }) => type === part.type && (type === "text" || type === "thinking"));
-      reportText(this.#report, "reasoning", textOfBlocks((part as JsonObject).thinking));
+      reportText(this.#report, "reasoning", textOfBlocks(part.thinking));
       reportText(this.#report, "text", part.text);
     }
   }
