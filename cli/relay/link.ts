@@ -121,7 +121,8 @@ export class Link {
       const isAnswer = isResponse(pending.message);
       const request = isAnswer ? this.settle(id) : undefined;
       if (isAnswer && (id ?? null) === null && UNREADABLE.includes(Number(error?.code))) this.#doubt(this.open);
-      this.#handlers.take(request ? { ...pending, message: asAnswer(pending.message, request) } : pending, request);
+      const message = request ? asAnswer(pending.message, request) : pending.message;
+      this.#handlers.take({ ...pending, message, text: respell(message, pending.message, pending.text) }, request);
     }
     return messages.length > 0;
   }

@@ -1,11 +1,15 @@
 // What the gateway says of itself, made of what its servers say.
 
 import { isObject, type JsonObject, setOwn } from "../../src/base/json.js";
-import { SIGN_IN_NEEDED } from "../relay/line.js";
+import { clip } from "../../src/base/text.js";
+import { isSignIn } from "./peer.js";
 import type { Upstream } from "./upstream.js";
 
 /** A host reads capabilities once, so a server that has not started yet may turn out to have any of these. */
 const POSSIBLE = { prompts: {}, resources: { subscribe: true }, completions: {}, logging: {} };
+
+/** In characters. With no bound, one server could make the handshake too large for the host. */
+const MAX_INSTRUCTIONS = 100_000;
 
 /** Those of all the servers. Tasks differ by revision, so they are offered only where the host speaks the server's. */
 export function capabilitiesOf(upstreams: readonly Upstream[], isModern: boolean): JsonObject {
@@ -32,7 +36,7 @@ function merge(into: JsonObject, from: JsonObject, depth = 0): JsonObject {
 export function instructionsOf(upstreams: readonly Upstream[]): string | undefined {
   const sections = upstreams.flatMap(({ name, hello }) =>
     hello?.instructions?.trim()
-      ? `# Server ${name}, whose tools and prompts start with ${name}__\n\n${hello.instructions}`
+      ? `# Server ${name}, whose tools and prompts start with ${name}__\n\n${clip(hello.instructions, MAX_INSTRUCTIONS)}`
       : [],
   );
   return [...sections, ...signInsOf(upstreams)].join("\n\n") || undefined;
@@ -40,5 +44,5 @@ export function instructionsOf(upstreams: readonly Upstream[]): string | undefin
 
 /** For the model, which can tell the user what to run. */
 export function signInsOf(upstreams: readonly Upstream[]): string[] {
-  return upstreams.flatMap(({ failure }) => (failure?.body.code === SIGN_IN_NEEDED ? failure.message : []));
+  return upstreams.flatMap(({ failure }) => (isSignIn(failure) ? failure.message : []));
 }

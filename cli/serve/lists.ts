@@ -36,7 +36,7 @@ export async function listOf(upstream: Upstream, method: ListMethod, _meta: unkn
   const { capability, key, type } = LISTS[method];
   const list: List = { upstream, entries: [], pages: [] };
   const deadline = Date.now() + LIST_MILLISECONDS;
-  const cursors = new Set<unknown>();
+  const [cursors, seen] = [new Set<unknown>(), new Set<unknown>()];
   try {
     for (let cursor: unknown; upstream.hello?.capabilities[capability] && !cursors.has(cursor); ) {
       cursors.add(cursor);
@@ -46,8 +46,12 @@ export async function listOf(upstream: Upstream, method: ListMethod, _meta: unkn
       if (!page) throw new Error(`it took more than ${LIST_MILLISECONDS / 1_000} s.`);
       list.pages.push(page);
       for (const entry of Array.isArray(page[key]) ? page[key] : []) {
-        if (!specTypeSchemas[type]["~standard"].validate(entry).issues) list.entries.push(entry);
-        else log.sayOnce(`${upstream.name}: an entry of ${method} is malformed, and is not passed on.`);
+        const id = entry?.uri ?? entry?.uriTemplate ?? entry?.taskId ?? entry?.name;
+        if (specTypeSchemas[type]["~standard"].validate(entry).issues)
+          log.sayOnce(`${upstream.name}: an entry of ${method} is malformed, and is not passed on.`);
+        // A server that ignores the cursor sends its first page again.
+        else if (cursor === undefined || !seen.has(id)) list.entries.push(entry);
+        seen.add(id);
       }
       cursor = page.nextCursor ?? undefined;
     }

@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from "../../src/base/json.js";
 import { messageOf } from "../../src/base/text.js";
 import { isResponse, type Message } from "../../src/mcp/guard/message.js";
 import { keepSpelling } from "../input/json-text.js";
-import { NO_ANSWER, type PendingMessage } from "../relay/line.js";
+import { NO_ANSWER, type PendingMessage, SIGN_IN_NEEDED } from "../relay/line.js";
 
 /** A JSON-RPC error. `body` is passed on whole. */
 export class RpcError extends Error {
@@ -19,6 +19,11 @@ export class RpcError extends Error {
 /** The gateway's own error, where no answer can be had. */
 export function noAnswer(message: string): RpcError {
   return new RpcError({ code: NO_ANSWER, message });
+}
+
+/** Whether a request failed because its server needs a sign-in. */
+export function isSignIn(error: unknown): error is RpcError & { body: { code: typeof SIGN_IN_NEEDED } } {
+  return error instanceof RpcError && error.body.code === SIGN_IN_NEEDED;
 }
 
 /** A request, as it is received and as it is sent on. */

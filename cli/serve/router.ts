@@ -247,6 +247,8 @@ export class Router implements PeerHandlers {
 
   #hear(upstream: Upstream, method: string, params: JsonObject): void {
     if (LIST_CHANGED.test(method)) {
+      // An older host is told of tools only if its own list has changed. A modern one has asked for each notification.
+      if (method.includes("tools") && !(this.#host.isModern && this.#tools.listsAll)) return;
       if (method.includes("resources")) this.#claimed = undefined;
       void this.#pace.run(`${upstream.name} ${method}`, () => this.#host.notify(method, params));
     } else if (method !== "notifications/message") this.#host.notify(method, this.#addresses.toHost(upstream, params));

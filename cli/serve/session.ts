@@ -1,13 +1,12 @@
 import { SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/client";
-import { asString, isObject, type JsonObject } from "../../src/base/json.js";
+import { asString, isObject, type JsonObject, valueAt } from "../../src/base/json.js";
 import type { Message } from "../../src/mcp/guard/message.js";
 import { respell } from "../input/json-text.js";
-import { SIGN_IN_NEEDED } from "../relay/line.js";
 import { Link, type Server } from "../relay/link.js";
 import type { Log } from "../stdio/child.js";
 import { within } from "../stdio/streams.js";
 import type { Host } from "./host.js";
-import { noAnswer, Peer, type PeerHandlers, type Request, RpcError } from "./peer.js";
+import { isSignIn, noAnswer, Peer, type PeerHandlers, type Request, RpcError } from "./peer.js";
 import { MODERN, withEnvelope, withoutEnvelope } from "./revisions.js";
 
 /** What a server says of itself. */
@@ -50,8 +49,11 @@ export class Session {
   /** Finds the server's revision. With `probes`, one that speaks both is spoken to as a modern one. */
   async greet(probes: boolean, isRemote: boolean): Promise<Hello> {
     const discover = async (): Promise<JsonObject | undefined> => {
-      const params = withEnvelope({}, this.#host.client);
-      const found = await this.#peer.request({ method: "server/discover", params }).catch(unlessSignIn);
+      const ask = () => this.#peer.request({ method: "server/discover", params: withEnvelope({}, this.#host.client) });
+      // A client is to try again with a version that the refusal names.
+      const found = await ask()
+        .catch((error: unknown) => (namesModern(error) ? ask() : Promise.reject(error)))
+        .catch(unlessSignIn);
       this.isModern ||= Array.isArray(found?.supportedVersions) && found.supportedVersions.includes(MODERN);
       return found;
     };
@@ -125,7 +127,12 @@ export class Session {
   }
 }
 
+function namesModern(error: unknown): boolean {
+  const supported = error instanceof RpcError && valueAt(error.body.data, ["supported"]);
+  return Array.isArray(supported) && supported.includes(MODERN);
+}
+
 /** No other way of asking would help. */
 function unlessSignIn(error: unknown): undefined {
-  if (error instanceof RpcError && error.body.code === SIGN_IN_NEEDED) throw error;
+  if (isSignIn(error)) throw error;
 }

@@ -53,6 +53,7 @@ export class Tools {
   readonly #log: GatewayLog;
   #started: Promise<unknown> | undefined;
   #isStarting = true;
+  #wait = 0;
   /** The list that the host has. */
   #shown: Tool[] | undefined;
   /** The searches that wait for the host to list again. */
@@ -67,8 +68,13 @@ export class Tools {
     for (const upstream of upstreams) upstream.onListed = () => this.#update();
   }
 
+  get listsAll(): boolean {
+    return this.#options.mode === "all";
+  }
+
   /** Starts the servers side by side. The first list waits this long for the slowest. */
   start(milliseconds: number): void {
+    this.#wait = milliseconds;
     this.#started = within(milliseconds, Promise.all(this.#upstreams.map((each) => each.refresh()))).then(() => {
       this.#isStarting = false;
       this.#report();
@@ -161,16 +167,27 @@ export class Tools {
     if (!owner.tools) throw owner.failure ?? new Error(`${owner.name}: it has not started yet. Try again later.`);
   }
 
-  /** A server that has never listed is tried again, but not waited for: it has no tool whose call could start it. */
+  /** A server that has never listed is tried again. It is waited for only if the user may have signed in since. */
   async #refresh(): Promise<void> {
     const isFirst = this.#isStarting;
     await this.#started;
-    if (!isFirst && this.#shown) for (const upstream of this.#upstreams) if (!upstream.tools) void upstream.refresh();
-    await within(RELIST_MILLISECONDS, Promise.all(this.#upstreams.map((each) => each.tools && each.refresh())));
+    if (!isFirst && this.#shown)
+      for (const upstream of this.#upstreams) if (!upstream.tools && !upstream.needsSignIn) void upstream.refresh();
+    await Promise.all(
+      this.#upstreams.map((each) =>
+        each.needsSignIn
+          ? within(this.#wait, each.refresh())
+          : each.tools && within(RELIST_MILLISECONDS, each.refresh()),
+      ),
+    );
   }
 
   #update(): void {
-    this.#readLists();
+    try {
+      this.#readLists();
+    } catch (error) {
+      this.#log.sayOnce(messageOf(error));
+    }
     // Not before the first list: an override would be said to match nothing while its server is still starting.
     if (!this.#isStarting) this.#report();
     this.#announce();

@@ -8,10 +8,11 @@ import type { Entry } from "../config/entry.js";
 import { isOwnError, NO_ANSWER, SIGN_IN_NEEDED } from "../relay/line.js";
 import { startServer } from "../relay/link.js";
 import { Pace } from "../relay/pace.js";
+import { watchTokens } from "../remote/credentials.js";
 import { within } from "../stdio/streams.js";
 import type { Host } from "./host.js";
 import type { GatewayLog } from "./log.js";
-import { noAnswer, type PeerHandlers, type Request, RpcError } from "./peer.js";
+import { isSignIn, noAnswer, type PeerHandlers, type Request, RpcError } from "./peer.js";
 import { cacheHintsOf } from "./revisions.js";
 import { type Hello, NOT_SENT, Session } from "./session.js";
 import { Subscriptions } from "./subscriptions.js";
@@ -52,10 +53,16 @@ export class Upstream {
   constructor(name: string, entry: Entry | Promise<Entry>, host: Host, log: GatewayLog) {
     this.name = name;
     this.#entry = entry;
-    // It may reject before the first request waits for it.
-    Promise.resolve(entry).catch(() => {});
+    // A rejection is for the first request to tell of.
+    Promise.resolve(entry)
+      .then((target) => "url" in target && watchTokens(target.url, () => void this.refresh()))
+      .catch(() => {});
     this.#host = host;
     this.#log = log;
+  }
+
+  get needsSignIn(): boolean {
+    return isSignIn(this.failure);
   }
 
   get needsRoot(): boolean {
@@ -170,8 +177,8 @@ export class Upstream {
 
   #hear(method: string, params: JsonObject): void {
     if (method === "notifications/subscriptions/acknowledged") this.subscriptions.acknowledge();
-    else if (method === "notifications/tools/list_changed") this.#listAgain();
     else this.handlers.onNotification(method, params);
+    if (method === "notifications/tools/list_changed") this.#listAgain();
   }
 
   #listAgain(): void {
@@ -200,7 +207,7 @@ export class Upstream {
         return page;
       },
       (error) => {
-        this.failure = error instanceof RpcError && error.body.code === SIGN_IN_NEEDED ? error : undefined;
+        this.failure = isSignIn(error) ? error : undefined;
         return this.#log.quote(messageOf(error));
       },
     );
@@ -221,9 +228,8 @@ export class Upstream {
 
   #failed(what: string, error: unknown): RpcError {
     const cause = `${what}: ${this.#log.quote(messageOf(error))}`;
-    const needsSignIn = error instanceof RpcError && error.body.code === SIGN_IN_NEEDED;
     this.#say(cause);
-    return new RpcError({ code: needsSignIn ? SIGN_IN_NEEDED : NO_ANSWER, message: `${this.name}: ${cause}` });
+    return new RpcError({ code: isSignIn(error) ? SIGN_IN_NEEDED : NO_ANSWER, message: `${this.name}: ${cause}` });
   }
 
   #say(message: string): void {

@@ -1,4 +1,3 @@
-import type { Writable } from "node:stream";
 import {
   deserializeMessage,
   type JSONRPCMessage,
@@ -24,16 +23,13 @@ export class StdioServer implements Transport {
   onstray: ((line: string) => void) | undefined;
   readonly #launch: Launch;
   readonly #log: Log;
-  readonly #onward: Writable | undefined;
   #starting: Promise<Child> | undefined;
   #child: Child | undefined;
   #reading: Promise<void> | undefined;
 
-  /** The server is read no faster than `onward` is, where its messages end up. */
-  constructor(launch: Launch, log: Log, onward?: Writable) {
+  constructor(launch: Launch, log: Log) {
     this.#launch = launch;
     this.#log = log;
-    this.#onward = onward;
   }
 
   async start(): Promise<void> {
@@ -69,7 +65,6 @@ export class StdioServer implements Transport {
           this.onstray?.(text);
           await this.#log(text);
         }
-        if (this.#onward) await drained(this.#onward);
       }
     } catch (error) {
       await this.#log(`Its output cannot be read: ${messageOf(error)}`);

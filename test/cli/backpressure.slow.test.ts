@@ -7,7 +7,7 @@ import { INFO, tool } from "../mcp/support.js";
 import { echoServer, scratchFile, toLines } from "./support.js";
 
 const [LINES, SIZE] = [100, 1e6];
-const message = (id) => `${JSON.stringify({ jsonrpc: "2.0", id, result: "x".repeat(SIZE) })}\n`;
+const message = (id) => `${JSON.stringify({ jsonrpc: "2.0", id, result: { text: "x".repeat(SIZE) } })}\n`;
 
 it("the proxy holds up a server while the host does not read, and loses nothing though the input has ended", async () => {
   const script = `

@@ -30,7 +30,7 @@ describe("toolwire proxy", () => {
     expect(result.content).toEqual([{ type: "text", text: "one\ntwo\n" }]);
   });
 
-  it("changes nothing about the everything server", async () => {
+  it("changes nothing about the everything server, but the dialect that an output schema names", async () => {
     async function exercise(command) {
       const sampled = [];
       const prepare = (client) =>
@@ -73,6 +73,7 @@ describe("toolwire proxy", () => {
       { progress: 1, total: 2 },
       expect.stringContaining("enough"),
     ]);
+    for (const { outputSchema } of direct.tools.tools) delete outputSchema?.$schema;
     expect(await exercise(proxied(installed("server-everything")))).toEqual(direct);
   });
 

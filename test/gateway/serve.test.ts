@@ -1,13 +1,12 @@
 import { describe, expect, it, vi } from "vitest";
 import { scratchFile } from "../cli/support.js";
 import { deferred, echo, echoed, tool } from "../mcp/support.js";
-import { gateway, httpServer, plainServer, textOf } from "./support.js";
+import { gateway, httpServer, MODERN, plainServer, textOf } from "./support.js";
 
 const GET = { ...tool("get_weather", { days: { type: "integer" } }), description: "The forecast." };
 const SAVE = tool("save_note", { title: { type: "string" }, "dry-run": { type: "boolean" } }, { required: ["title"] });
 const DRAFT_7 = "http://json-schema.org/draft-07/schema#";
 const CHANGED = "notifications/tools/list_changed";
-const MODERN = { versionNegotiation: { mode: { pin: "2026-07-28" } } };
 
 describe("toolwire serve", () => {
   it.each([{ sdk: "v1" }, MODERN])("stands for an old and a current server, to the host %j", async (host) => {
@@ -83,6 +82,18 @@ describe("toolwire serve", () => {
     expect(echoed(await call("s__save_note", { title: "T" }))).toContain("no tool named");
   });
 
+  it("never serves what is denied, on any road", async () => {
+    const flags = ["--allow", "s/*", "--deny", "save_*", "--deny", "s/typo"];
+    const servers = { s: await plainServer([GET, SAVE]) };
+    const [all, pair] = [await gateway(servers, flags), await gateway(servers, [...flags, "--search-pair"])];
+    const inner = { name: "s__save_note", arguments: { title: "T" } };
+    expect(await all.names()).toEqual(["s__get_weather"]);
+    expect(textOf(await all.call(inner.name, inner.arguments))).toContain("no tool named");
+    expect(textOf(await pair.call("tool_call", inner))).toContain("no tool named");
+    expect(textOf(await pair.call("tool_search", { query: "save note" }))).not.toContain(inner.name);
+    expect(all.log().match(/--deny.*/g)).toEqual(['--deny "s/typo" matches no tool.']);
+  });
+
   it("shortens a long result, and so promises no structured one", async () => {
     const text = `start${"x".repeat(5_000)}end`;
     const answer = () => ({ content: [{ type: "text", text }], structuredContent: { text } });
@@ -153,11 +164,14 @@ describe("a server that fails behind the gateway", () => {
 });
 
 describe("the gateway's search", () => {
-  it("announces each tool that it loads", async () => {
-    const { names, call, announced } = await gateway({ s: await plainServer([GET, SAVE]) }, ["--search"]);
-    expect(await names()).toEqual(["tool_search"]);
-    expect(textOf(await call("tool_search", { query: "forecast" }))).toContain("s__get_weather");
-    expect([announced, await names()]).toEqual([[CHANGED], ["tool_search", "s__get_weather"]]);
+  it("answers once the host has listed again", async () => {
+    const { client, names, call, log } = await gateway({ s: await plainServer([GET, SAVE]) }, ["--search"]);
+    const lists = [await names()];
+    client.setNotificationHandler(CHANGED, async () => void lists.push(await names()));
+    const reply = textOf(await call("tool_search", { query: "forecast" }));
+    expect(lists).toEqual([["tool_search"], ["tool_search", "s__get_weather"]]);
+    expect(reply).toContain("s__get_weather");
+    expect(reply + log()).not.toContain("--search-pair");
   });
 
   it("as a pair shows whole schemas, judges the inner call, and never changes the list", async () => {
