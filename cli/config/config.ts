@@ -25,15 +25,8 @@ export type ConfiguredServer = {
 
 /** Tells a server's processes which files are being served above them. It stops a loop that a script hides. */
 const SERVING = "TOOLWIRE_SERVING";
-const KNOWN_KEYS = [
-  "type",
-  "tool_timeout_sec",
-  "startup_timeout_sec",
-  URL_KEYS,
-  HEADER_KEYS,
-  LAUNCH_KEYS,
-  SWITCH_KEYS,
-].flat();
+const OWN_KEYS = ["type", "tool_timeout_sec", "startup_timeout_sec"];
+const KNOWN_KEYS = [OWN_KEYS, URL_KEYS, HEADER_KEYS, LAUNCH_KEYS, SWITCH_KEYS].flat();
 
 /**
  * The servers in any host's file. A fault of the file throws, and one of an entry costs only that entry.

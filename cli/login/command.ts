@@ -1,7 +1,7 @@
 import { clip, oneLine } from "../../src/base/text.js";
 import { type Command, HELP_FLAG, parseCommandLine, showHelp } from "../command/command.js";
 import { Secrets } from "../config/secrets.js";
-import { changeCredentials, tokensOf } from "../remote/credentials.js";
+import { changeCredentials } from "../remote/credentials.js";
 import { variableFor } from "../remote/flags.js";
 import { describeError, faultOfUrl, keysIn } from "../remote/http.js";
 import { signIn } from "./sign-in.js";
@@ -87,7 +87,7 @@ export const logout: Command = {
     const url = addressIn(positionals);
     await changeCredentials(url, async (stored) => {
       terminal.printLine(
-        `${tokensOf(stored) ? "Signed out of" : "There was no sign-in to this server at"} ${new URL(url).host}.`,
+        `${stored.tokens ? "Signed out of" : "There was no sign-in to this server at"} ${new URL(url).host}.`,
       );
       return undefined;
     });

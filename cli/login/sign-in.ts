@@ -43,12 +43,9 @@ export async function signIn(url: string, options: SignInOptions): Promise<void>
   const callback = await listenForCallback(port);
   try {
     // A client that was registered here is bound to the port of that day, so it is registered anew.
-    for (const grant of Object.values(credentials.grants))
-      if (options.client || (grant.client && "redirect_uris" in grant.client)) delete grant.client;
-    const stored = providerOf(credentials, callback.url);
+    if (options.client || "redirect_uris" in (credentials.client ?? {})) credentials.client = options.client;
     const provider: OAuthClientProvider = {
-      ...stored,
-      clientInformation: async () => (await stored.clientInformation()) ?? options.client,
+      ...providerOf(credentials, callback.url),
       state: () => callback.state,
       redirectToAuthorization: (page) => options.show(requireSecure(page, "its sign-in page")),
     };

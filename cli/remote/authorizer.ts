@@ -1,5 +1,5 @@
 import { auth, computeScopeUnion, extractWWWAuthenticateParams } from "@modelcontextprotocol/client";
-import { changeCredentials, fetchBriefly, providerOf, readCredentials, serverOf, tokensOf } from "./credentials.js";
+import { changeCredentials, fetchBriefly, providerOf, readCredentials, serverOf } from "./credentials.js";
 import { fetchWithinOrigin, HttpError, keysIn, type Remote, readBody } from "./http.js";
 
 /** A refusal that a sign-in may mend. */
@@ -29,7 +29,7 @@ export class Authorizer {
     for (const [name, value] of Object.entries(init.headers)) headers.set(name, value);
     const hasOwnKey = headers.has("authorization");
     // Read each time, so that a `login` or a `logout` holds at once.
-    const token = hasOwnKey ? undefined : tokensOf(readCredentials(this.#remote.url))?.access_token;
+    const token = hasOwnKey ? undefined : readCredentials(this.#remote.url).tokens?.access_token;
     if (token) {
       this.#onToken(token);
       headers.set("authorization", `Bearer ${token}`);
@@ -52,9 +52,7 @@ export class Authorizer {
     if (challenge.scope || challenge.resourceMetadataUrl)
       await changeCredentials(this.#remote.url, async (stored) => ({
         ...stored,
-        scope: challenge.scope
-          ? computeScopeUnion(stored.scope, tokensOf(stored)?.scope, challenge.scope)
-          : stored.scope,
+        scope: challenge.scope ? computeScopeUnion(stored.scope, stored.tokens?.scope, challenge.scope) : stored.scope,
         resourceMetadataUrl: challenge.resourceMetadataUrl?.href,
       })).catch(() => {});
     throw new SignInNeeded(response.status, body);
@@ -63,7 +61,7 @@ export class Authorizer {
   async #refresh(refused: string, resourceMetadataUrl: URL | undefined): Promise<void> {
     const { url } = this.#remote;
     await changeCredentials(url, async (stored) => {
-      const tokens = tokensOf(stored);
+      const { tokens } = stored;
       // Another process may have refreshed it by now.
       if (tokens?.access_token !== refused || !tokens.refresh_token) return stored;
       const provider = providerOf(stored, "http://127.0.0.1/");

@@ -4,19 +4,18 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import type {
   OAuthClientProvider,
+  OAuthDiscoveryState,
   StoredOAuthClientInformation,
   StoredOAuthTokens,
 } from "@modelcontextprotocol/client";
-import { getOwn, isObject, setOwn } from "../../src/base/json.js";
-import { parseOrUndefined } from "../../src/base/json-text.js";
+import { isObject } from "../../src/base/json.js";
 import { writeAtomically } from "../input/atomic.js";
 
 /** What is kept of the sign-in to one server. */
 export interface Credentials {
-  /** By issuer, so that none is ever sent what another gave. */
-  grants: Record<string, { client?: StoredOAuthClientInformation; tokens?: StoredOAuthTokens }>;
-  /** Whose tokens are in use. */
-  issuer?: string;
+  /** The SDK stamps each of these two with its issuer, and sends it to no other. */
+  client?: StoredOAuthClientInformation | undefined;
+  tokens?: StoredOAuthTokens;
   /** What the server last asked for, which the next sign-in must get. */
   scope?: string | undefined;
   resourceMetadataUrl?: string | undefined;
@@ -45,27 +44,22 @@ function fileOf(url: string): string {
 /** A file that is missing or cannot be read is no sign-in, which `login` mends or explains. */
 export function readCredentials(url: string): Credentials {
   try {
-    const stored = parseOrUndefined(readFileSync(fileOf(url), "utf8"));
-    if (isObject(stored) && isObject(stored.grants)) return stored as unknown as Credentials;
+    const stored: unknown = JSON.parse(readFileSync(fileOf(url), "utf8"));
+    if (isObject(stored)) return stored;
   } catch {
     // A server that needs no sign-in must work whatever the state of the home folder.
   }
-  return { grants: {} };
+  return {};
 }
 
 /** Calls back soon after a sign-in or a refresh, by any process. It does not keep this one alive. */
 export function watchTokens(url: string, onChange: () => void): void {
-  let known = tokensOf(readCredentials(url))?.access_token;
+  let known = readCredentials(url).tokens?.access_token;
   watchFile(fileOf(url), { persistent: false, interval: 500 }, () => {
-    const token = tokensOf(readCredentials(url))?.access_token;
+    const token = readCredentials(url).tokens?.access_token;
     if (token && token !== known) onChange();
     known = token;
   });
-}
-
-/** The tokens in use. */
-export function tokensOf({ grants, issuer = "" }: Credentials): StoredOAuthTokens | undefined {
-  return getOwn(grants, issuer)?.tokens;
 }
 
 /**
@@ -94,12 +88,7 @@ export async function changeCredentials(
 /** What the SDK's OAuth needs, kept in `credentials`. By itself it can refresh tokens, and opens no browser. */
 export function providerOf(credentials: Credentials, redirectUrl: string): OAuthClientProvider {
   let verifier = "";
-  let discovered: Awaited<ReturnType<NonNullable<OAuthClientProvider["discoveryState"]>>>;
-  let issuer = "";
-  const grant = (): Credentials["grants"][string] => {
-    setOwn(credentials.grants, issuer, getOwn(credentials.grants, issuer) ?? {});
-    return credentials.grants[issuer] ?? {};
-  };
+  let discovered: OAuthDiscoveryState | undefined;
   return {
     redirectUrl,
     clientMetadata: {
@@ -111,20 +100,16 @@ export function providerOf(credentials: Credentials, redirectUrl: string): OAuth
     },
     // Its warnings quote the token endpoint's answers.
     sdkLogger: { warn() {} },
-    saveAuthorizationServerUrl(found) {
-      issuer = found;
-    },
-    clientInformation: () => grant().client,
+    clientInformation: () => credentials.client,
     saveClientInformation(client) {
-      grant().client = client;
+      credentials.client = client;
     },
-    tokens: () => grant().tokens,
+    tokens: () => credentials.tokens,
     saveTokens(tokens) {
-      grant().tokens = tokens;
-      credentials.issuer = issuer;
+      credentials.tokens = tokens;
     },
     invalidateCredentials(what) {
-      if (what === "client" || what === "tokens") delete grant()[what];
+      if (what === "client" || what === "tokens") delete credentials[what];
     },
     discoveryState: () => discovered,
     saveDiscoveryState(state) {

@@ -22,8 +22,8 @@ export class HttpError extends Error {
   }
 }
 
-const MAX_MESSAGE_CHARACTERS = 128 * 2 ** 20;
-const TOO_LONG = "its answer is longer than 128 MB, though it may have done what was asked.";
+const MAX_MESSAGE_CHARACTERS = 64 * 2 ** 20;
+const TOO_LONG = "its answer is longer than 64 MB, though it may have done what was asked.";
 const MAX_REDIRECTS = 5;
 
 /** `fetch` refuses the others too, but in a message that repeats the value, which is likely to be a secret. */

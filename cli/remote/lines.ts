@@ -1,7 +1,8 @@
-import { PassThrough, type Readable, type Writable } from "node:stream";
+import { PassThrough } from "node:stream";
 import { isJSONRPCResponse, type JSONRPCMessage, type Transport } from "@modelcontextprotocol/client";
 import { errorReply, INTERNAL_ERROR } from "../../src/mcp/guard/message.js";
 import type { Secrets } from "../config/secrets.js";
+import type { Child } from "../stdio/child.js";
 import { MALFORMED_ANSWER } from "../stdio/stdio.js";
 import { drained, readStreamLines, within } from "../stdio/streams.js";
 import type { Remote } from "./http.js";
@@ -10,17 +11,11 @@ import { RemoteServer } from "./remote.js";
 /** How long the last messages may take after the end of the input. */
 const LAST_MESSAGE_MILLISECONDS = 1_000;
 
-/** What a relay uses of a server's process. */
-export interface RemoteProcess {
-  stdin: Writable;
-  stdout: Readable;
-  ending: undefined;
-  hasFailed: false;
-  stop(): Promise<void>;
-}
-
 /** A remote server in the shape of a stdio server, with JSON lines both ways. It ends when its input does. */
-export function remoteProcess(remote: Remote, secrets?: Pick<Secrets, "add">): RemoteProcess {
+export function remoteProcess(
+  remote: Remote,
+  secrets?: Pick<Secrets, "add">,
+): Pick<Child, "stdin" | "stdout" | "stop" | "ending" | "hasFailed"> {
   const [stdin, stdout] = [new PassThrough(), new PassThrough()];
   const deliver = async (text: string): Promise<void> => {
     if (stdout.writable) stdout.write(`${text}\n`);

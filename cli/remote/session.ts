@@ -21,6 +21,8 @@ interface Waiting {
 }
 
 const CUT_OFF = "the connection ended before the answer came, though the server may have done what was asked.";
+/** The causes with which `fetch` fails after the request has left. */
+const BROKEN_OFF = /^(?:ECONNRESET|UND_ERR_(?:SOCKET|HEADERS_TIMEOUT|BODY_TIMEOUT|RES_CONTENT_LENGTH_MISMATCH))$/;
 const ENDPOINT_MILLISECONDS = 10_000;
 const MAX_RETRY_MILLISECONDS = 30_000;
 
@@ -84,7 +86,7 @@ export class Session {
     signal.addEventListener("abort", () => waiting.reject(signal.reason));
     this.#post(line, signal, headers)
       .then((response) => this.#readAnswer(response, waiting, signal))
-      .catch((error: unknown) => waiting.reject(wasCutOff(error) ? new Error(CUT_OFF) : error));
+      .catch((error) => waiting.reject(BROKEN_OFF.test(error?.cause?.code) ? new Error(CUT_OFF) : error));
     try {
       const answer = await answered;
       if (line.message.method === "initialize")
@@ -125,12 +127,8 @@ export class Session {
   async #post({ message, text }: Line, signal: AbortSignal, own?: Record<string, string>): Promise<Response> {
     const types = { "content-type": "application/json", accept: "application/json, text/event-stream" };
     const headers = { ...this.#headers(), ...own, ...types };
-    const response = await this.#http.fetch(this.#endpoint ?? this.#url, {
-      method: "POST",
-      headers,
-      body: text,
-      signal,
-    });
+    const url = this.#endpoint ?? this.#url;
+    const response = await this.#http.fetch(url, { method: "POST", headers, body: text, signal });
     if (message.method === "initialize") this.#id = response.headers.get("mcp-session-id") ?? undefined;
     return response;
   }
@@ -156,11 +154,8 @@ export class Session {
     }
     const body = await readBody(response);
     await this.#receive(body, waiting);
-    throw new Error(
-      body.trim()
-        ? MALFORMED_ANSWER
-        : `HTTP ${response.status} came with no answer, though the server may have done what was asked.`,
-    );
+    if (body.trim()) throw new Error(MALFORMED_ANSWER);
+    throw new Error(`HTTP ${response.status} came with no answer, though the server may have done what was asked.`);
   }
 
   /** Reads a stream, and opens it again where it broke off. A request's can be resumed only from an event with an id. */
@@ -172,10 +167,8 @@ export class Session {
     };
     for (let response = first; ; response = undefined) {
       try {
-        for await (const { id, event = "message", data } of readEvents(
-          response ?? (await this.#get(signal, lastEventId)),
-          setPause,
-        )) {
+        response ??= await this.#get(signal, lastEventId);
+        for await (const { id, event = "message", data } of readEvents(response, setPause)) {
           [lastEventId, failures] = [id ?? lastEventId, -1];
           if (event === "message") await this.#receive(data, waiting);
         }
@@ -211,12 +204,4 @@ export class Session {
         this.#waiting.get(id[1] ?? "")?.reject(new Error(MALFORMED_ANSWER));
     }
   }
-}
-
-/** Whether `fetch` failed after the request had left. */
-function wasCutOff(error: unknown): boolean {
-  const code = error instanceof Error && (error.cause as NodeJS.ErrnoException | undefined)?.code;
-  return /^(?:ECONNRESET|UND_ERR_(?:SOCKET|HEADERS_TIMEOUT|BODY_TIMEOUT|RES_CONTENT_LENGTH_MISMATCH))$/.test(
-    String(code),
-  );
 }

@@ -58,7 +58,8 @@ async function service(metadata = {}) {
     });
   });
   const server = await listen(({ path, headers, id, params }, response) => {
-    if (path === "/meta") return json(response, { resource: server.url, authorization_servers: [issuer.origin] });
+    if (path === "/meta")
+      return json(response, { resource: server.url, authorization_servers: [state.origin ?? issuer.origin] });
     const refuse = (status, what) =>
       response
         .writeHead(status, { "www-authenticate": `Bearer ${what}, resource_metadata="${server.origin}/meta"` })
@@ -113,6 +114,14 @@ it("a token goes only to its own server", async () => {
   await login(url);
   await clientOf(`${origin}/other`).call("get");
   expect(seen.at(-1).headers.authorization).toBeUndefined();
+});
+
+it("a refresh token goes to no other issuer that the server names later", async () => {
+  const [{ url, state }, other] = [await service(), await service()];
+  await login(url);
+  Object.assign(state, { access: "expired", origin: other.issuer.origin });
+  expect((await clientOf(url).call("get")).error.message).toContain("toolwire login");
+  expect(new Set(other.issuer.seen.map(({ verb }) => verb))).toEqual(new Set(["GET"]));
 });
 
 it("a callback with another state is refused, and the real one still counts", async () => {
