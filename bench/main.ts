@@ -19,6 +19,7 @@ const BENCHMARKS: [name: string, ...flags: string[]][] = [
   ["gateway"],
   ["history"],
   ["streams"],
+  ["conversation"],
 ];
 
 const names = new Set(BENCHMARKS.map(([name]) => name));

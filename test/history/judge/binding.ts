@@ -5,7 +5,7 @@ import { namesReferredTo } from "./loading.js";
 import { historyIn, toolsIn, turnsOf } from "./view.js";
 
 /** The order of keys, cache marks, and the ids and states of items do not count. */
-const canonical = (value) =>
+const written = (value) =>
   JSON.stringify(value, function (key, member) {
     if (this[key] instanceof Uint8Array) return Buffer.from(this[key]).toString("base64");
     if (!isObject(member)) return member;
@@ -14,14 +14,23 @@ const canonical = (value) =>
     return Object.fromEntries(keys.sort().map((name) => [name, member[name]]));
   });
 
+const digests = new WeakMap();
+
+/** A long conversation freezes its entries, so that each is read once. */
+function digestOf(value) {
+  const digest = digests.get(value) ?? createHash("sha256").update(written(value)).digest("hex");
+  if (Object.isFrozen(value)) digests.set(value, digest);
+  return digest;
+}
+
 /** Each block of reasoning with what stands before it, and last what a new one would see. */
 function* withPrefixes(api, request, turns) {
   const tools = toolsIn(request).filter((tool) => !tool.cachePoint);
   const isHidden = (tool) => api === "anthropic" && tool.defer_loading;
   const hidden = new Map(tools.filter(isHidden).map((tool) => [tool.name, tool]));
   // Deferral adds a preamble, so the first deferred tool counts though the others do not.
-  const hash = createHash("sha256").update(canonical([tools.filter((tool) => !isHidden(tool)), hidden.size > 0]));
-  hash.update(canonical([request.system, request.text?.format, request.reasoning?.effort]));
+  const hash = createHash("sha256").update(written([tools.filter((tool) => !isHidden(tool)), hidden.size > 0]));
+  hash.update(written([request.system, request.text?.format, request.reasoning?.effort]));
   let [count, previous] = [0, "none"];
   const seen = () => ({ prefix: hash.copy().digest("hex").slice(0, 16), count, previous });
   for (const { role, blocks } of turns) {
@@ -31,7 +40,7 @@ function* withPrefixes(api, request, turns) {
         [count, previous] = [count + 1, String(block.signature).split(":").at(-1)];
       } else if (!block.raw.cachePoint) {
         const loaded = [block, ...(block.inner ?? [])].flatMap(namesReferredTo).map((name) => hidden.get(name));
-        hash.update(canonical([role, block.raw, loaded]));
+        hash.update(role + digestOf(block.raw) + loaded.map(written));
       }
     }
   }

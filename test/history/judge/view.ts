@@ -136,16 +136,22 @@ export function historyIn(api, request) {
 export const toolsIn = (request) =>
   [request.toolConfig?.tools ?? request.tools ?? []].flat().flatMap((tool) => tool.functionDeclarations ?? [tool]);
 
+/** A long conversation freezes its entries, so that each is read once. */
+const known = Object.fromEntries(Object.keys(TURNS).map((api) => [api, new WeakMap()]));
+
+function turnOf(api, entry) {
+  const [role, blocks] = TURNS[api](entry);
+  const withInner = blocks.flatMap((block) => [block, ...(block.inner ?? [])]);
+  const turn = { role: role === "assistant" ? "model" : role, blocks, withInner, entry };
+  if (Object.isFrozen(entry)) known[api].set(entry, turn);
+  return turn;
+}
+
 /**
  * Each entry as `{ role, blocks, entry }`. A block's `kind` is `call`, `result`, `text`, `media`, `reasoning`,
  * `reference`, `tools` or `unknown`.
  */
-export const turnsOf = (api, history) =>
-  history.map((entry) => {
-    const [role, blocks] = TURNS[api](entry);
-    return { role: role === "assistant" ? "model" : role, blocks, entry };
-  });
+export const turnsOf = (api, history) => history.map((entry) => known[api].get(entry) ?? turnOf(api, entry));
 
 /** With those inside results. */
-export const everyBlock = (turns) =>
-  turns.flatMap(({ blocks }) => blocks.flatMap((block) => [block, ...(block.inner ?? [])]));
+export const everyBlock = (turns) => [].concat(...turns.map(({ withInner }) => withInner));
