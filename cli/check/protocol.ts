@@ -41,10 +41,10 @@ function* fieldFaults(tool: McpTool): Generator<Fault> {
   }
   const problem = faultInHeaderMarks(tool.inputSchema);
   if (problem) yield { rule: "header-mark", path: "", problem, fix: "correct or remove the mark" };
-  for (const issue of specTypeSchemas.Tool["~standard"].validate(tool).issues ?? []) {
+  // The schemas have rules of their own, and a deep one would overflow the stack here.
+  const fields = { ...tool, inputSchema: { type: "object" }, outputSchema: undefined };
+  for (const issue of specTypeSchemas.Tool["~standard"].validate(fields).issues ?? []) {
     const keys = (issue.path ?? []).map(String);
-    // These have rules of their own.
-    if (/Schema$/.test(keys[0] ?? "")) continue;
     const rule = keys[0] === "annotations" ? "annotations" : "invalid-tool";
     yield { rule, path: toPointer(keys), problem: issue.message, fix: "correct it, or leave it out" };
   }

@@ -17,7 +17,8 @@ it("check answers for a null entry, 20,000 levels and a long chain of references
     Array.from({ length: 20_000 }, (_, at) => [`t${at}`, { $ref: `#/$defs/t${Math.min(at + 1, 19_999)}` }]),
   );
   const chain = JSON.stringify(tool("chain", {}, { $defs }));
-  const file = scratchFile(`[null, {"name":"deep","inputSchema":${deepSchemaText(20_000)}}, ${chain}]`);
+  const deep = deepSchemaText(20_000);
+  const file = scratchFile(`[null, {"name":"deep","inputSchema":${deep},"_meta":${deep}}, ${chain}]`);
   const { out } = await toolwire(["check", "--json", "--provider", "gemini", "--tools", file]);
   expect(JSON.parse(out).map((found) => found.tool)).toEqual(["(entry 1)", "deep", "chain"]);
 });
