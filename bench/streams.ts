@@ -89,7 +89,7 @@ for (const [label, [toolset, make]] of Object.entries(CASES).slice(0, 2)) {
   const deltas = deltasOf(toolset, make(64 * KILOBYTE));
   speed[label] = row(
     ...(await inTurns(
-      1,
+      3,
       () => reparse(deltas),
       () => read(toolset, deltas),
     )),
