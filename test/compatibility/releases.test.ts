@@ -85,13 +85,13 @@ describe.each(RELEASES)("what $release stored", ({ release, servers, overrides, 
       expect([repaired.history, repaired.notes]).toEqual([history, []]);
     });
 
-    it("has calls that still run, and load what they loaded", async () => {
-      const toolset = open(profile, { search: asBefore });
+    it.each([asBefore, search])("has calls that still run and are answered, with %j", async (settings) => {
+      const toolset = open(profile, { search: settings });
       const execute = vi.fn(() => ({ content: [{ type: "text", text: "Done." }] }));
       const outcomes = [];
       for (const call of structuredClone(calls)) outcomes.push(await toolset.run(call, execute));
       expect(execute.mock.calls.map(([call]) => essentials(call))).toEqual(conversation.meant);
-      expect(toolset.loaded).toEqual(loaded);
+      if (settings === asBefore) expect(toolset.loaded).toEqual(loaded);
       const replies = JSON.stringify(toolset.reply(outcomes));
       expect(replies.match(/call_\d/g)).toEqual(calls.map(({ id }) => id));
     });

@@ -188,7 +188,10 @@ describe("the gateway's search", () => {
     expect(await through("s__get_weather", '{"days":"3"}')).toEqual({ days: 3 });
     expect(await through("s__get_owner", { id: null, tags: [] })).toEqual({ id: null, tags: [] });
     expect(await through("s__get_weather", { days: "soon" })).toContain("/days");
-    expect((await call("tool_call", { name: "s__get_weather", days: 3 })).isError).toBe(true);
+    expect(await call("tool_call", { name: "s__get_weather", days: 3 })).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringContaining("/days") }],
+    });
     expect([announced, await names()]).toEqual([[], ["tool_search", "tool_call"]]);
   });
 

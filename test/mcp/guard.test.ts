@@ -165,7 +165,7 @@ describe("guardTransport", () => {
     const sent = send("get", {}, { signal: controller.signal });
     await vi.waitFor(() => expect(methods()).toEqual(["tools/list"]));
     controller.abort();
-    await expect(sent).rejects.toThrow();
+    await expect(sent).rejects.toThrow(/abort/i);
     listed.resolve({ tools: [GET] });
     await vi.waitFor(() => expect(methods()).toEqual(["tools/list", "tools/call", "notifications/cancelled"]));
   });

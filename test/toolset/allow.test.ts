@@ -66,12 +66,20 @@ describe("allow", () => {
     listed.splice(0, 1, tool("get_a"), reading("get_b"), reading("get_c"));
     await parent.refresh();
     expect([names(parent), names(fork)]).toEqual([["s__get_a", "s__get_b"], ["s__get_b"]]);
-    expect((await fork.run(stored)).result.isError).toBe(true);
+    expect((await fork.run(stored)).result).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringContaining('no tool named "s__get_a"') }],
+    });
   });
 
   it.each([["git/*"], [null], [[1]], [async () => false]])("throws for %s", (allow) => {
-    expect(() => open({ allow })).toThrow(ToolwireError);
-    expect(() => open({}).fork({ allow })).toThrow(ToolwireError);
+    const mistake = expect.objectContaining({
+      constructor: ToolwireError,
+      code: "invalid-option",
+      message: expect.stringMatching(/^allow\b/),
+    });
+    expect(() => open({ allow })).toThrow(mistake);
+    expect(() => open({}).fork({ allow })).toThrow(mistake);
   });
 
   it("notes a key that matches nothing", () => {
@@ -104,7 +112,7 @@ it("leaves out, with a note, a tool that is for an app's own interface, or that 
   );
   expect(names(toolset)).toEqual(["show"]);
   expect(toolset.notes.map(({ code }) => code)).toEqual(["tool-app-only", "tool-task-only"]);
-  expect(toolset.decode({ name: "redraw" }).ok).toBe(false);
+  expect(toolset.decode({ name: "redraw" }).error.code).toBe("unknown-tool");
 });
 
 it("lets a fork forget, with no note, what its parent had loaded and it may not use", () => {

@@ -84,7 +84,10 @@ it.each([
   "acme",
   new Map(),
   undefined,
-])("throws for %s", (values) => expect(() => fixing([getRepo], values)).toThrow(ToolwireError));
+])("throws for %s", (values) => {
+  const mistake = { constructor: ToolwireError, code: "invalid-option", message: expect.stringMatching(/fixed/) };
+  expect(() => fixing([getRepo], values)).toThrow(expect.objectContaining(mistake));
+});
 
 it("notes a matched tool that lacks the key, and a key that matches no tool", () => {
   const fixed = { "*": { owner: "acme" }, nothing: { a: 1 } };
