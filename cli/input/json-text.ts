@@ -1,6 +1,5 @@
 // JSON as text, where a parsed value would lose the digits of a long number. The scanner takes any depth.
 
-import { createScanner } from "jsonc-parser";
 import { getOwn, isContainer, isObject, type JsonObject } from "../../src/base/json.js";
 import { firstRoundedNumber } from "../../src/base/json-text.js";
 
@@ -12,11 +11,22 @@ export interface Span {
 
 /** Visits the tokens of a text, without its spacing and comments. `first` is a token's first character. */
 function eachToken(json: string, visit: (first: string, start: number, end: number) => void): void {
-  const scanner = createScanner(json, true);
-  for (scanner.scan(); scanner.getTokenOffset() < json.length; scanner.scan()) {
-    const start = scanner.getTokenOffset();
-    visit(json.charAt(start), start, scanner.getPosition());
+  // Not jsonc-parser's scanner, which builds each string's value: for a long one, at twenty times the cost of parsing.
+  const pattern = /\/\/[^\r\n]*|\/\*.*?\*\/|[^\s[\]{}:,"/]+|\S/gs;
+  for (let match = pattern.exec(json); match; match = pattern.exec(json)) {
+    const first = json.charAt(match.index);
+    if (first === '"') pattern.lastIndex = endOfString(json, match.index);
+    if (first !== "/") visit(first, match.index, pattern.lastIndex);
   }
+}
+
+function endOfString(json: string, start: number): number {
+  for (let end = json.indexOf('"', start + 1); end >= 0; end = json.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (json[end - backslashes - 1] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return end + 1;
+  }
+  return json.length;
 }
 
 /** The place of each element or property of a valid array or object, by index or key. */

@@ -4,13 +4,11 @@ import { cached } from "../../src/base/cache.js";
 import { isObject, type JsonObject } from "../../src/base/json.js";
 import { messageOf, quote } from "../../src/base/text.js";
 import { mcpProvider } from "../../src/mcp/profile.js";
-import { toolMatcher } from "../../src/policy/tool-keys.js";
 import { capResult } from "../../src/results/cap.js";
 import { textResult } from "../../src/results/content.js";
 import type { ConvertedTool } from "../../src/tool/convert.js";
 import type { ToolCall } from "../../src/toolset/call.js";
 import { conversationOf } from "../../src/toolset/toolset.js";
-import type { Toolset } from "../../src/toolset/types.js";
 import { respell } from "../input/json-text.js";
 import { fitResult, isToolResult, withText } from "../relay/fit.js";
 import { isOwnError } from "../relay/line.js";
@@ -23,7 +21,7 @@ import { toListed } from "./listing.js";
 import type { GatewayLog } from "./log.js";
 import { type Request, RpcError } from "./peer.js";
 import { cacheHintsOf } from "./revisions.js";
-import { type ToolOptions, toolsetOver } from "./toolset.js";
+import { type Served, type ToolOptions, toolsetOver } from "./toolset.js";
 import type { Upstream } from "./upstream.js";
 
 /** An entry of the host's list. The search's own tools have no server. */
@@ -45,8 +43,7 @@ const USE_PAIR =
 
 /** The tools of all the servers as one list, and each call's way to its server. */
 export class Tools {
-  readonly #toolset: Toolset;
-  readonly #readLists: () => void;
+  readonly #served: Served;
   readonly #upstreams: readonly Upstream[];
   readonly #options: ToolOptions;
   readonly #host: Host;
@@ -60,7 +57,7 @@ export class Tools {
   #searches: (() => void)[] = [];
 
   constructor(upstreams: readonly Upstream[], options: ToolOptions, host: Host, log: GatewayLog) {
-    [this.#toolset, this.#readLists] = toolsetOver(upstreams, options);
+    this.#served = toolsetOver(upstreams, options);
     this.#upstreams = upstreams;
     this.#options = options;
     this.#host = host;
@@ -110,7 +107,7 @@ export class Tools {
   }
 
   async #run(name: string, sent: unknown, request: Request, forward: Forward): Promise<JsonObject> {
-    const toolset = this.#toolset;
+    const { toolset } = this.#served;
     let call = toolset.decode({ name, arguments: sent });
     if (!call.ok && call.error.code === "unknown-tool") {
       // A host may call from a list that it has kept from an earlier run.
@@ -131,7 +128,7 @@ export class Tools {
 
   async #send(call: ToolCall, request: Request, forward: Forward): Promise<JsonObject> {
     const { upstream, tool } = this.#entryOf(
-      conversationOf(this.#toolset).offer().get(call.wireName)?.shown as ConvertedTool,
+      conversationOf(this.#served.toolset).offer().get(call.wireName)?.shown as ConvertedTool,
     );
     const params = { ...request.params, name: call.name, arguments: call.arguments };
     const result = await forward(upstream as Upstream, { ...request, params });
@@ -184,7 +181,7 @@ export class Tools {
 
   #update(): void {
     try {
-      this.#readLists();
+      this.#served.readLists();
     } catch (error) {
       this.#log.sayOnce(messageOf(error));
     }
@@ -194,13 +191,8 @@ export class Tools {
   }
 
   #report(): void {
-    this.#log.notes(this.#toolset.notes);
-    const servers = this.#upstreams.map(({ name }) => name);
-    const all = this.#upstreams.flatMap(({ name: server, tools = [] }) =>
-      tools.map((tool) => ({ server, name: String((tool as Tool | null)?.name) })),
-    );
-    for (const key of this.#options.deny)
-      if (!all.some(toolMatcher(key, servers))) this.#log.sayOnce(`--deny ${quote(key)} matches no tool.`);
+    this.#log.notes(this.#served.toolset.notes);
+    for (const key of this.#served.unmatchedDenials()) this.#log.sayOnce(`--deny ${quote(key)} matches no tool.`);
   }
 
   /** Gives whether the host was told of a change. */
@@ -211,7 +203,7 @@ export class Tools {
   }
 
   #listed(): Listed[] {
-    return conversationOf(this.#toolset).offer().listed().map(this.#entryOf);
+    return conversationOf(this.#served.toolset).offer().listed().map(this.#entryOf);
   }
 
   readonly #entryOf = cached((definition: ConvertedTool): Listed => {

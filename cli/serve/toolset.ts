@@ -1,5 +1,6 @@
 import type { McpTool } from "../../src/base/mcp.js";
 import type { Catalog } from "../../src/catalog/catalog.js";
+import type { ToolInfo } from "../../src/catalog/tool-info.js";
 import { mcpProvider } from "../../src/mcp/profile.js";
 import type { Overrides } from "../../src/policy/overrides.js";
 import { toolMatcher } from "../../src/policy/tool-keys.js";
@@ -19,8 +20,16 @@ export interface ToolOptions {
   resultCharacters: number | undefined;
 }
 
-/** A toolset, and the function that gives it the servers' latest lists. */
-export function toolsetOver(upstreams: readonly Upstream[], flags: ToolOptions): [Toolset, () => void] {
+/** The toolset that reads the gateway's calls. */
+export interface Served {
+  toolset: Toolset;
+  /** Takes up the servers' latest lists. */
+  readLists(): void;
+  unmatchedDenials(): string[];
+}
+
+/** It has no tools until the lists are read. */
+export function toolsetOver(upstreams: readonly Upstream[], flags: ToolOptions): Served {
   const { provider = mcpProvider(), mode, overrides, allow, deny } = flags;
   const rules: Record<typeof mode, Provider> = {
     all: mcpProvider(provider),
@@ -36,18 +45,16 @@ export function toolsetOver(upstreams: readonly Upstream[], flags: ToolOptions):
     return catalogFor(Object.fromEntries(lists), settings, options, undefined, earlier);
   };
   let catalog = read();
-  const denied = deny.map((key) =>
-    toolMatcher(
-      key,
-      upstreams.map(({ name }) => name),
-    ),
-  );
   const toolset = openToolset({ catalog: () => catalog }, settings);
-  const readLists = (): void => {
-    catalog = read(catalog);
+  const servers = upstreams.map(({ name }) => name);
+  // A user may well name a tool as the host shows it, and that must not leave it served.
+  const denies = (key: string) => (tool: ToolInfo) =>
+    toolMatcher(key, servers)(tool) || (key.includes("__") && toolMatcher(key)({ name: tool.wireName }));
+  return {
+    toolset: deny.length > 0 ? toolset.fork({ allow: (tool) => !deny.some((key) => denies(key)(tool)) }) : toolset,
+    readLists() {
+      catalog = read(catalog);
+    },
+    unmatchedDenials: () => deny.filter((key) => !toolset.list().some(denies(key))),
   };
-  return [
-    deny.length > 0 ? toolset.fork({ allow: (tool) => !denied.some((names) => names(tool)) }) : toolset,
-    readLists,
-  ];
 }

@@ -83,8 +83,8 @@ describe("toolwire serve", () => {
   });
 
   it("never serves what is denied, on any road", async () => {
-    const flags = ["--allow", "s/*", "--deny", "save_*", "--deny", "s/typo"];
-    const servers = { s: await plainServer([GET, SAVE]) };
+    const flags = ["--allow", "s/*", "--deny", "save_*", "--deny", "s__drop", "--deny", "s/typo"];
+    const servers = { s: await plainServer([GET, SAVE, tool("drop")]) };
     const [all, pair] = [await gateway(servers, flags), await gateway(servers, [...flags, "--search-pair"])];
     const inner = { name: "s__save_note", arguments: { title: "T" } };
     expect(await all.names()).toEqual(["s__get_weather"]);

@@ -47,8 +47,8 @@ export function guardTransport<Transport extends McpTransport, Word extends stri
   requireOption(typeof transport?.send === "function", "guardTransport takes an MCP server's transport.");
   requireKnownKeys(options, ["overrides", "limits", "profile", "onCall"], "guardTransport's options");
   requireOption(
-    options.limits?.resultCharacters === undefined,
-    "The guard passes results on as they are, so it takes no limits.resultCharacters.",
+    (options.limits?.resultCharacters ?? options.limits?.turnCharacters) === undefined,
+    "The guard passes results on as they are, so it takes no limits.resultCharacters or limits.turnCharacters.",
   );
   const { profile, onCall } = options;
   requireType(onCall, "function", "onCall");
