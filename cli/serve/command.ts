@@ -68,12 +68,11 @@ export const serve: Command = {
 
     const patience = patienceOf(values.wait);
 
-    const log = new GatewayLog(terminal);
-    const host = new Host(terminal.streams, log);
-    const upstreams = await upstreamsIn(values.config, host, log);
+    const host = new Host(terminal.streams, new GatewayLog(terminal));
+    const upstreams = await upstreamsIn(values.config, host);
     try {
-      const tools = new Tools(upstreams, options, host, log);
-      await host.serve(new Router(host, upstreams, tools, patience, log));
+      const tools = new Tools(upstreams, options, host);
+      await host.serve(new Router(host, upstreams, tools, patience));
       return 0;
     } finally {
       await Promise.all(upstreams.map((upstream) => upstream.close()));

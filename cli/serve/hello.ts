@@ -1,35 +1,29 @@
 // What the gateway says of itself, made of what its servers say.
 
-import { isObject, type JsonObject, setOwn } from "../../src/base/json.js";
+import { mergeCapabilities, type ServerCapabilities } from "@modelcontextprotocol/client";
+import { isObject, type JsonObject } from "../../src/base/json.js";
 import { clip } from "../../src/base/text.js";
 import { isSignIn } from "./peer.js";
 import type { Upstream } from "./upstream.js";
 
 /** A host reads capabilities once, so a server that has not started yet may turn out to have any of these. */
-const POSSIBLE = { prompts: {}, resources: { subscribe: true }, completions: {}, logging: {} };
+const POSSIBLE: JsonObject = { prompts: {}, resources: { subscribe: true }, completions: {}, logging: {} };
 
 /** In characters. With no bound, one server could make the handshake too large for the host. */
 const MAX_INSTRUCTIONS = 100_000;
 
 /** Those of all the servers. Tasks differ by revision, so they are offered only where the host speaks the server's. */
 export function capabilitiesOf(upstreams: readonly Upstream[], isModern: boolean): JsonObject {
-  const all: JsonObject = { tools: {} };
+  let all: ServerCapabilities = { tools: {} };
   for (const { hello } of upstreams) {
-    const { tasks, ...rest }: JsonObject = hello?.capabilities ?? POSSIBLE;
-    merge(all, isModern || hello?.isModern ? rest : { ...rest, tasks });
+    const { tasks, ...rest } = hello?.capabilities ?? POSSIBLE;
+    const own = isModern || hello?.isModern ? rest : { ...rest, tasks };
+    const subscribe = all.resources?.subscribe;
+    all = mergeCapabilities(all, Object.fromEntries(Object.entries(own).filter(([, value]) => isObject(value))));
+    if (subscribe) all.resources = { ...all.resources, subscribe };
   }
-  for (const list of [all.tools, all.prompts, all.resources]) if (isObject(list)) list.listChanged = true;
+  for (const list of ["tools", "prompts", "resources"] as const) all[list] &&= { ...all[list], listChanged: true };
   return all;
-}
-
-function merge(into: JsonObject, from: JsonObject, depth = 0): JsonObject {
-  for (const [key, value] of Object.entries(from)) {
-    const earlier = Object.hasOwn(into, key) ? into[key] : undefined;
-    if (isObject(value) && depth < 8) setOwn(into, key, merge(isObject(earlier) ? earlier : {}, value, depth + 1));
-    else if (Array.isArray(value) && Array.isArray(earlier)) setOwn(into, key, [...new Set([...earlier, ...value])]);
-    else if (depth > 0 && value !== null) setOwn(into, key, earlier || value);
-  }
-  return into;
 }
 
 /** Each server's own, under its name. */

@@ -48,7 +48,7 @@ export class Host {
   /** Resolves when the handshake is over. Nothing may be asked or told before. */
   readonly ready: Promise<void>;
   readonly streams: Streams;
-  readonly #log: GatewayLog;
+  readonly log: GatewayLog;
   readonly #peer: Peer;
   readonly #subscriptions = new Map<Request["id"], Filter>();
   #handlers: PeerHandlers | undefined;
@@ -57,7 +57,7 @@ export class Host {
 
   constructor(streams: Streams, log: GatewayLog) {
     this.streams = streams;
-    this.#log = log;
+    this.log = log;
     this.ready = new Promise((resolve) => {
       this.#onReady = () => {
         this.#isReady = true;
@@ -79,7 +79,7 @@ export class Host {
       const messages = messagesOn(line, () => {}, back);
       for (const pending of messages) this.#peer.take(pending);
       if (messages.length === 0 && !isBlank(line.toString()))
-        this.#log.say("the host sent a line that is not JSON-RPC.");
+        this.log.say("the host sent a line that is not JSON-RPC.");
     }
   }
 
@@ -160,7 +160,7 @@ export class Host {
     const line = respell(message);
     const cause = `${message.method} is not passed on: ${TOO_LARGE}`;
     if (Buffer.byteLength(line) <= MAX_HOST_BYTES) sendTo(this.streams.stdout)(line);
-    else if (message.id === undefined) this.#log.say(cause);
+    else if (message.id === undefined) this.log.say(cause);
     else throw noAnswer(cause);
   }
 }

@@ -8,7 +8,6 @@ import { Addresses, holdsAddress } from "./addresses.js";
 import { capabilitiesOf, instructionsOf } from "./hello.js";
 import { type Filter, type Host, invalidParams, methodNotFound } from "./host.js";
 import { LISTS, type ListMethod, listOf, pageOf } from "./lists.js";
-import type { GatewayLog } from "./log.js";
 import { metaOf, type PeerHandlers, type Request } from "./peer.js";
 import { Questions } from "./questions.js";
 import { cacheHintsOf, MODERN } from "./revisions.js";
@@ -31,7 +30,6 @@ export class Router implements PeerHandlers {
   readonly #upstreams: readonly Upstream[];
   readonly #tools: Tools;
   readonly #patience: Patience;
-  readonly #log: GatewayLog;
   readonly #addresses: Addresses;
   readonly #questions = new Map<Upstream, Questions>();
   readonly #pace = new Pace();
@@ -40,12 +38,11 @@ export class Router implements PeerHandlers {
   #started: { greeted: Promise<unknown>; connected: Promise<unknown> } | undefined;
   #claimed: Promise<unknown> | undefined;
 
-  constructor(host: Host, upstreams: readonly Upstream[], tools: Tools, patience: Patience, log: GatewayLog) {
+  constructor(host: Host, upstreams: readonly Upstream[], tools: Tools, patience: Patience) {
     this.#host = host;
     this.#upstreams = upstreams;
     this.#tools = tools;
     this.#patience = patience;
-    this.#log = log;
     this.#addresses = new Addresses(upstreams);
     for (const upstream of upstreams) {
       const questions = new Questions(upstream, host);
@@ -117,7 +114,7 @@ export class Router implements PeerHandlers {
       upstream.onStarted = ({ capabilities, instructions }) => {
         upstream.onStarted = () => {};
         if (instructions && !isModern)
-          this.#log.say(`${upstream.name}: it started too late for the host to get its instructions.`);
+          this.#host.log.say(`${upstream.name}: it started too late for the host to get its instructions.`);
         for (const list of ["prompts", "resources"])
           if (capabilities[list]) this.#host.notify(`notifications/${list}/list_changed`);
       };
@@ -139,7 +136,9 @@ export class Router implements PeerHandlers {
     const { key, capability } = LISTS[method];
     const isOffered = capabilitiesOf(this.#upstreams, this.#host.isModern)[capability];
     if (!isOffered && this.#host.isModern) throw methodNotFound(method);
-    const listing = Promise.all(this.#upstreams.map((each) => listOf(each, method, request.params._meta, this.#log)));
+    const listing = Promise.all(
+      this.#upstreams.map((each) => listOf(each, method, request.params._meta, this.#host.log)),
+    );
     const [lists] = await Promise.all([listing, capability === "resources" && this.#claim()]);
     const entries = lists.flatMap(({ upstream, entries }) =>
       entries.map((entry) =>
@@ -159,7 +158,7 @@ export class Router implements PeerHandlers {
     if (rivals.length < 2) return Promise.resolve();
     const methods = ["resources/templates/list", "resources/list"] as const;
     const listing = (upstream: Upstream) =>
-      methods.map((method) => within(BRIEF_MILLISECONDS, listOf(upstream, method, undefined, this.#log)));
+      methods.map((method) => within(BRIEF_MILLISECONDS, listOf(upstream, method, undefined, this.#host.log)));
     this.#claimed ??= Promise.all(rivals.flatMap(listing)).then((lists) => {
       for (const list of lists) if (list) this.#addresses.toHost(list.upstream, list.entries);
     });
@@ -252,7 +251,7 @@ export class Router implements PeerHandlers {
       if (method.includes("resources")) this.#claimed = undefined;
       void this.#pace.run(`${upstream.name} ${method}`, () => this.#host.notify(method, params));
     } else if (method !== "notifications/message") this.#host.notify(method, this.#addresses.toHost(upstream, params));
-    else if (this.#wantsLog(upstream, params.level)) this.#host.notify(method, this.#log.hideIn(params));
+    else if (this.#wantsLog(upstream, params.level)) this.#host.notify(method, this.#host.log.hideIn(params));
   }
 
   /** A modern host gets a log only while a request of its own asks for it. */

@@ -3,7 +3,6 @@ import { isObject } from "../../src/base/json.js";
 import { type ConfiguredServer, readConfig } from "../config/config.js";
 import type { Entry } from "../config/entry.js";
 import type { Host } from "./host.js";
-import type { GatewayLog } from "./log.js";
 import { noAnswer } from "./peer.js";
 import type { Patience } from "./router.js";
 import { Upstream } from "./upstream.js";
@@ -24,7 +23,8 @@ export function patienceOf(flag: string | undefined): Patience {
 }
 
 /** The servers of a config file that can be started. Why the others are skipped goes to the log. */
-export async function upstreamsIn(path: string, host: Host, log: GatewayLog): Promise<Upstream[]> {
+export async function upstreamsIn(path: string, host: Host): Promise<Upstream[]> {
+  const { log } = host;
   const say = ({ key, where }: ConfiguredServer, line: string): void => log.say(`${key} (${where}): ${line}`);
   let inRoot: Promise<ConfiguredServer[]> | undefined;
   async function lateEntry(early: ConfiguredServer): Promise<Entry> {
@@ -37,8 +37,8 @@ export async function upstreamsIn(path: string, host: Host, log: GatewayLog): Pr
 
   const upstreams = (await readConfig(path, log.secrets)).flatMap((server) => {
     for (const remark of server.remarks) say(server, remark);
-    if ("entry" in server) return new Upstream(server.name, server.entry, host, log);
-    if (server.needsRoot) return new Upstream(server.name, lateEntry(server), host, log);
+    if ("entry" in server) return new Upstream(server.name, server.entry, host);
+    if (server.needsRoot) return new Upstream(server.name, lateEntry(server), host);
     say(server, `skipped: ${server.skipped}`);
     return [];
   });

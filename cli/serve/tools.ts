@@ -18,8 +18,7 @@ import { describeCall } from "../tools/call-log.js";
 import { signInsOf } from "./hello.js";
 import { type Host, invalidParams } from "./host.js";
 import { toListed } from "./listing.js";
-import type { GatewayLog } from "./log.js";
-import { type Request, RpcError } from "./peer.js";
+import { isSignIn, type Request, RpcError } from "./peer.js";
 import { cacheHintsOf } from "./revisions.js";
 import { type Served, type ToolOptions, toolsetOver } from "./toolset.js";
 import type { Upstream } from "./upstream.js";
@@ -47,7 +46,6 @@ export class Tools {
   readonly #upstreams: readonly Upstream[];
   readonly #options: ToolOptions;
   readonly #host: Host;
-  readonly #log: GatewayLog;
   #started: Promise<unknown> | undefined;
   #isStarting = true;
   #wait = 0;
@@ -56,12 +54,11 @@ export class Tools {
   /** The searches that wait for the host to list again. */
   #searches: (() => void)[] = [];
 
-  constructor(upstreams: readonly Upstream[], options: ToolOptions, host: Host, log: GatewayLog) {
+  constructor(upstreams: readonly Upstream[], options: ToolOptions, host: Host) {
     this.#served = toolsetOver(upstreams, options);
     this.#upstreams = upstreams;
     this.#options = options;
     this.#host = host;
-    this.#log = log;
     for (const upstream of upstreams) upstream.onListed = () => this.#update();
   }
 
@@ -84,7 +81,7 @@ export class Tools {
     const listed = this.#listed();
     const { name, dialect } = provider;
     if (listed.length > (dialect.maxTools ?? Infinity))
-      this.#log.sayOnce(
+      this.#host.log.sayOnce(
         `${name} takes ${dialect.maxTools} tools, and ${listed.length} are listed. Use --search or --allow.`,
       );
     this.#shown = listed.map(({ tool }) => tool);
@@ -114,7 +111,7 @@ export class Tools {
       await this.#awaitOwnerOf(call.wireName);
       call = toolset.decode({ name, arguments: sent });
     }
-    describeCall(call.wireName, call).forEach(this.#log.say);
+    describeCall(call.wireName, call).forEach(this.#host.log.say);
     if (!call.ok) return textResult(call.error.message, true);
     if (!call.search) return this.#send(call, request, forward);
 
@@ -133,7 +130,7 @@ export class Tools {
     const params = { ...request.params, name: call.name, arguments: call.arguments };
     const result = await forward(upstream as Upstream, { ...request, params });
     if (!isToolResult(result)) return result;
-    const log = (line: string): void => this.#log.say(`${call.wireName}: ${line}`);
+    const log = (line: string): void => this.#host.log.say(`${call.wireName}: ${line}`);
     if (specTypeSchemas.CallToolResult["~standard"].validate(result).issues) {
       log(MALFORMED_ANSWER);
       return textResult(`${call.wireName}: ${MALFORMED_ANSWER}`, true);
@@ -153,7 +150,7 @@ export class Tools {
     const cause = this.#host.isModern
       ? "In the host's revision of MCP a call must not change the list of tools, so the host may not offer these."
       : "The host has not listed its tools again, so it may not offer these.";
-    this.#log.sayOnce(`${cause} Use --search-pair.`);
+    this.#host.log.sayOnce(`${cause} Use --search-pair.`);
     return [`${cause} ${USE_PAIR}`];
   }
 
@@ -168,22 +165,19 @@ export class Tools {
   async #refresh(): Promise<void> {
     const isFirst = this.#isStarting;
     await this.#started;
-    if (!isFirst && this.#shown)
-      for (const upstream of this.#upstreams) if (!upstream.tools && !upstream.needsSignIn) void upstream.refresh();
-    await Promise.all(
-      this.#upstreams.map((each) =>
-        each.needsSignIn
-          ? within(this.#wait, each.refresh())
-          : each.tools && within(RELIST_MILLISECONDS, each.refresh()),
-      ),
-    );
+    const waits = this.#upstreams.map((each) => {
+      if (isSignIn(each.failure)) return within(this.#wait, each.refresh());
+      if (each.tools) return within(RELIST_MILLISECONDS, each.refresh());
+      return void (!isFirst && this.#shown && each.refresh());
+    });
+    await Promise.all(waits);
   }
 
   #update(): void {
     try {
       this.#served.readLists();
     } catch (error) {
-      this.#log.sayOnce(messageOf(error));
+      this.#host.log.sayOnce(messageOf(error));
     }
     // Not before the first list: an override would be said to match nothing while its server is still starting.
     if (!this.#isStarting) this.#report();
@@ -191,8 +185,8 @@ export class Tools {
   }
 
   #report(): void {
-    this.#log.notes(this.#served.toolset.notes);
-    for (const key of this.#served.unmatchedDenials()) this.#log.sayOnce(`--deny ${quote(key)} matches no tool.`);
+    this.#host.log.notes(this.#served.toolset.notes);
+    for (const key of this.#served.unmatchedDenials()) this.#host.log.sayOnce(`--deny ${quote(key)} matches no tool.`);
   }
 
   /** Gives whether the host was told of a change. */
@@ -213,7 +207,8 @@ export class Tools {
       showsOutputSchema: resultCharacters === undefined && mode !== "search-pair",
       isModern: this.#host.isModern,
     });
-    for (const field of faults) this.#log.sayOnce(`${listed.name}: its ${field} is malformed, and is not passed on.`);
+    for (const field of faults)
+      this.#host.log.sayOnce(`${listed.name}: its ${field} is malformed, and is not passed on.`);
     return { upstream: this.#upstreams.find(({ name }) => name === definition.server), tool: listed };
   });
 }

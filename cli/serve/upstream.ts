@@ -11,7 +11,6 @@ import { Pace } from "../relay/pace.js";
 import { watchTokens } from "../remote/credentials.js";
 import { within } from "../stdio/streams.js";
 import type { Host } from "./host.js";
-import type { GatewayLog } from "./log.js";
 import { isSignIn, noAnswer, type PeerHandlers, type Request, RpcError } from "./peer.js";
 import { cacheHintsOf } from "./revisions.js";
 import { type Hello, NOT_SENT, Session } from "./session.js";
@@ -40,7 +39,6 @@ export class Upstream {
   onStarted = (_hello: Hello): void => {};
   readonly #entry: Entry | Promise<Entry>;
   readonly #host: Host;
-  readonly #log: GatewayLog;
   readonly #pace = new Pace();
   readonly #sessions = new Set<Session>();
   #current: Promise<Session> | undefined;
@@ -50,7 +48,7 @@ export class Upstream {
   #isClosed = false;
 
   /** An entry that needs the host's root is not known at once, and rejects if the server is skipped after all. */
-  constructor(name: string, entry: Entry | Promise<Entry>, host: Host, log: GatewayLog) {
+  constructor(name: string, entry: Entry | Promise<Entry>, host: Host) {
     this.name = name;
     this.#entry = entry;
     // A rejection is for the first request to tell of.
@@ -58,11 +56,6 @@ export class Upstream {
       .then((target) => "url" in target && watchTokens(target.url, () => void this.refresh()))
       .catch(() => {});
     this.#host = host;
-    this.#log = log;
-  }
-
-  get needsSignIn(): boolean {
-    return isSignIn(this.failure);
   }
 
   get needsRoot(): boolean {
@@ -103,7 +96,7 @@ export class Upstream {
       if (!(error instanceof RpcError) || request.signal?.aborted) throw error;
       // A link for a sign-in is of no use with a part of it hidden.
       if (error.body.code === ProtocolErrorCode.UrlElicitationRequired) throw error;
-      if (!isOwnError(error.body)) throw new RpcError(this.#log.hideIn(error.body));
+      if (!isOwnError(error.body)) throw new RpcError(this.#host.log.hideIn(error.body));
       if (error.message !== NOT_SENT || isRetry)
         throw this.#failed(String(request.params.name ?? request.method), error);
       await session.ended;
@@ -118,7 +111,8 @@ export class Upstream {
   }
 
   /** Tells an older server that runs the host's level of logging. A modern one reads it in each request. */
-  async setLevel(level = this.#host.level): Promise<void> {
+  async setLevel(): Promise<void> {
+    const { level } = this.#host;
     const session = await this.#current?.catch(() => undefined);
     if (level === undefined || !session || session.isModern || !this.hello?.capabilities.logging) return;
     await session.request({ method: "logging/setLevel", params: { level } }).catch(() => {});
@@ -154,8 +148,8 @@ export class Upstream {
 
   async #run(entry: Entry, probes: boolean): Promise<Session> {
     if (this.#isClosed) throw noAnswer("the gateway is closing.");
-    const log = this.#log.of(this.name);
-    const session = new Session(await startServer(entry, log, this.#log.secrets), this.#host, log, {
+    const log = this.#host.log.of(this.name);
+    const session = new Session(await startServer(entry, log, this.#host.log.secrets), this.#host, log, {
       onRequest: (request) => this.handlers.onRequest(request),
       onNotification: (method, params) => this.#hear(method, params),
     });
@@ -194,30 +188,27 @@ export class Upstream {
     this.#freshUntil = session ? Infinity : 0;
     if (!session) return;
     const pages: JsonObject[] = [];
-    const { tools, isPartial, problem } = await listPages(
-      async (params) => {
-        const page = await session
-          .request({ method: "tools/list", params, timeout: LIST_MILLISECONDS })
-          .catch((error) => {
-            // Some servers have tools and do not say so, so all are asked.
-            if (this.hello?.capabilities.tools) throw error;
-            return { tools: [] };
-          });
-        pages.push(page);
-        return page;
-      },
-      (error) => {
-        this.failure = isSignIn(error) ? error : undefined;
-        return this.#log.quote(messageOf(error));
-      },
-    );
-    if (problem) this.#say(problem.message);
-    this.failure = isPartial ? (this.failure ?? noAnswer(`${this.name}: ${problem?.message}`)) : undefined;
+    this.failure = undefined;
+    const { tools, isPartial, problem } = await listPages(async (params) => {
+      const page = await session
+        .request({ method: "tools/list", params, timeout: LIST_MILLISECONDS })
+        .catch((error) => {
+          // Some servers have tools and do not say so, so all are asked.
+          if (!this.hello?.capabilities.tools && !isOwnError(error.body)) return { tools: [] };
+          this.failure = this.#failed("tools/list failed", error);
+          throw error;
+        });
+      pages.push(page);
+      return page;
+    });
+    if (problem && !this.failure) this.#say(this.#host.log.quote(problem.message));
     this.cacheHints = cacheHintsOf(pages);
-    if (isPartial) this.#freshUntil = 0;
-    else if (!isTold)
-      this.#freshUntil = Math.min(this.#freshUntil, Date.now() + Math.max(1_000, this.cacheHints.ttlMs));
-    if (isPartial) return;
+    const lifetime = isPartial ? 0 : isTold ? Infinity : Math.max(1_000, this.cacheHints.ttlMs);
+    this.#freshUntil = Math.min(this.#freshUntil, Date.now() + lifetime);
+    if (isPartial) {
+      this.failure ??= noAnswer(`${this.name}: its list of tools cannot be read.`);
+      return;
+    }
 
     const { allows } = await this.#entry;
     const allowed = tools.filter((tool) => !hasName(tool) || allows(tool.name));
@@ -227,12 +218,12 @@ export class Upstream {
   }
 
   #failed(what: string, error: unknown): RpcError {
-    const cause = `${what}: ${this.#log.quote(messageOf(error))}`;
+    const cause = `${what}: ${this.#host.log.quote(messageOf(error))}`;
     this.#say(cause);
     return new RpcError({ code: isSignIn(error) ? SIGN_IN_NEEDED : NO_ANSWER, message: `${this.name}: ${cause}` });
   }
 
   #say(message: string): void {
-    if (!this.#isClosed) this.#log.say(`${this.name}: ${message}`);
+    if (!this.#isClosed) this.#host.log.say(`${this.name}: ${message}`);
   }
 }

@@ -34,9 +34,7 @@ export const status: Command = {
     const log = new GatewayLog(terminal, { isQuiet: true });
     const host = new Host({ ...terminal.streams, stdout: new PassThrough().resume() }, log);
     const servers = await readConfig(values.config, log.secrets);
-    const upstreams = servers.map((each) =>
-      "entry" in each ? new Upstream(each.name, each.entry, host, log) : undefined,
-    );
+    const upstreams = servers.map((each) => ("entry" in each ? new Upstream(each.name, each.entry, host) : undefined));
     await within(wait, Promise.all(upstreams.map((upstream) => upstream?.refresh())));
 
     for (const [at, each] of servers.entries()) {
