@@ -43,6 +43,7 @@ export class Upstream {
   readonly #sessions = new Set<Session>();
   #current: Promise<Session> | undefined;
   #listing: Promise<void> | undefined;
+  #listedRun: Session | undefined;
   #freshUntil = 0;
   #startMilliseconds = START_MILLISECONDS;
   #isClosed = false;
@@ -89,7 +90,7 @@ export class Upstream {
   async request(request: Request, isRetry = false): Promise<JsonObject> {
     const session = await this.connect();
     const { timeout = request.method === "tools/call" ? (await this.#entry).timeout : undefined } = request;
-    if (this.subscriptions.isLost) this.#listAgain();
+    if (this.subscriptions.isLost || (this.tools && session !== this.#listedRun)) this.#listAgain();
     try {
       return await session.request({ ...request, timeout });
     } catch (error) {
@@ -138,7 +139,6 @@ export class Upstream {
       );
       this.#startMilliseconds = Math.max(RESTART_MILLISECONDS, 3 * (Date.now() - began));
       void this.setLevel();
-      if (this.tools) this.#listAgain();
       return session;
     } catch (error) {
       this.failure = this.#failed(isRemote ? "cannot connect" : "cannot start", error);
@@ -183,6 +183,7 @@ export class Upstream {
   async #list(): Promise<void> {
     this.#freshUntil = Infinity;
     const session = await this.connect().catch(() => undefined);
+    this.#listedRun = session;
     // It listens first and lists then, so that no change falls between the two.
     const isTold = session && (await this.subscriptions.resume());
     this.#freshUntil = session ? Infinity : 0;

@@ -202,6 +202,17 @@ describe("behind the gateway", () => {
     },
   );
 
+  it("a server that dies on each list after a restart is not started without end", async () => {
+    const { entry, got } = puppet({ later: { exitsOn: "tools/list" } });
+    const { names, call } = await gateway({ s: entry });
+    await call("s__act", { next: "exits" });
+    await call("s__act");
+    expect(await names()).toEqual(["s__act"]);
+    await delay(2_000);
+    // The first run, and one each for the call, its list and the host's.
+    expect(got("initialize").length).toBeLessThanOrEqual(4);
+  });
+
   it("a malformed or missing list costs only its own entries", async () => {
     const initialize = hello({ prompts: {} });
     const { client, log } = await gateway({

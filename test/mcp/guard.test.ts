@@ -202,6 +202,8 @@ describe("guardTransport", () => {
   });
 
   it("throws on a caller's mistake", () => {
+    for (const limits of [{ resultCharacters: 9 }, { turnCharacters: 9 }])
+      expect(() => guardTransport(new StdioServerTransport(), { limits })).toThrow("passes results on as they are");
     expect(() => guardTransport(undefined)).toThrow("takes an MCP server's transport");
     expect(() => guardTransport(new StdioServerTransport(), { override: {} })).toThrow('no field "override"');
   });
