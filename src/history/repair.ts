@@ -45,9 +45,8 @@ export function repair(
   const exchanges = toExchanges(dropRefused(kept, provider, move.report), move);
   repairSearches(exchanges, move);
   const ordered = putInOrder(loadTools(exchanges, [], move), move);
-  if (!provider.bindsReasoning || !dropBoundReasoning(ordered, toolsChanged ? [] : asSent, move)) {
-    return { history: writeHistory(ordered, move) };
-  }
+  if (provider.bindsReasoning) dropBoundReasoning(ordered, toolsChanged ? [] : asSent, move);
+  // What the steps above did may have cut an API's own ties between entries.
   provider.envelope.messages.mend?.(ordered, provider, move.report);
   return {
     history: writeHistory(
@@ -72,12 +71,12 @@ function repairHosted(messages: readonly Message[], { report }: Move): void {
   }
 }
 
-/** Reasoning is bound to all that came before it, so it goes from the first change on. Gives whether any went. */
+/** Reasoning is bound to all that came before it, so it goes from the first change on. */
 function dropBoundReasoning(
   messages: readonly Message[],
   asSent: readonly Pick<Message, "role" | "parts">[],
   move: Move,
-): boolean {
+): void {
   let isEdited = false;
   let last: Message | undefined;
   for (const [at, message] of messages.entries()) {
@@ -101,5 +100,4 @@ function dropBoundReasoning(
   }
   const rest = last && messages.slice(messages.indexOf(last));
   if (rest?.every((message) => message.role !== "user" || has(message, "result"))) adviseOnThinking(rest, move);
-  return last !== undefined;
 }

@@ -37,7 +37,9 @@ function makeDirect(messages: readonly Message[], programs: ReadonlySet<unknown>
         ids.add(part.id);
         part.echo = part.program = undefined;
       } else if (part.type !== "result" || !ids.has(part.id)) continue;
-      const { caller, ...direct } = part.source ?? {};
+      // One with no source is written from its call.
+      if (!part.source) continue;
+      const { caller, ...direct } = part.source;
       if (message.source === part.source) message.source = direct;
       part.source = direct;
       message.isChanged = true;

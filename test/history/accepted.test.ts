@@ -115,6 +115,19 @@ it.each([
     CLAUDE,
     [asks([{ text: "Kept" }, { video: { format: "mp4", source: { bytes: Uint8Array.of(1) } } }])],
   ],
+  [
+    "item without its reasoning",
+    "responses",
+    "gpt-5",
+    [
+      reasoning("rs_1"),
+      call("a", { id: "fc_a" }),
+      output("a"),
+      asks("Kept"),
+      call("b", { id: "fc_after_rs_2" }),
+      output("b"),
+    ],
+  ],
 ])("%s on %s", (rule, api, model, given, vendor?) => {
   const judge = (history) => refusals({ api, model, vendor }, { model, [HISTORY_KEY[api]]: history });
   expect(judge(given)).toContain(rule);
@@ -163,6 +176,15 @@ it.each([
     ],
   ],
 ])("%s stays", (_, api, given) => expect(repairHistory(given, toolsetOn(api))).toEqual({ history: given, notes: [] }));
+
+it("the results of a program that never ended become those of direct calls, also one that is written anew", () => {
+  const given = [said(hosted, use("a", fromProgram)), answer("a", { content: " " }), asks("Stop.")];
+  expect(repairHistory(given, toolsetOn("anthropic")).history).toEqual([
+    said(use("a")),
+    answer("a", { content: [text("(no output)")] }),
+    given[2],
+  ]);
+});
 
 it("the model is told of a call to the provider's tool that nobody answered, and a result without its call goes", () => {
   const given = [

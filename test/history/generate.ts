@@ -14,6 +14,8 @@ export function generate(seed, { api, label, ids, refusesExtras }, isSound = fal
   const media = (odds) => (chance(odds) ? pick(["image", "image", "pdf"]) : undefined);
   const hasIds = api !== "gemini" || chance(0.5);
 
+  const alwaysThinks = chance(0.5);
+
   function idFor(name) {
     if (!hasIds) return undefined;
     if (slips(0.3)) return pick(["functions.list_issues:0", "call_0", `call|${"x".repeat(70)}${count++}`]);
@@ -36,7 +38,8 @@ export function generate(seed, { api, label, ids, refusesExtras }, isSound = fal
 
   const model = (rest) => ({
     kind: "model",
-    thinks: chance(0.3) && !refusesExtras,
+    // On Responses, items without reasoning among others that have it look as if theirs was cut off.
+    thinks: (api === "responses" && isSound ? alwaysThinks : chance(0.3)) && !refusesExtras,
     isBare: refusesExtras,
     searches: chance(0.1),
     ...rest,

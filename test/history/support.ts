@@ -49,7 +49,7 @@ export const SIDES = [
   {
     label: "DeepSeek on Groq",
     api: "chat",
-    profile: openaiChat({ family: "deepseek", host: "groq" }),
+    profile: openaiChat({ family: "deepseek", host: "groq", images: true }),
     takesAnyId: true,
     refusesExtras: true,
   },

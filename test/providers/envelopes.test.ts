@@ -27,7 +27,7 @@ describe("calls", () => {
       "anthropic",
       ["tool_use", "pause_turn"],
       ["max_tokens", "model_context_window_exceeded", "server_timeout"],
-      ["schema_enforcement_failed", "refusal"],
+      ["refusal"],
     ],
     [
       "gemini",

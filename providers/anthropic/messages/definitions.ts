@@ -81,7 +81,7 @@ const envelope: Envelope<AnthropicMessages> = {
   reply: (answers) => [{ role: "user", content: answers.map(toResult) }],
   programs: {
     sandbox: () => ({ ...SANDBOX }),
-    name: SANDBOX.name,
+    name: "code_execution",
     allow: (tool) => ({ ...tool, allowed_callers: ["direct", SANDBOX.type] }),
     refusesStrict: true,
     refusesRecursion: true,

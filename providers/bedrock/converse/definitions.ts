@@ -19,7 +19,7 @@ import {
   converseRules,
   IMAGES,
 } from "../families.js";
-import { CONVERSE_MESSAGES, type DOCUMENT_TYPES } from "./messages.js";
+import { converseMessages, type DOCUMENT_TYPES } from "./messages.js";
 import { type JoinedOutput, joinEvents } from "./stream.js";
 
 interface Tool {
@@ -83,7 +83,7 @@ function envelopeFor({ mediaTypes, hasStatus }: ConverseRules): Envelope<Bedrock
       toolSpec: { name, ...(description && { description }), inputSchema: { json }, ...(strict && { strict }) },
     }),
     list: (definitions) => [...definitions],
-    messages: CONVERSE_MESSAGES,
+    messages: converseMessages(),
     join: joinEvents,
     say: (text) => ({ role: "user", content: [{ text }] }),
     choice: (choice) =>

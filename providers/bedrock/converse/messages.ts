@@ -39,7 +39,7 @@ const TOOL_USE: CallShape = { within: "toolUse", idKey: "toolUseId", hasIdWithin
 const BAD_CALL = "Model produced invalid sequence as part of ToolUse";
 
 /** The messages of Bedrock's Converse API. */
-export const CONVERSE_MESSAGES: MessageFormat = {
+export const converseMessages = (): MessageFormat => ({
   entry: "a Converse message",
   response: "the output of a ConverseCommand, with output.message",
   open({ message: failure, output, stopReason, $metadata }) {
@@ -72,7 +72,7 @@ export const CONVERSE_MESSAGES: MessageFormat = {
     // "The toolConfig field must be defined when using toolUse and toolResult content blocks."
     needsTools: true,
   },
-};
+});
 
 function readBlock(block: JsonObject, { envelope, signsReasoning }: MessageRules): Part | undefined {
   const { toolUse: call, toolResult: result, reasoningContent: reasoning } = block;
@@ -150,7 +150,7 @@ function writeMessage({ role, parts, source, index }: Message, context: WriteCon
   const content = parts.map((part, at) =>
     part.type === "media" && !part.source ? writeMedia(part, `${index}-${at}`) : writeBlock(part, context),
   );
-  if (!source && parts.some((part) => isDocument(part) && !part.source) && !parts.some(({ type }) => type === "text")) {
+  if (parts.some(isDocument) && !parts.some(({ type }) => type === "text")) {
     const text = "[document attached]";
     context.report(index, "invented", `The message now says ${quote(text)}, since a document needs a text beside it.`);
     content.push({ text });

@@ -1,4 +1,4 @@
-import { asString, isEmpty, isObject, type JsonObject } from "../../../src/base/json.js";
+import { asString, isEmpty, isObject, type JsonObject, setOwn } from "../../../src/base/json.js";
 import type { CallShape, MessageFormat, OpenedResponse, WriteContext } from "../../../src/messages/format.js";
 import type { ContentPart, Entry, Message, Part, ResultPart } from "../../../src/messages/message.js";
 import { asText } from "../../../src/results/json-text.js";
@@ -66,7 +66,7 @@ export const GEMINI_MESSAGES: MessageFormat = {
     }
     return [{ ...source, role: role === "assistant" ? "model" : "user", parts: written }];
   },
-  calls: [FUNCTION_CALL, { ...FUNCTION_CALL, within: "function_call" }],
+  calls: [FUNCTION_CALL, { within: "function_call", idKey: "id", hasIdWithin: true, argumentsKey: "args" }],
   history: {
     callId: /./s,
     callName: /^[\w.:-]{1,128}$/,
@@ -101,19 +101,20 @@ function open(given: JsonObject): OpenedResponse | undefined {
 
 /** A part with no name continues the call before it. Where that has more than one reading, the call is left unfinished. */
 function joinCalls(parts: JsonObject[]): JsonObject[] {
-  let last: { part: JsonObject; call: JsonObject; isInDoubt?: boolean } | undefined;
+  let last: { part: JsonObject; call: JsonObject; args: JsonObject; isInDoubt?: boolean } | undefined;
   return parts.filter((part) => {
     if (!isObject(part.functionCall)) return true;
     const call = inCamelCase(part.functionCall);
     part.functionCall = call;
     if (call.name || !last || (call.id && last.call.id && call.id !== last.call.id)) {
-      last = { part, call };
+      last = { part, call, args: { ...objectAt(call.args) } };
       return true;
     }
-    const [before, more] = [objectAt(last.call.args), objectAt(call.args)];
+    const [before, more] = [last.args, objectAt(call.args)];
     const clashes = Object.keys(more).some((key) => Object.hasOwn(before, key) && before[key] !== more[key]);
     last.isInDoubt ||= clashes || typeof call.args === "string" || "partialArgs" in call || "partialArgs" in last.call;
-    if (call.args) last.call.args = { ...before, ...more };
+    for (const key of Object.keys(more)) setOwn(last.args, key, more[key]);
+    if (call.args) last.call.args = last.args;
     if (last.isInDoubt || call.willContinue) last.call.willContinue = true;
     else delete last.call.willContinue;
     if (part.thoughtSignature) last.part.thoughtSignature ??= part.thoughtSignature;

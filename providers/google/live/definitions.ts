@@ -2,7 +2,7 @@ import { type Envelope, type Profile, toProfile } from "../../../src/profile/pro
 import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { GEMINI_OPENAPI } from "../dialects.js";
 import { type Declaration, defineOpenApi, type FunctionResponse, listDeclarations, toResponse } from "../functions.js";
-import { type KINDS, LIVE_MESSAGES } from "./messages.js";
+import { type KINDS, liveMessages } from "./messages.js";
 
 /** The types of Gemini's Live API, as in `Toolset<GeminiLive>`. */
 export interface GeminiLive {
@@ -21,11 +21,10 @@ export interface GeminiLive {
   choice: never;
 }
 
-const envelope: Envelope<GeminiLive> = {
+const envelope: Omit<Envelope<GeminiLive>, "messages"> = {
   // It ignores `parametersJsonSchema` without a word, and the model then guesses the arguments.
   define: defineOpenApi,
   list: listDeclarations,
-  messages: LIVE_MESSAGES,
   say: (text) => ({ role: "user", parts: [{ text }] }),
   choice: () => undefined,
   mediaTypes: [],
@@ -41,5 +40,9 @@ const envelope: Envelope<GeminiLive> = {
  */
 export function geminiLive(options: ProfileOptions = {}): Profile<GeminiLive> {
   requireOptions(options, [], "geminiLive");
-  return toProfile({ name: "Gemini Live", envelope, ...withOptions({ dialect: GEMINI_OPENAPI }, options) });
+  return toProfile<GeminiLive>({
+    name: "Gemini Live",
+    envelope: { ...envelope, messages: liveMessages() },
+    ...withOptions({ dialect: GEMINI_OPENAPI }, options),
+  });
 }

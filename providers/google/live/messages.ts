@@ -18,7 +18,7 @@ export const KINDS = [
 ] as const;
 
 /** The messages of Gemini's Live server. One holds only a piece of what is said, so only its calls are read. */
-export const LIVE_MESSAGES: MessageFormat = {
+export const liveMessages = (): MessageFormat => ({
   ...GEMINI_MESSAGES,
   response: "a message from Gemini's Live server, such as one with toolCall",
   open(message) {
@@ -40,4 +40,4 @@ export const LIVE_MESSAGES: MessageFormat = {
     };
   },
   history: undefined,
-};
+});

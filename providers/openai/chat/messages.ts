@@ -49,7 +49,7 @@ const REASONING = ["reasoning_content", "reasoning", "reasoning_details", "think
 /** The messages of Chat Completions, and of the hosts that speak it. */
 export const CHAT_MESSAGES: MessageFormat = {
   entry: "a Chat Completions message",
-  response: "a whole chat completion in OpenAI's spelling, with a choices array",
+  response: "a chat completion in OpenAI's spelling, with choices, and not one chunk",
   open: openCompletion,
   respond: ([message], id, hasCalls) => ({
     id,

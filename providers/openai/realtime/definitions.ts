@@ -5,7 +5,7 @@ import { combineDialects } from "../../../src/wire/dialect.js";
 import { contentOf } from "../../content.js";
 import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { GPT, OPENAI } from "../dialects.js";
-import { REALTIME_MESSAGES } from "./messages.js";
+import { realtimeMessages } from "./messages.js";
 
 interface FunctionTool {
   type: "function";
@@ -34,7 +34,7 @@ export interface OpenAIRealtime {
   choice: "auto" | "required" | "none" | { type: "function"; name: string };
 }
 
-const envelope: Envelope<OpenAIRealtime> = {
+const envelope: Omit<Envelope<OpenAIRealtime>, "messages"> = {
   // It has no `strict`.
   define: ({ name, description, parameters }) => ({
     type: "function",
@@ -43,7 +43,6 @@ const envelope: Envelope<OpenAIRealtime> = {
     parameters,
   }),
   list: (definitions) => [...definitions],
-  messages: REALTIME_MESSAGES,
   say: (text) => ({ type: "message", role: "user", content: [{ type: "input_text", text }] }),
   choice: (choice) => (typeof choice === "object" ? { type: "function", ...choice } : choice),
   mediaTypes: [],
@@ -66,5 +65,9 @@ const envelope: Envelope<OpenAIRealtime> = {
 export function openaiRealtime(options: ProfileOptions = {}): Profile<OpenAIRealtime> {
   requireOptions(options, [], "openaiRealtime");
   const rules = { dialect: combineDialects(OPENAI, GPT) };
-  return toProfile({ name: "OpenAI Realtime", envelope, ...withOptions(rules, options) });
+  return toProfile<OpenAIRealtime>({
+    name: "OpenAI Realtime",
+    envelope: { ...envelope, messages: realtimeMessages() },
+    ...withOptions(rules, options),
+  });
 }

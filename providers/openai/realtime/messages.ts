@@ -3,7 +3,7 @@ import { RESPONSES_MESSAGES } from "../responses/messages.js";
 import { openOutput } from "../responses/response.js";
 
 /** The Realtime API has the items of the Responses API. */
-export const REALTIME_MESSAGES: MessageFormat = {
+export const realtimeMessages = (): MessageFormat => ({
   ...RESPONSES_MESSAGES,
   response: "the response of a response.done event, with an output array",
   open(response) {
@@ -12,4 +12,4 @@ export const REALTIME_MESSAGES: MessageFormat = {
   },
   respond: (...given) => ({ ...RESPONSES_MESSAGES.respond(...given), object: "realtime.response" }),
   history: undefined,
-};
+});

@@ -3,7 +3,7 @@
 import { getOwn } from "../../../src/base/json.js";
 import { quote } from "../../../src/base/text.js";
 import type { MessageRules } from "../../../src/messages/format.js";
-import type { Message } from "../../../src/messages/message.js";
+import { has, type Message } from "../../../src/messages/message.js";
 import type { OnHistoryNote } from "../../../src/messages/notes.js";
 import { without } from "../../envelope.js";
 
@@ -30,8 +30,10 @@ export function mendItems(messages: readonly Message[], { isThirdParty }: Messag
   const first = chains.findIndex(({ reasoning }) => reasoning.length > 0);
   for (const [at, chain] of chains.entries()) {
     const { reasoning, following } = chain;
-    // "was provided without its required 'reasoning' item". Cutting off a history's start takes the first ones.
-    if (reasoning.length > 0 ? holds(chain, refused) : at > first) continue;
+    // "was provided without its required 'reasoning' item". After a result, a model often goes on without any.
+    const seemsCut =
+      at < first || (first >= 0 && chain.opensAnswer && following.some((message) => has(message, "call")));
+    if (reasoning.length > 0 ? holds(chain, refused) : !seemsCut) continue;
     for (const message of reasoning.filter(({ parts }) => parts.length > 0)) {
       report(message.index, "dropped", "Reasoning that is tied to no message or call is dropped.");
       message.parts = [];
@@ -47,6 +49,9 @@ export function mendItems(messages: readonly Message[], { isThirdParty }: Messag
 
 const isReasoningItem = ({ source }: Message): boolean => source?.type === "reasoning";
 
+const isUsers = (message?: Message): boolean =>
+  message?.role === "user" && !has(message, "result") && !has(message, "other");
+
 function hasOwnForm({ source: { id, type = "message" } = {} }: Message): boolean {
   if (id === undefined || id === null) return true;
   return /^[\w-]{1,64}$/.test(String(id)) && String(id).startsWith(getOwn(ID_PREFIXES, String(type)) ?? "");
@@ -56,15 +61,17 @@ function hasOwnForm({ source: { id, type = "message" } = {} }: Message): boolean
 interface Chain {
   reasoning: Message[];
   following: Message[];
+  /** It comes straight after a user's message. */
+  opensAnswer: boolean;
 }
 
 function chainsIn(messages: readonly Message[]): Chain[] {
   const chains: Chain[] = [];
   let open: Chain | undefined;
-  for (const message of messages) {
+  for (const [at, message] of messages.entries()) {
     if (message.role !== "assistant" || (isReasoningItem(message) && open?.following.length)) open = undefined;
     if (message.role !== "assistant") continue;
-    open ??= { reasoning: [], following: [] };
+    open ??= { reasoning: [], following: [], opensAnswer: isUsers(messages[at - 1]) };
     if (chains.at(-1) !== open) chains.push(open);
     (isReasoningItem(message) ? open.reasoning : open.following).push(message);
   }
