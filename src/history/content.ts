@@ -40,10 +40,8 @@ export function repairResults(message: Message, move: Move): void {
   const isRefused = (part: Part): part is ResultPart => part.type === "result" && part.isRefused === true;
   if (!message.parts.some(isRefused)) return;
   move.report(message.index, "changed", `A result is written anew, since ${move.to.provider.name} would refuse it.`);
-  setParts(
-    message,
-    message.parts.map((part) => (isRefused(part) ? moveResult(part, message.index, move) : part)),
-  );
+  const parts = message.parts.map((part) => (isRefused(part) ? moveResult(part, message.index, move) : part));
+  setParts(message, parts);
 }
 
 /** A result's content, as a user's message can hold it. */
@@ -82,11 +80,7 @@ function movePart(part: ContentPart, place: Place, index: number, move: Move): C
       return [moveMedia(part, place, index, move)];
     case "link":
       if (place === "user" && to.rules.links?.includes(part.kind)) return [{ ...part, source: undefined }];
-      report(
-        index,
-        "as-text",
-        `A linked ${part.kind} is now its URL in text: ${to.provider.name} cannot fetch it here.`,
-      );
+      report(index, "as-text", `A linked ${part.kind} is now its URL: ${to.provider.name} cannot fetch it here.`);
       return [textPart(`[${part.kind} at ${part.url}]`)];
     case "other":
       report(index, "dropped", `The ${quote(part.kind)} block is dropped: only its own provider can read it.`);
@@ -97,13 +91,10 @@ function movePart(part: ContentPart, place: Place, index: number, move: Move): C
 function moveMedia(part: MediaPart, place: Place, index: number, move: Move): ContentPart {
   const kind = part.name ? `${part.label} ${quote(part.name)}` : part.label;
   const read = readMedia(kind, part.mimeType, part.data);
-  const piece =
-    typeof read === "string" || place === "result" || (place === "user" && userCanSend(read, move))
-      ? read
-      : leftOut(read.label, NOT_SHOWN);
-  return typeof piece === "string"
-    ? inPlaceOfMedia(piece, index, move.report)
-    : { type: "media", ...piece, name: part.name };
+  if (typeof read === "string") return inPlaceOfMedia(read, index, move.report);
+  if (place === "result" || (place === "user" && userCanSend(read, move)))
+    return { type: "media", ...read, name: part.name };
+  return inPlaceOfMedia(leftOut(read.label, NOT_SHOWN), index, move.report);
 }
 
 function userCanSend({ mimeType }: Media, { to }: Move): boolean {

@@ -69,11 +69,6 @@ export function startMove(from: Side, to: Side, isRepair: boolean): Move {
   return { from, to, isRepair, notes, report: (index, code, message) => notes.push({ index, code, message }) };
 }
 
-/** What a move has made, with its notes. */
-export function finish(made: Omit<MovedHistory, "notes">, { notes }: Move): MovedHistory {
-  return { ...made, notes: notes.sort((first, second) => first.index - second.index) };
-}
-
 /** Throws `invalid-option` for anything but a toolset of an API whose requests hold the history. */
 export function sideOf(toolset: object): Side {
   const offer = conversationOf(toolset).offer();

@@ -1,7 +1,7 @@
 import { requireKnownKeys, requireOneOf, requireOption, requireType } from "../base/errors.js";
 import { readHistory } from "../messages/read.js";
 import type { AnyToolset, ApiOf } from "../toolset/types.js";
-import { finish, type MovedHistory, sideOf, startMove } from "./context.js";
+import { type MovedHistory, sideOf, startMove } from "./context.js";
 import { moveBetween } from "./move.js";
 import { repair } from "./repair.js";
 import { type TrimOptions, trim } from "./trim.js";
@@ -54,7 +54,7 @@ export function repairHistory(
   requireOneOf(options.toolsChanged, [true, false], "toolsChanged");
   const side = sideOf(toolset);
   const move = startMove(side, side, true);
-  return finish(repair(readHistory(history, side.provider, move.report), move, options), move);
+  return repair(readHistory(history, side.provider, move.report), move, options.toolsChanged);
 }
 
 /**
@@ -76,5 +76,5 @@ export function trimHistory(history: readonly unknown[], toolset: object, option
   const side = sideOf(toolset);
   const move = startMove(side, side, true);
   const trimmed = trim(readHistory(history, side.provider, move.report), move, options);
-  return trimmed ? finish(trimmed, move) : { history: [...history], notes: [] };
+  return trimmed ?? { history: [...history], notes: [] };
 }

@@ -2,16 +2,15 @@
 
 import { requireOption } from "../base/errors.js";
 import { fingerprint } from "../base/json.js";
-import { type Message, textIn } from "../messages/message.js";
+import { callsIn, type Message, textIn } from "../messages/message.js";
 import { readHistory } from "../messages/read.js";
-import { adviseOnMove } from "./advice.js";
 import { moveCalls } from "./calls.js";
 import { moveContent } from "./content.js";
-import { finish, type Move, type MovedHistory, type Side, startMove } from "./context.js";
+import { type Move, type MovedHistory, type Side, startMove } from "./context.js";
 import { toExchanges } from "./exchange.js";
 import { limitMedia } from "./media.js";
 import { putInOrder } from "./order.js";
-import { repair } from "./repair.js";
+import { adviseOnThinking, repair } from "./repair.js";
 import { hostedFinds, loadTools, moveSearches } from "./search.js";
 import { writeHistory } from "./write.js";
 
@@ -27,11 +26,9 @@ export function moveBetween(history: unknown, from: Side, to: Side): MovedHistor
   }
   const move = startMove(from, to, isRepair);
   const given = readHistory(history, from.provider, move.report);
-  if (!isRepair) return finish(rewrite(given, move), move);
-  return finish(
-    repair(given, move, { toolsChanged: definitionsDiffer(from, to), edit: () => moveCalls(given, move) }),
-    move,
-  );
+  return isRepair
+    ? repair(given, move, definitionsDiffer(from, to), () => moveCalls(given, move))
+    : rewrite(given, move);
 }
 
 /** Only the tools that both list are compared, since a fork's history is its parent's too. */
@@ -42,7 +39,7 @@ function definitionsDiffer(from: Side, to: Side): boolean {
   });
 }
 
-function rewrite(given: Message[], move: Move): Omit<MovedHistory, "notes"> {
+function rewrite(given: Message[], move: Move): MovedHistory {
   const { from, to, report } = move;
   const regrouped = from.provider.envelope.messages.regroup?.(given) ?? given;
   const messages = regrouped.map((message) => moveContent(message, move)).filter(({ parts }) => parts.length > 0);
@@ -59,7 +56,23 @@ function rewrite(given: Message[], move: Move): Omit<MovedHistory, "notes"> {
   const ordered = putInOrder(loadTools(exchanges, hostedFinds(given, move), move), move);
   adviseOnMove(ordered, move);
   return {
-    history: writeHistory(ordered, move),
+    ...writeHistory(ordered, move),
     ...(system.length > 0 && { system: textIn(system.flatMap(({ parts }) => parts)) }),
   };
+}
+
+/** Says what the next request needs. No user's message is made up at the end: the caller's own comes next, and would change the entry. */
+function adviseOnMove(messages: readonly Message[], move: Move): void {
+  const { to, report } = move;
+  const { rules, provider } = to;
+  const turn = messages.findLast(({ role }) => role === "assistant");
+  if (!turn) return;
+  const say = (advice: string): void => report(turn.index, "next-request", advice);
+  adviseOnThinking(messages, move);
+  if (rules.userComesLast && turn === messages.at(-1)) {
+    say(`Add a user's message: ${provider.name} may refuse a history that ends on the model.`);
+  }
+  if (rules.needsTools && to.listed().length === 0 && callsIn(messages).length > 0) {
+    say(`Offer a tool: ${provider.name} refuses a history with calls in a request that has none.`);
+  }
 }

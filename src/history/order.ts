@@ -12,12 +12,8 @@ const OPENING = "(The conversation begins.)";
 /** The messages of the whole history, with their calls in a form and themselves in an order that the target takes. */
 export function putInOrder(exchanges: readonly Exchange[], move: Move): Message[] {
   const { rules, provider } = move.to;
-  makeCallsLegal(
-    exchanges.flatMap(({ model }) => model),
-    provider,
-    move.report,
-    { areMoved: !move.isRepair },
-  );
+  const turns = exchanges.flatMap(({ model }) => model);
+  makeCallsLegal(turns, provider, move.report, { areMoved: !move.isRepair });
   const ordered: Message[] = [];
   const invent = (role: Message["role"], text: string, index: number, reason: string): void => {
     move.report(index, "invented", `A message that says ${quote(text)} comes before this one: ${reason}.`);
@@ -69,18 +65,14 @@ function turnOf({ model }: Exchange, move: Move): Message[] {
   if (rolesAlternate && model.some(({ index }, at) => index > first.index + at)) return merge(model, move);
   const firstCall = model.findIndex((message) => has(message, "call"));
   if (firstCall < 0 || joinsRoles) return model;
-  const [calls, others] = [true, false].map((isCall) => model.filter((message) => has(message, "call") === isCall)) as [
-    Message[],
-    Message[],
-  ];
+  const others = model.filter((message) => !has(message, "call"));
   if (results === "anywhere") {
     const late = others[firstCall];
     if (!late || !move.to.provider.callsComeLast) return model;
     move.report(late.index, "changed", "This message now comes before its turn's calls.");
-    return [...others, ...calls];
+    return [...others, ...model.filter((message) => has(message, "call"))];
   }
-  // Where each call is an entry of its own, or may be, they stay so.
-  if (move.to.rules.callsMayStandApart && others.length <= (userComesFirst ? 0 : firstCall)) return model;
+  if (move.to.rules.callsMayStandApart && others.length === 0) return model;
   const start = userComesFirst ? 0 : firstCall;
   return [...model.slice(0, start), ...merge(model.slice(start), move)];
 }

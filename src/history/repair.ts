@@ -4,6 +4,7 @@ import { quote } from "../base/text.js";
 import { refuseUnfinished, unansweredIn } from "../messages/hosted.js";
 import { dropRefused } from "../messages/legal.js";
 import {
+  type Entry,
   has,
   isReasoning,
   type Message,
@@ -13,7 +14,6 @@ import {
   setParts,
   textPart,
 } from "../messages/message.js";
-import { adviseOnThinking } from "./advice.js";
 import { repairResults } from "./content.js";
 import type { Move, MovedHistory } from "./context.js";
 import { toExchanges } from "./exchange.js";
@@ -22,22 +22,11 @@ import { putInOrder } from "./order.js";
 import { loadTools, repairSearches } from "./search.js";
 import { writeHistory } from "./write.js";
 
-/** The options of `repair`. */
-interface RepairOptions {
-  toolsChanged?: boolean | undefined;
-  /** Makes the caller's own changes first, which are then mended like any other. Gives the messages that stay. */
-  edit?(): Message[];
-}
-
-/** Gives the very entries of a history that is sound. */
-export function repair(
-  given: Message[],
-  move: Move,
-  { toolsChanged, edit }: RepairOptions,
-): Pick<MovedHistory, "history"> {
+/** Gives the very entries of a sound history. `edit` makes the caller's own changes first, and gives the messages that stay. */
+export function repair(given: Message[], move: Move, toolsChanged = false, edit = () => given): MovedHistory {
   const { provider } = move.to;
   const asSent = given.map(({ role, parts, wasUnsendable }) => ({ role, parts: wasUnsendable ? [] : [...parts] }));
-  const kept = edit?.() ?? given;
+  const kept = edit();
   limitMedia(kept, move);
   for (const message of kept) repairResults(message, move);
   refuseUnfinished(kept, true);
@@ -48,12 +37,7 @@ export function repair(
   if (provider.bindsReasoning) dropBoundReasoning(ordered, toolsChanged ? [] : asSent, move);
   // What the steps above did may have cut an API's own ties between entries.
   provider.envelope.messages.mend?.(ordered, provider, move.report);
-  return {
-    history: writeHistory(
-      ordered.filter(({ parts }) => parts.length > 0),
-      move,
-    ),
-  };
+  return writeHistory(ordered, move);
 }
 
 /** Drops a result of the provider's own tool whose call is gone, and tells the model of a call that nobody answered. */
@@ -72,11 +56,7 @@ function repairHosted(messages: readonly Message[], { report }: Move): void {
 }
 
 /** Reasoning is bound to all that came before it, so it goes from the first change on. */
-function dropBoundReasoning(
-  messages: readonly Message[],
-  asSent: readonly Pick<Message, "role" | "parts">[],
-  move: Move,
-): void {
+function dropBoundReasoning(messages: readonly Message[], asSent: readonly Entry[], move: Move): void {
   let isEdited = false;
   let last: Message | undefined;
   for (const [at, message] of messages.entries()) {
@@ -90,14 +70,19 @@ function dropBoundReasoning(
     });
     isEdited ||= message.parts.length !== sent?.parts.length;
     if (kept.length === message.parts.length) continue;
-    move.report(
-      message.index,
-      "dropped",
-      "Reasoning is dropped, since it is bound to tools or entries that have changed.",
-    );
+    move.report(message.index, "dropped", "Reasoning is dropped: the tools or entries before it have changed.");
     setParts(message, kept);
     last = message;
   }
   const rest = last && messages.slice(messages.indexOf(last));
   if (rest?.every((message) => message.role !== "user" || has(message, "result"))) adviseOnThinking(rest, move);
+}
+
+/** For a history whose last turn has none of this model's thinking. */
+export function adviseOnThinking(messages: readonly Message[], { to, report }: Move): void {
+  const turn = messages.findLast(({ role }) => role === "assistant");
+  if (!to.provider.thinksFirst || !turn || !has(turn, "call")) return;
+  const advice =
+    "The history ends in a tool loop with no thinking block. Switch `thinking` off until the user's next message.";
+  report(turn.index, "next-request", advice);
 }

@@ -73,12 +73,8 @@ export function repairSearches(exchanges: readonly Exchange[], { to, report }: M
 function describeFound(names: readonly string[], { pairName, named }: Side): TextPart {
   if (names.length === 0) return textPart("No tool was found.");
   if (!pairName) return textPart(["These tools are loaded:", ...names].join("\n"));
-  return textPart(
-    describeDefinitions(
-      names.flatMap((name) => named(name) ?? []),
-      pairName,
-    ).join("\n\n"),
-  );
+  const tools = names.flatMap((name) => named(name) ?? []);
+  return textPart(describeDefinitions(tools, pairName).join("\n\n"));
 }
 
 /** The target's wire names for the source's, without the tools that it lacks. */

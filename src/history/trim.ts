@@ -23,7 +23,7 @@ const SHORTENED = "[This result is left out, to make room in the conversation.]"
 const NO_ROOM = "the conversation has no more room for it";
 
 /** Gives `undefined` for a history that is within the budget, and within the provider's limits on media. */
-export function trim(given: Message[], move: Move, options: TrimOptions): Pick<MovedHistory, "history"> | undefined {
+export function trim(given: Message[], move: Move, options: TrimOptions): MovedHistory | undefined {
   const { maxTokens, countTokens: count = estimateTokens } = options;
   const media = given.flatMap(({ parts }) => mediaIn(parts)).map((part) => Object.assign(part, measureMedia(part)));
   const withinLimits = filterFor(move);
@@ -85,5 +85,5 @@ export function trim(given: Message[], move: Move, options: TrimOptions): Pick<M
       return message.parts.length > 0;
     });
   }
-  return repair(given, move, { edit });
+  return repair(given, move, false, edit);
 }

@@ -1,25 +1,22 @@
 import { isObject } from "../base/json.js";
 import { quote } from "../base/text.js";
-import type { WriteContext } from "../messages/format.js";
 import { entriesOf } from "../messages/legal.js";
 import { type Message, type Part, partsOf, type ResultPart } from "../messages/message.js";
 import type { Answer } from "../profile/profile.js";
 import type { Content } from "../results/content.js";
-import type { Move, Side } from "./context.js";
+import type { Move, MovedHistory, Side } from "./context.js";
 
-/** The target's own entries. */
-export function writeHistory(messages: readonly Message[], move: Move): unknown[] {
-  const { to, report } = move;
-  const context: WriteContext = { rules: to.provider, report, reply: (results) => reply(results, to) };
-  return messages.flatMap((message) => {
-    const written = entriesOf(message, context);
+/** The last step: the target's own entries, with all the notes. */
+export function writeHistory(messages: readonly Message[], move: Move): MovedHistory {
+  const { to, report, notes } = move;
+  const reply = (results: readonly ResultPart[]): unknown[] =>
+    results.length === 0 ? [] : to.provider.envelope.reply(results.map((result) => toAnswer(result, to)));
+  const history = messages.flatMap((message) => {
+    const written = message.parts.length > 0 ? entriesOf(message, { rules: to.provider, report, reply }) : [];
     reportLosses(message, written, move);
     return written;
   });
-}
-
-function reply(results: readonly ResultPart[], to: Side): unknown[] {
-  return results.length === 0 ? [] : to.provider.envelope.reply(results.map((result) => toAnswer(result, to)));
+  return { history, notes: notes.sort((first, second) => first.index - second.index) };
 }
 
 function toAnswer({ call, isError, content, found = [] }: ResultPart, to: Side): Answer {
@@ -43,18 +40,14 @@ function reportLosses({ parts, index }: Message, written: unknown[], { to, repor
   const readBack = written.flatMap(
     (entry) => (isObject(entry) && to.provider.envelope.messages.read(entry, to.provider)?.parts) || [],
   );
-  const [given, kept] = [parts, readBack].map(sizeOf) as [Size, Size];
+  const [given, kept] = [sizeOf(parts), sizeOf(readBack)];
   for (let count = kept.media; count < given.media; count++) {
     report(index, "as-text", `A line of text stands for an image or a file that ${to.provider.name} cannot take here.`);
   }
   const lettersOf = (name: string): string => name.slice(0, 150).replace(/[^a-z\d]/gi, "");
   const keptNames = kept.names.map(lettersOf).join();
   for (const name of given.names.filter((name) => !keptNames.includes(lettersOf(name)) || kept.names.length === 0)) {
-    report(
-      index,
-      "dropped",
-      `The file's name, ${quote(name)}, is dropped: ${to.provider.name} has no place for it here.`,
-    );
+    report(index, "dropped", `The file name ${quote(name)} is dropped: ${to.provider.name} has no place for it.`);
   }
   const isSearch = parts.some((part) => part.type === "result" && part.call?.native === "search");
   if (kept.text < given.text && !isSearch) {
@@ -62,13 +55,7 @@ function reportLosses({ parts, index }: Message, written: unknown[], { to, repor
   }
 }
 
-interface Size {
-  media: number;
-  text: number;
-  names: string[];
-}
-
-function sizeOf(parts: readonly Part[]): Size {
+function sizeOf(parts: readonly Part[]): { media: number; text: number; names: string[] } {
   const content = parts.flatMap((part): Part[] => (part.type === "result" ? part.content : [part]));
   const text = partsOf(content, "text").reduce((sum, part) => sum + part.text.length, 0);
   const names = content.flatMap((part) => ((part.type === "media" || part.type === "link") && part.name) || []);

@@ -11,12 +11,9 @@ export function refuseUnfinished(messages: readonly Message[], goesOn: boolean):
   const gone = new Set<string | undefined>();
   let place: "after" | "last turn" | "earlier" = goesOn ? "after" : "earlier";
   for (const { role, parts } of messages.toReversed()) {
-    if (role === "assistant") place = place === "earlier" ? place : "last turn";
-    else if (
-      place === "last turn" ||
-      parts.some(({ type }) => type !== "result" && type !== "other" && role === "user")
-    )
-      place = "earlier";
+    const userSpeaks = role === "user" && parts.some(({ type }) => type !== "result" && type !== "other");
+    if (userSpeaks || (role !== "assistant" && place === "last turn")) place = "earlier";
+    else if (role === "assistant" && place === "after") place = "last turn";
     for (const part of parts.toReversed()) {
       if (part.type === "call" && place === "last turn") closed.add(part.program);
       if (part.type !== "other") continue;

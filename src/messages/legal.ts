@@ -12,15 +12,11 @@ export function dropRefused(messages: readonly Message[], rules: MessageRules, r
     const { role, index, parts } = message;
     if (parts.length === 0) report(index, "dropped", "An empty message is dropped.");
     else if (role !== "assistant") leadsOn = false;
-    else if (message.isRefused)
-      report(index, "changed", `A message is written anew, since ${rules.name} would refuse it.`);
+    else if (message.isRefused) report(index, "changed", "An empty list of calls is dropped.");
     const kept = parts.toReversed().filter((part) => {
       if (part.isRefused && part.type !== "call" && part.type !== "result") {
-        report(
-          index,
-          "dropped",
-          `${part.type === "other" ? `The ${quote(part.kind)}` : "An empty"} block is dropped, since ${rules.name} would refuse it.`,
-        );
+        const what = part.type === "other" ? `The ${quote(part.kind)}` : "An empty";
+        report(index, "dropped", `${what} block is dropped, since ${rules.name} would refuse it.`);
         return false;
       }
       if (!isReasoning(part)) leadsOn = role === "assistant";

@@ -131,17 +131,8 @@ function readAssistant(message: JsonObject, content: ContentPart[], rules: Messa
   if (objectAt(function_call).name && calls.length === 0) {
     parts.push({ ...readCall({ function_call }, FUNCTION_CALL), needsNoId: true, echo: { role: "function" } });
   }
-  const origin = originOf(
-    message,
-    "role",
-    "content",
-    "tool_calls",
-    "refusal",
-    "function_call",
-    "audio",
-    "parsed",
-    ...REASONING,
-  );
+  const known = ["role", "content", "tool_calls", "refusal", "function_call", "audio", "parsed"];
+  const origin = originOf(message, ...known, ...REASONING);
   // An empty `tool_calls` is refused.
   const isRefused = calls.length === 0 && Array.isArray(message.tool_calls);
   return { role: "assistant", parts: refuseIfEmpty([...parts, ...calls]), isRefused, ...origin };
@@ -158,15 +149,9 @@ function readReasoning(message: JsonObject, { signsReasoning }: MessageRules): O
 function readToolCall(call: JsonObject): CallPart | OtherPart {
   if (isObject(call.function)) return readCall(call, TOOL_CALL, "index");
   if (!isObject(call.custom)) return { type: "other", kind: "tool_calls", isRefused: true };
-  const { name, input } = call.custom;
-  return {
-    type: "call",
-    id: asString(call.id),
-    name: asString(name) ?? "",
-    arguments: { input },
-    isCustom: true,
-    source: call,
-  };
+  const { input } = call.custom;
+  const read = readCall(call, { within: "custom", idKey: "id", argumentsKey: "input" });
+  return { ...read, arguments: { input }, isCustom: true, isRefused: false };
 }
 
 function readPart(part: JsonObject): ContentPart | undefined {

@@ -1,4 +1,4 @@
-import { asString, type JsonObject } from "../../../src/base/json.js";
+import { asString, isObject, type JsonObject } from "../../../src/base/json.js";
 import { SEARCH_TOOL_NAME } from "../../../src/base/wire-name.js";
 import { objectIn } from "../../../src/messages/calls.js";
 import type { CallShape, MessageFormat, MessageRules, WriteContext } from "../../../src/messages/format.js";
@@ -6,6 +6,7 @@ import {
   type CallPart,
   type ContentPart,
   type Entry,
+  type OtherPart,
   type Part,
   partsOf,
   type ResultPart,
@@ -36,7 +37,7 @@ const FUNCTION_CALL: CallShape = { type: "function_call", idKey: "call_id", argu
 const BOOKKEEPING = ["type", "id", "status", "created_by", "caller"];
 
 /** Calls to OpenAI's own tools that the application answers. */
-const FOR_APPLICATION = /^(?:(?:apply_patch|computer|shell|local_shell)_call|mcp_approval_request)$/;
+const FOR_APPLICATION = /^(?:(?:apply_patch|computer|shell|local_shell)_call|mcp_approval(?:_request)?)$/;
 
 /** The items of OpenAI's Responses API. */
 export const RESPONSES_MESSAGES: MessageFormat = {
@@ -85,10 +86,8 @@ function readItem(item: JsonObject, { isThirdParty }: MessageRules): Entry | und
   if (type === "message") {
     const parts = readContent(item.content, readPart, "input_text");
     // OpenAI takes empty text, but what a gateway makes of it is refused.
-    const read =
-      parts && isThirdParty && typeof item.content === "string" && item.role !== "system"
-        ? refuseIfEmpty(parts)
-        : parts;
+    const isStrict = parts && isThirdParty && typeof item.content === "string" && item.role !== "system";
+    const read = isStrict ? refuseIfEmpty(parts) : parts;
     return entryOf(item, item.role === "developer" ? "system" : item.role, read, ...BOOKKEEPING, "content");
   }
   if (type === "reasoning") return one("assistant", reasoningPart(item, type));
@@ -97,26 +96,22 @@ function readItem(item: JsonObject, { isThirdParty }: MessageRules): Entry | und
     return String(type).endsWith("_call") ? one("assistant", readCallItem(item)) : one("user", readOutput(item));
   }
   const part = otherPart(item, type);
-  if (!part) return undefined;
-  if (type === "additional_tools") return one("user", { ...part, found: namesIn(item) });
-  if (type === "tool_search_output") return one("assistant", { ...part, found: namesIn(item) });
-  if (type === "program_output") return one("assistant", { ...part, closes: asString(item.call_id) });
-  if (/_(?:output|response)$/.test(part.kind)) {
-    const isAnswer = FOR_APPLICATION.test(part.kind.replace(/_output$/, "").replace(/_response$/, "_request"));
-    const closes = asString(item.approval_request_id ?? item.call_id ?? item.id);
-    return one(isAnswer ? "user" : "assistant", { ...part, closes: isAnswer ? closes : undefined });
-  }
-  const isHosted = type === "program" || /^container/.test(String(objectAt(item.environment).type));
-  if (isHosted || FOR_APPLICATION.test(part.kind)) {
-    const isRefused = item.status === "incomplete" && !isHosted;
-    return one("assistant", {
-      ...part,
-      opens: asString(item.call_id ?? item.id),
-      isForApplication: !isHosted,
-      isRefused,
-    });
-  }
-  return one("assistant", { ...part, isCompaction: type === "compaction" });
+  return part && readHosted(item, part);
+}
+
+/** An item of one of OpenAI's own tools. What the application adds for them has the user's role. */
+function readHosted(item: JsonObject, part: OtherPart): Entry {
+  const { kind } = part;
+  const id = asString(item.approval_request_id ?? item.call_id ?? item.id);
+  const isAnswer = FOR_APPLICATION.test(kind.replace(/_output$|_response$/, "")) && /_output$|_response$/.test(kind);
+  const isHosted = kind === "program" || /^container/.test(String(objectAt(item.environment).type));
+  if (isAnswer || kind === "program_output") part.closes = id;
+  else if (isHosted) part.opens = id;
+  else if (FOR_APPLICATION.test(kind))
+    Object.assign(part, { opens: id, isForApplication: true, isRefused: item.status === "incomplete" });
+  if (kind === "additional_tools" || kind === "tool_search_output") part.found = namesIn(item);
+  part.isCompaction = kind === "compaction";
+  return { role: isAnswer || kind === "additional_tools" ? "user" : "assistant", parts: [part] };
 }
 
 function readCallItem(item: JsonObject): CallPart {
@@ -129,9 +124,8 @@ function readCallItem(item: JsonObject): CallPart {
   // A program's call is in progress for as long as the program waits for it.
   if (status === "incomplete" || (status === "in_progress" && !call.program)) call.unfinished = status;
   if (type === "custom_tool_call") return { ...call, arguments: { input }, isCustom: true, isRefused: false };
-  return type === "function_call"
-    ? call
-    : { ...call, name: SEARCH_TOOL_NAME, native: "search", isRefused: !call.isRefused };
+  if (type === "function_call") return call;
+  return { ...call, name: SEARCH_TOOL_NAME, native: "search", isRefused: !isObject(call.arguments) };
 }
 
 function readOutput(item: JsonObject): ResultPart | undefined {
