@@ -31,7 +31,7 @@ export const DOCUMENT_TYPES = {
   xlsx: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 };
 
-const isDocument = (part: Part): boolean => part.type === "media" && !part.image;
+const isDocument = (part: Part): boolean => part.type === "media" && !/^(?:image|audio|video)\//.test(part.mimeType);
 
 const TOOL_USE: CallShape = { within: "toolUse", idKey: "toolUseId", hasIdWithin: true, argumentsKey: "input" };
 

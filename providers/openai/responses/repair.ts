@@ -31,9 +31,10 @@ export function mendItems(messages: readonly Message[], { isThirdParty }: Messag
   for (const [at, chain] of chains.entries()) {
     const { reasoning, following } = chain;
     // "was provided without its required 'reasoning' item". After a result, a model often goes on without any.
-    const seemsCut =
-      at < first || (first >= 0 && chain.opensAnswer && following.some((message) => has(message, "call")));
-    if (reasoning.length > 0 ? holds(chain, refused) : !seemsCut) continue;
+    if (reasoning.length === 0 && first >= 0 && chain.opensAnswer) {
+      for (const message of following) if (has(message, "call")) refused.add(message);
+    }
+    if (reasoning.length > 0 ? holds(chain, refused) : at > first) continue;
     for (const message of reasoning.filter(({ parts }) => parts.length > 0)) {
       report(message.index, "dropped", "Reasoning that is tied to no message or call is dropped.");
       message.parts = [];
