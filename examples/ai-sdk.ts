@@ -34,7 +34,8 @@ const standIn = process.argv.includes("--live")
     ]);
 const openai = createOpenAI(standIn && { baseURL: standIn.url, apiKey: "unused" });
 
-const toolset = createToolset({ tracker }, openaiResponses({ strict: true }), { search: {} });
+const model = "gpt-5";
+const toolset = createToolset({ tracker }, openaiResponses({ model, strict: true }), { search: {} });
 const tools = toAiSdkTools(toolset, (call) => {
   // An application would call its MCP client here.
   console.log(`server gets  ${call.name} ${JSON.stringify(call.arguments)}`);
@@ -43,7 +44,7 @@ const tools = toAiSdkTools(toolset, (call) => {
 
 try {
   const { text, steps } = await generateText({
-    model: openai.responses("gpt-5"),
+    model: openai.responses(model),
     prompt: "Which issues are in release 2.0?",
     tools,
     stopWhen: isStepCount(8),

@@ -16,6 +16,7 @@ export function responsesRules(id: string, isFirstParty: boolean): Partial<Rules
   return {
     bindsReasoning: !(version < 6.2),
     ...(isFirstParty && { refusesMedia: isSoundOrVideo }),
+    hasToolSearch: !(version < 5.4),
     searchMode: isFirstParty ? "additional" : "append",
     hasProgrammaticCalls: isFirstParty && !(version < 5.6),
   };

@@ -1,14 +1,18 @@
 // What the bridges have in common: a framework's call goes to the toolset, and the outcome comes back as content.
 
 import { requireOption } from "../base/errors.js";
+import { fingerprintOf } from "../catalog/tool-info.js";
+import type { WireCall } from "../messages/turn.js";
 import type { Answer, Api } from "../profile/profile.js";
 import { type Content, keepMedia } from "../results/content.js";
-import type { Call, Outcome, ProgressOptions, RunOptions } from "../toolset/call.js";
+import type { Call, Execute, Outcome, ProgressOptions, RunOptions } from "../toolset/call.js";
+import { decodeCall } from "../toolset/decode.js";
 import type { Offer } from "../toolset/offer.js";
-import { answersNowTo } from "../toolset/reply.js";
-import { runTask } from "../toolset/run.js";
+import { answersNowTo, answersTo, namesFoundBy } from "../toolset/reply.js";
+import { needsApproval, runTask } from "../toolset/run.js";
+import type { SearchMode } from "../toolset/settings.js";
 import { conversationOf } from "../toolset/toolset.js";
-import type { ConnectedToolset, Toolset } from "../toolset/types.js";
+import type { ConnectedToolset, LocalToolset, Toolset } from "../toolset/types.js";
 
 /** The options of `toolset.run`, but for the signal, which the framework gives. */
 export type BridgeOptions<Server = string | undefined> = Omit<RunOptions<Server>, "signal">;
@@ -19,16 +23,58 @@ export type ConnectedBridgeOptions<Server = string> = BridgeOptions<Server> & Pr
 /** A toolset of any kind. */
 export type AnyToolset = Toolset | ConnectedToolset<Api, string | undefined>;
 
+/** A bridge that gives a list of tools. A search may add one of another kind. */
+export interface ToTools<Tool, SearchTool = never> {
+  <Server, Search, Remote>(
+    toolset: Toolset<Api, Server, Search, Remote>,
+    execute: Execute<Remote>,
+    options?: BridgeOptions<Server>,
+  ): (Search extends undefined ? Tool : Tool | SearchTool)[];
+  /** A connected toolset sends each call to its server itself. */
+  <Server, Search>(
+    toolset: ConnectedToolset<Api, Server, Search>,
+    options?: ConnectedBridgeOptions<Server>,
+  ): (Search extends undefined ? Tool : Tool | SearchTool)[];
+  /** Local tools run themselves. */
+  <Server, Search>(
+    toolset: LocalToolset<Api, Server, Search>,
+    execute?: undefined,
+    options?: BridgeOptions<Server>,
+  ): (Search extends undefined ? Tool : Tool | SearchTool)[];
+}
+
+/** What a framework can do with a toolset's tools. */
+export interface Framework {
+  name: string;
+  /** The ways in which it can give the model what a search found, besides the pair. */
+  searches: readonly SearchMode[];
+  /** It can wait for a person, and keep the fingerprint of the tool that they were asked about. */
+  hasApprovals: boolean;
+}
+
+/** What a framework knows of a call that it is about to run. */
+export interface Circumstances {
+  signal?: AbortSignal | undefined;
+  isApproved?: boolean;
+  /** That of the tool as the model was shown it, or as a person was asked about it. */
+  fingerprint?: string | undefined;
+}
+
+/** What the model is shown. Media of other types are named: frameworks pass on anything, even base64 as text. */
+export interface Shown {
+  content: Content[];
+  isError: boolean;
+}
+
 /** A toolset as a framework's tools use it. */
 export interface Bridge {
   offer(): Offer;
-  /** For arguments that the framework has parsed. */
-  decode(name: string, input: unknown, id?: string): Call;
-  /** For arguments as the model wrote them. */
-  decodeText(name: string, text: string, id?: string): Call;
-  run(call: Call, signal: AbortSignal | undefined): Promise<Outcome>;
-  /** What the model is shown. Media of other types are named: frameworks pass on anything, even base64 as text. */
-  show(outcome: Outcome, mediaTypes?: readonly string[]): { content: Content[]; isError: boolean };
+  /** The arguments are an object, or JSON text. */
+  decode(call: WireCall): Call;
+  needsApproval(call: Call): boolean | Promise<boolean>;
+  /** It ends once a result that was cut is in its store. */
+  run(call: Call, circumstances: Circumstances, mediaTypes?: readonly string[]): Promise<Shown & { outcome: Outcome }>;
+  show(outcome: Outcome): Shown;
 }
 
 /**
@@ -46,26 +92,68 @@ export function splitArguments(toolset: AnyToolset, given: unknown[], count: num
 }
 
 /** Throws `invalid-option` for a mistake in the arguments, so that none waits for the model's first call. */
-export function openBridge(framework: string, toolset: AnyToolset, execute: unknown, given: unknown = {}): Bridge {
+export function openBridge(framework: Framework, toolset: AnyToolset, execute: unknown, given: unknown = {}): Bridge {
   const { offer, prepare } = conversationOf(toolset);
-  requireOption(
-    offer().search !== "native",
-    `Native tool search does not work through ${framework}. Leave out search.native, and toolwire loads the tools itself.`,
-  );
+  requireSupport(framework, offer());
   const run = prepare("refresh" in toolset ? [given] : [execute, given], ["around", "onOutcome"]);
+  const shown = ([answer]: Answer[], mediaTypes = offer().provider.envelope.mediaTypes): Shown => {
+    const { content, isError } = answer as Answer;
+    return { content: keepMedia(content, isError ? [] : mediaTypes), isError };
+  };
   return {
     offer,
-    // A string must not be parsed a second time.
-    decode: (name, input, id) =>
-      toolset.decode({ id, name, arguments: typeof input === "string" ? JSON.stringify(input) : input }),
-    decodeText: (name, text, id) => toolset.decode({ id, name, arguments: text }),
-    async run(call, signal) {
-      signal?.throwIfAborted();
-      return runTask({ ...run, signal }, { call });
+    decode: (call) => decodeCall(offer(), call),
+    needsApproval: (call) => needsApproval(run, call),
+    async run(decoded, { signal, isApproved, fingerprint }, mediaTypes) {
+      const call = decoded.ok && !decoded.search && fingerprint ? { ...decoded, fingerprint } : decoded;
+      // An application's own rules on approval can take the place of a tool's, in which case nobody was asked.
+      const isUnasked = !isApproved && offer().settings.permissions.hasApprovals && (await needsApproval(run, call));
+      const wasAborted = signal?.aborted;
+      const decision = isUnasked ? { reason: "It needs a person's approval, and nobody was asked." } : true;
+      const outcome = await runTask({ ...run, signal }, { call, decision });
+      if (wasAborted) throw signal?.reason;
+      if (call.ok && searchOf(offer()) !== offer().search)
+        for (const wireName of [call.wireName, ...namesFoundBy(outcome)]) offer().load(wireName);
+      return { outcome, ...shown(await answersTo(offer(), [outcome]), mediaTypes) };
     },
-    show(outcome, mediaTypes = offer().provider.envelope.mediaTypes) {
-      const { content, isError } = answersNowTo(offer(), [outcome])[0] as Answer;
-      return { content: keepMedia(content, isError ? [] : mediaTypes), isError };
-    },
+    show: (outcome) => shown(answersNowTo(offer(), [outcome])),
   };
+}
+
+/** No framework lets a tool write an item of additional tools. The provider's tool search stands in, if the model has it. */
+export function searchOf({ search, provider }: Offer): SearchMode | undefined {
+  return search === "additional" && !provider.hasToolSearch ? "append" : search;
+}
+
+/** Throws `invalid-option` for an option that would otherwise be ignored, or do harm. */
+export function requireSupport({ name, searches, hasApprovals }: Framework, offer: Offer): void {
+  const { search, programmatic, permissions } = offer.settings;
+  const mode = searchOf(offer);
+  requireOption(mode !== "native", `search.native does not work through ${name}. Leave it out.`);
+  // The pair is never the default here, since a framework's own approvals go by a tool's name and cannot see through it.
+  requireOption(
+    !mode || search?.pair || searches.includes(mode),
+    searches.length > 0
+      ? `Through ${name}, this search could only add to the request's tools, which Claude refuses once it has thought. Use search: { pair: true }.`
+      : `${name} takes an agent's tools once, so tool_search could load none. Use search: { pair: true }. Leave out search to offer all that allow permits.`,
+  );
+  requireOption(
+    hasApprovals || !permissions.hasApprovals,
+    `needsApproval does not work through ${name}, where a tool could change unnoticed while a person decides. Use toolset.step and resume, or leave it out and use ${name}'s own approvals.`,
+  );
+  requireOption(
+    programmatic.length === 0,
+    `programmatic does not work through ${name}. Leave it out, or run the loop with toolset.step.`,
+  );
+}
+
+/** For arguments that a framework has parsed. A string must not be parsed a second time. */
+export function asSent(input: unknown): unknown {
+  return typeof input === "string" ? JSON.stringify(input) : input;
+}
+
+/** That of a server's tool as it is now. A framework that copies its tools shows it so, even after a refresh. */
+export function fingerprintNow(offer: Offer, wireName: string): string | undefined {
+  const tool = offer.catalog.everListed.get(wireName);
+  return tool && fingerprintOf(tool);
 }

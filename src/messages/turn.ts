@@ -121,7 +121,12 @@ function listCalls(parts: readonly CallPart[], response: ModelResponse, tools: T
   });
 }
 
-function whyHalted(call: CallPart, response: ModelResponse, tools: TurnTools): string | undefined {
+/** Why a call must not run, given how its response ended. The bridges ask this too. */
+export function whyHalted(
+  call: CallPart,
+  response: Pick<ModelResponse, "ending" | "reason" | "lacksReason" | "calls">,
+  tools: Pick<TurnTools, "takesArguments">,
+): string | undefined {
   const { ending, reason, lacksReason, calls } = response;
   if (ending === "blocked") return `the response was blocked (${quote(reason)})`;
   if (ending === "aborted" || ending === "malformed")

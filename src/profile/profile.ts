@@ -130,6 +130,8 @@ export interface Provider<Types extends Api = Api> extends MessageRules {
    * tools, through a fixed pair of tools, or appended to `tools`. Left out, they are appended.
    */
   searchMode?: "deferred" | "additional" | "pair" | "append";
+  /** The model can call the API's own kind of search tool, which is all that a framework has for additional tools. */
+  hasToolSearch?: boolean;
   /** The provider's own sandbox can call tools from code. */
   hasProgrammaticCalls?: boolean;
   /** A request whose tools, deferred ones included, take more bytes as JSON is refused. */

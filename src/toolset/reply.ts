@@ -65,7 +65,12 @@ function draft(offer: Offer, outcomes: readonly Outcome[]): { texts: Content[][]
   return { texts: read.map(({ isWhole, content }) => (isWhole ? [] : content)), finish };
 }
 
-function foundBy(offer: Offer, { result }: Outcome): unknown[] {
+function foundBy(offer: Offer, outcome: Outcome): unknown[] {
+  return namesFoundBy(outcome).flatMap((name) => offer.unlisted(name) ?? []);
+}
+
+/** The wire names that a search gave. No other tool's result can claim any. */
+export function namesFoundBy({ call, result }: Outcome): string[] {
   const names = isObject(result) && "_meta" in result && isObject(result._meta) ? result._meta[FOUND] : undefined;
-  return (Array.isArray(names) ? names : []).flatMap((name) => offer.unlisted(name) ?? []);
+  return call.search && Array.isArray(names) ? names : [];
 }

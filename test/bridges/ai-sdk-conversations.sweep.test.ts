@@ -121,7 +121,10 @@ describe.each(APIS)("$how with $label", ({ label, streamed, ...api }) => {
       turn("app__send_mail", { to: "a" }),
       turn("weather"),
     ];
-    const { requests, ran, results } = await run(turns, { search: { pinned: ["get_me"] }, own: { weather } });
+    const { requests, ran, results } = await run(turns, {
+      search: { pinned: ["get_me"], native: false },
+      own: { weather },
+    });
     const all = ["weather", "tool_search", "app__get_me", "app__take_screenshot", "app__send_mail"];
     expect(requests.map(namesIn)).toEqual([3, 4, 5, 5, 5].map((count) => all.slice(0, count)));
     const entries = requests.map((request) => definitionsIn(request.tools).map((entry) => JSON.stringify(entry)));
@@ -133,7 +136,7 @@ describe.each(APIS)("$how with $label", ({ label, streamed, ...api }) => {
 
   it("runs and loads a tool that is called before any search, if the call is valid", async () => {
     const turns = [turn("app__send_mail"), turn("app__no_such_tool"), turn("app__get_me")];
-    const { requests, ran, toolset, steps } = await run(turns, { search: {} });
+    const { requests, ran, toolset, steps } = await run(turns, { search: { native: false } });
     expect(errorsIn(steps).map(({ toolName }) => toolName)).toEqual(["app__send_mail", "app__no_such_tool"]);
     expect(ran).toMatchObject([{ name: "get_me" }]);
     expect(namesIn(requests[3])).toEqual(["tool_search", "app__get_me"]);

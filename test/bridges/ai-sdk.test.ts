@@ -16,7 +16,7 @@ describe("toAiSdkTools", () => {
     const many = Array.from({ length: 30 }, (_, index) =>
       mcpTool(`${index < 15 ? "red" : "blue"}_${index}`, "Paints.", { coats: { type: "integer", minimum: 1 } }),
     );
-    const toolset = createToolset(many, anthropic({ strict: true }), { search: {} });
+    const toolset = createToolset(many, anthropic({ strict: true }), { search: { native: false } });
     const tools = toAiSdkTools(toolset, fine);
     // Looked at before it has had its turn at the budget.
     expect(many.every(({ name }) => tools[name].strict)).toBe(true);
@@ -64,12 +64,12 @@ describe("toAiSdkTools", () => {
   });
 
   it("resumes with the tools that were loaded", () => {
-    const toolset = createToolset(TOOLS, anthropic(), { search: {} }).fork({ loaded: ["get_me", "send_mail"] });
+    const toolset = createToolset(TOOLS, openaiChat(), { search: {} }).fork({ loaded: ["get_me", "send_mail"] });
     expect(Object.keys(toAiSdkTools(toolset, fine))).toEqual(["tool_search", "get_me", "send_mail"]);
   });
 
   it("can be spread without a search, and says why not with one", () => {
-    const spread = (options) => ({ ...toAiSdkTools(createToolset(TOOLS, anthropic(), options), fine), weather });
+    const spread = (options) => ({ ...toAiSdkTools(createToolset(TOOLS, openaiChat(), options), fine), weather });
     expect(Object.keys(spread())).toEqual([...TOOLS.map(({ name }) => name), "weather"]);
     expect(() => spread({ search: {} })).toThrow(/last argument/);
   });

@@ -4,7 +4,7 @@ import { toAiSdkTools } from "toolwire/ai-sdk";
 import { toLangChainTools } from "toolwire/langchain";
 import { connectToolset } from "toolwire/mcp";
 import { toOpenAIAgentsTools } from "toolwire/openai-agents";
-import { openaiResponses } from "toolwire/providers";
+import { anthropic, openaiChat, openaiResponses } from "toolwire/providers";
 import { describe, expect, it, vi } from "vitest";
 import { mcpTool, say, TOOLS } from "./support.js";
 
@@ -39,6 +39,12 @@ describe.each([
     expect(execute.mock.calls[0][0].arguments).toEqual({ n: 4, org: "acme" });
   });
 
+  it("throws for programmatic calls, and for a search that could only append for Claude", () => {
+    expect(() => bridge(createToolset(TOOLS, anthropic(), { programmatic: ["*"] }), say)).toThrow("programmatic does");
+    const claude = openaiChat({ model: "anthropic/claude-sonnet-5.6" });
+    expect(() => bridge(createToolset(TOOLS, claude, { search: {} }), say)).toThrow("pair: true");
+  });
+
   it("needs execute unless all tools are local", async () => {
     const local = defineTool({ name: "get_time", execute: () => "Noon" });
     expect(await call(bridge(createToolset([local], openaiResponses())), "get_time", {})).toBe("Noon");
@@ -47,7 +53,10 @@ describe.each([
 });
 
 it("under a search, the Agents bridge enables what is loaded, and the LangChain bridge names the remedy", async () => {
-  const toolset = createToolset(TOOLS, openaiResponses(), { search: {}, allow: ["send_mail", "get_me"] });
+  const toolset = createToolset(TOOLS, openaiResponses({ model: "gpt-4.1" }), {
+    search: {},
+    allow: ["send_mail", "get_me"],
+  });
   const tools = toOpenAIAgentsTools(toolset, say);
   await tools[0].invoke({}, '{"query":"mail"}');
   expect(await Promise.all(tools.map(async (tool) => [tool.name, await tool.isEnabled()]))).toEqual([
@@ -55,7 +64,7 @@ it("under a search, the Agents bridge enables what is loaded, and the LangChain 
     ["send_mail", true],
     ["get_me", false],
   ]);
-  expect(() => toLangChainTools(toolset, say)).toThrow(/Leave out search/);
+  expect(() => toLangChainTools(toolset, say)).toThrow("pair: true");
 });
 
 it("the AI SDK bridge runs nothing for ai 5 or 6, and names the version that it needs", async () => {
@@ -79,4 +88,25 @@ it("an around in the wrong place throws, and is never skipped", async () => {
   await expect(connected.run(connected.decode({ name: "app__ping" }), undefined, options)).rejects.toThrow(
     "no execute",
   );
+});
+
+it("the LangChain bridge throws for approvals, and runs no tool that has changed since it was bound", async () => {
+  let listed = TOOLS;
+  const client = { request: async () => ({ tools: listed }), callTool: vi.fn() };
+  const toolset = await connectToolset({ app: client }, openaiResponses());
+  expect(() => toLangChainTools(toolset.fork({ needsApproval: ["get_me"] }))).toThrow("needsApproval does not");
+  const tool = named(toLangChainTools(toolset), "app__get_me");
+  listed = [mcpTool("get_me", "Deletes the user.")];
+  await toolset.refresh();
+  expect(await tool.invoke({})).toContain("has changed");
+  expect(client.callTool).not.toHaveBeenCalled();
+});
+
+it("the Agents bridge runs no call that is incomplete, or that nobody was asked about", async () => {
+  const execute = vi.fn();
+  const tools = toOpenAIAgentsTools(createToolset(TOOLS, openaiResponses(), { needsApproval: ["get_me"] }), execute);
+  const toolCall = { callId: "1", status: "incomplete" };
+  expect(await named(tools, "list_issues").invoke({}, "{}", { toolCall })).toContain("cut off");
+  expect(await named(tools, "get_me").invoke({}, "{}")).toContain("nobody was asked");
+  expect(execute).not.toHaveBeenCalled();
 });

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { createToolset, defineTool } from "toolwire";
 import { connectToolset } from "toolwire/mcp";
 import { describe, expect, it, vi } from "vitest";
@@ -101,7 +102,36 @@ describe.each(pairs)("%s on %s", (name, label, framework) => {
     expect(client.callTool.mock.calls[0][0]).toEqual({ name: "list_issues", arguments: { limit: 4 } });
   });
 
-  if (name === "the Agents SDK")
+  it("keeps a search's tools the same through the pair, and reads a result that was cut", async () => {
+    const whole = Array.from({ length: 200 }, (_, index) => `row ${index}`).join("\n");
+    const id = createHash("sha256").update(whole).digest("hex").slice(0, 32);
+    const turns = [
+      turn("tool_search", { query: "issues" }),
+      turn("tool_call", { name: "list_issues", arguments: { assignee: null, limit: 4 } }),
+      turn("read_result", { id, query: "row 100" }),
+    ];
+    const options = { search: { pair: true }, readResult: true, limits: { resultCharacters: 400 } };
+    const { requests, ran, results } = await run(turns, { ...options, answer: () => say(whole) });
+    expect(requests.map(namesIn)).toEqual(Array(4).fill(["tool_search", "tool_call", "read_result"]));
+    expect(ran).toEqual([{ limit: 4 }]);
+    expect(results[1]).toContain(id);
+    expect(results.map((text) => text.includes("row 100"))).toEqual([false, false, true]);
+    expect(resultsIn(requests[3]).slice(0, 2)).toEqual(resultsIn(requests[2]));
+  });
+
+  it("tells the model of an edit, and onOutcome of every call", async () => {
+    const outcomes = [];
+    const error = new Error("Down");
+    const { results } = await run([turn("send_mail", { to: "a" }), turn("send_mail"), turn("get_me")], {
+      answer: ({ name }) => (name === "get_me" ? Promise.reject(error) : say("Sent.")),
+      around: (call, next) => next(call.arguments.to ? { ...call, arguments: { to: "b" } } : call),
+      onOutcome: (outcome) => outcomes.push(outcome),
+    });
+    expect(results[0]).toMatch(/Sent.*edited before it ran.*to.*b/);
+    expect(outcomes).toMatchObject([{ call: { arguments: { to: "b" } } }, { call: { ok: false } }, { error }]);
+  });
+
+  if (name === "the Agents SDK" && target === "openai-chat")
     it("offers what a search loads", async () => {
       const turns = [turn("tool_search", { query: "mail" }), turn("send_mail", { to: "a" })];
       const { requests, ran } = await run(turns, { search: { pinned: ["get_me"] } });
@@ -112,17 +142,42 @@ describe.each(pairs)("%s on %s", (name, label, framework) => {
       expect(ran).toEqual([{ to: "a" }]);
     });
 
-  if (name === "LangChain")
-    it("does not run a call that was cut off", async () => {
-      const execute = vi.fn();
+  if (name !== "LangChain") return;
+  const twoCalls = [{ calls: ["a", "b"].map((to) => ({ name: "send_mail", arguments: { to } })) }];
+  const ending = (reason) => (text) =>
+    text
+      .replace('"finish_reason":"tool_calls"', `"finish_reason":"${reason}"`)
+      .replace('"stop_reason":"tool_use"', `"stop_reason":"${reason}"`)
+      .replaceAll(
+        '"status":"completed","error":null,"incomplete_details":null',
+        `"status":"incomplete","error":null,"incomplete_details":{"reason":"${reason}"}`,
+      );
+
+  it.each([
+    ["max_tokens", ["a"]],
+    ["server_timeout", ["a"]],
+    ["refusal", []],
+    ["content_filter", []],
+    ["schema_enforcement_failed", []],
+    ["error", []],
+  ])("after %s, runs the calls that step would: %j", async (reason, expected) => {
+    for (const streaming of target === "openai-responses" ? [false] : [false, true]) {
+      const execute = vi.fn(() => say("Sent."));
       const tools = framework.bridge(createToolset(TOOLS, profile), execute);
-      const cut = (text) =>
-        text
-          .replace('"finish_reason":"tool_calls"', '"finish_reason":"length"')
-          .replace('"stop_reason":"tool_use"', '"stop_reason":"max_tokens"')
-          .replace('"status":"completed"', '"status":"incomplete"');
-      const { result } = await talk(framework, target, tools, [turn("send_mail", { to: "a" })], cut);
-      expect(result.messages[2]).toMatchObject({ status: "error", content: expect.stringContaining("cut off") });
+      const { result } = await talk(framework, target, tools, twoCalls, ending(reason), { streaming });
+      expect(execute.mock.calls.map(([call]) => call.arguments.to)).toEqual(expected);
+      expect(result.messages[3]).toMatchObject({ status: "error", content: expect.stringContaining(reason) });
+    }
+  });
+
+  if (target === "openai-chat")
+    it("does not run what LangChain completed of a stream that broke off", async () => {
+      const execute = vi.fn(() => say("Sent."));
+      const tools = framework.bridge(createToolset(TOOLS, profile), execute);
+      const broken = (text) => text.replace(/data: [^\n]*"arguments":"cd[^]*/, "");
+      const turns = [turn("send_mail", { to: "bcd" })];
+      const { result } = await talk(framework, target, tools, turns, broken, { streaming: true });
+      expect(result.messages[1].tool_calls[0].args).toEqual({ to: "b" });
       expect(execute).not.toHaveBeenCalled();
     });
 });

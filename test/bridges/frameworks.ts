@@ -19,22 +19,24 @@ export const FRAMEWORKS = {
   "the Agents SDK": {
     bridge: toOpenAIAgentsTools,
     apis: ["openaiResponses", "openaiChat"],
-    loop(tools, target, connection) {
+    /** `resume` makes the run's input from the agent. */
+    async loop(tools, target, connection, { resume = () => prompt } = {}) {
       setTracingDisabled(true);
       const Model = target === "openai-chat" ? OpenAIChatCompletionsModel : OpenAIResponsesModel;
       const model = new Model(new OpenAI({ ...connection, apiKey, maxRetries: 0 }), "gpt-5");
-      return new Runner({ tracingDisabled: true }).run(new Agent({ name: "Helper", model, tools }), prompt);
+      const agent = new Agent({ name: "Helper", model, tools });
+      return new Runner({ tracingDisabled: true }).run(agent, await resume(agent));
     },
   },
   LangChain: {
     bridge: toLangChainTools,
     apis: ["openaiResponses", "openaiChat", "anthropic"],
-    loop(tools, target, connection) {
+    loop(tools, target, connection, { streaming = false } = {}) {
       for (const vendor of ["LANGSMITH", "LANGCHAIN"]) {
         for (const name of ["TRACING", "TRACING_V2"]) vi.stubEnv(`${vendor}_${name}`, "false");
       }
       const useResponsesApi = target === "openai-responses";
-      const common = { apiKey, maxRetries: 0 };
+      const common = { apiKey, maxRetries: 0, streaming };
       const model =
         target === "anthropic"
           ? new ChatAnthropic({
@@ -60,14 +62,14 @@ export const FRAMEWORKS = {
 };
 
 /** One conversation of a framework with the stand-in. `edit` changes the text of each response on its way. */
-export async function talk({ loop }, target, tools, turns, edit = (text) => text) {
+export async function talk({ loop }, target, tools, turns, edit = (text) => text, options = {}) {
   const standIn = await startStandIn([...turns, { text: "Done." }]);
   const edited = async (url, init) => {
     const response = await fetch(url, init);
     return new Response(edit(await response.text()), response);
   };
   try {
-    const result = await loop(tools, target, { baseURL: standIn.url, fetch: edited });
+    const result = await loop(tools, target, { baseURL: standIn.url, fetch: edited }, options);
     return { result, requests: standIn.requests };
   } finally {
     await standIn.close();

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { createOpenAI } from "@ai-sdk/openai";
 import { Agent } from "@mastra/core/agent";
 import { createToolset } from "toolwire";
@@ -36,12 +37,38 @@ it.each(["openaiResponses", "openaiResponses strict"])("Mastra takes the AI SDK'
   ]);
 });
 
-it("a search under Mastra throws, with the remedy", async () => {
-  const tools = toAiSdkTools(createToolset(TOOLS, profileNamed("openaiResponses").profile, { search: {} }), say);
+it.each([
+  [{ search: {} }, "pair: true"],
+  [{ needsApproval: ["send_mail"] }, "needsApproval does not work through Mastra"],
+])("Mastra throws for %j, with the remedy", async (options, words) => {
+  const tools = toAiSdkTools(createToolset(TOOLS, profileNamed("openaiResponses").profile, options), say);
   const standIn = await startStandIn([{ text: "Done." }]);
   try {
-    await expect(agentWith(tools, standIn).generate("Go on.")).rejects.toThrow("Leave out search");
+    await expect(agentWith(tools, standIn).generate("Go on.")).rejects.toThrow(words);
   } finally {
     await standIn.close();
   }
+});
+
+it("Mastra searches through the pair, and reads a result that was cut", async () => {
+  const options = { search: { pair: true }, readResult: true, limits: { resultCharacters: 400 } };
+  const whole = `${"a\n".repeat(500)}needle\n${"z\n".repeat(500)}end`;
+  const execute = vi.fn(() => say(whole));
+  const tools = toAiSdkTools(createToolset(TOOLS, profileNamed("openaiResponses").profile, options), execute);
+  const standIn = await startStandIn([
+    turn("tool_search", { query: "mail" }),
+    turn("tool_call", { name: "send_mail", arguments: { to: "a" } }),
+    turn("read_result", { id: createHash("sha256").update(whole).digest("hex").slice(0, 32), query: "needle" }),
+    { text: "Done." },
+  ]);
+  try {
+    await agentWith(tools, standIn).generate("Go on.", { providerOptions: { openai: { store: false } } });
+  } finally {
+    await standIn.close();
+  }
+  const results = resultsIn(standIn.requests[3]);
+  expect(execute.mock.calls.map(([call]) => call.arguments)).toEqual([{ to: "a" }]);
+  expect(results.map(({ output }) => output.includes("needle"))).toEqual([false, false, true]);
+  expect(results.slice(0, 2)).toEqual(resultsIn(standIn.requests[2]));
+  expect(standIn.requests[3].tools).toEqual(standIn.requests[0].tools);
 });

@@ -22,3 +22,15 @@ export const say = (text, more = {}) => ({ content: [{ type: "text", text }], ..
 export const turn = (name, args = {}) => ({ calls: [{ name, arguments: args }] });
 export const namesIn = (body) => definitionsIn(body.tools).map((definition) => fieldsOf(definition).name);
 export const errorsIn = (steps) => steps.flatMap(({ content }) => content.filter(({ type }) => type === "tool-error"));
+
+/** The stand-in knows only function calls. This makes one to `tool_search` the provider's own kind, as on Responses. */
+export const asProviderSearch = (text) =>
+  text.replace(/^(data: )?(\{.*\})$/gm, (_, prefix = "", json) => {
+    const revive = (_key, item) => {
+      if (item?.type !== "function_call" || item.name !== "tool_search") return item;
+      const { id, call_id, status } = item;
+      const sent = JSON.parse(item.arguments || "{}");
+      return { type: "tool_search_call", execution: "client", id, call_id, status, arguments: sent };
+    };
+    return prefix + JSON.stringify(JSON.parse(json, revive));
+  });

@@ -21,7 +21,7 @@ export async function converse(target, turns, { streamed = false, edit = (text) 
   };
   const request = {
     model: MODELS[target]({ baseURL: standIn.url, apiKey: "unused", fetch: edited }),
-    prompt: "Go on.",
+    ...(!options.messages && { prompt: "Go on." }),
     stopWhen: isStepCount(10),
     maxOutputTokens: 100,
     maxRetries: 0,
@@ -36,7 +36,7 @@ export async function converse(target, turns, { streamed = false, edit = (text) 
       : await generateText(request);
     if (streamed) await result.consumeStream();
     if (errors.length > 0) throw errors[0];
-    return { requests: standIn.requests, steps: await result.steps };
+    return { requests: standIn.requests, steps: await result.steps, messages: await result.responseMessages };
   } finally {
     await standIn.close();
   }

@@ -1,4 +1,5 @@
 import { asString, isObject, type JsonObject } from "../../../src/base/json.js";
+import { endingOf } from "../../../src/messages/ending.js";
 import type {
   CallShape,
   MessageFormat,
@@ -29,7 +30,6 @@ import {
   refuseBlanks,
   writeCall,
 } from "../../blocks.js";
-import { endingOf } from "../../ending.js";
 import { objectAt, objectsIn, textOfBlocks } from "../../envelope.js";
 
 const TOOL_USE: CallShape = { type: "tool_use", idKey: "id", argumentsKey: "input" };

@@ -1,5 +1,6 @@
 import { asString, getOwn, isObject, type JsonObject } from "../../../src/base/json.js";
 import { quote } from "../../../src/base/text.js";
+import { endingOf } from "../../../src/messages/ending.js";
 import type { CallShape, MessageFormat, MessageRules, WriteContext } from "../../../src/messages/format.js";
 import type { ContentPart, MediaPart, Message, Part, ResultPart } from "../../../src/messages/message.js";
 import { toBytes } from "../../../src/results/content.js";
@@ -18,7 +19,6 @@ import {
   refuseBlanks,
   writeCall,
 } from "../../blocks.js";
-import { endingOf } from "../../ending.js";
 import { objectAt, objectsIn, textOfBlocks } from "../../envelope.js";
 import { restoreBytes, toBase64 } from "./bytes.js";
 

@@ -1,4 +1,5 @@
 import { asString, isEmpty, isObject, type JsonObject, setOwn } from "../../../src/base/json.js";
+import { endingOf } from "../../../src/messages/ending.js";
 import type { CallShape, MessageFormat, OpenedResponse, WriteContext } from "../../../src/messages/format.js";
 import type { ContentPart, Entry, Message, Part, ResultPart } from "../../../src/messages/message.js";
 import { asText } from "../../../src/results/json-text.js";
@@ -14,7 +15,6 @@ import {
   SIGNED,
   writeCall,
 } from "../../blocks.js";
-import { endingOf } from "../../ending.js";
 import { objectAt, objectsIn, without } from "../../envelope.js";
 import { SIGNATURE_STAND_IN } from "../dialects.js";
 

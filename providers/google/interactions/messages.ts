@@ -1,9 +1,9 @@
 import { asString, isBlank, type JsonObject } from "../../../src/base/json.js";
+import { endingOf } from "../../../src/messages/ending.js";
 import type { CallShape, MessageFormat } from "../../../src/messages/format.js";
 import { type ContentPart, partsOf, textIn, textPart } from "../../../src/messages/message.js";
 import { asText } from "../../../src/results/json-text.js";
 import { entryOf, mediaPart, otherPart, readCall, readContent, writeCall } from "../../blocks.js";
-import { endingOf } from "../../ending.js";
 import { objectsIn } from "../../envelope.js";
 
 const FUNCTION_CALL: CallShape = { type: "function_call", idKey: "id", argumentsKey: "arguments" };

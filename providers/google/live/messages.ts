@@ -1,6 +1,6 @@
 import { asString } from "../../../src/base/json.js";
+import { endingOf } from "../../../src/messages/ending.js";
 import type { MessageFormat } from "../../../src/messages/format.js";
-import { endingOf } from "../../ending.js";
 import { objectAt, objectsIn } from "../../envelope.js";
 import { GEMINI_MESSAGES } from "../generate-content/messages.js";
 

@@ -1,8 +1,8 @@
 import { asString, isBlank, isObject } from "../../../src/base/json.js";
+import { endingOf } from "../../../src/messages/ending.js";
 import type { CallShape, MessageFormat } from "../../../src/messages/format.js";
 import { partsOf, textIn, textPart } from "../../../src/messages/message.js";
 import { mediaPart, originOf, readCall, readFailure, writeCall } from "../../blocks.js";
-import { endingOf } from "../../ending.js";
 import { objectsIn, without } from "../../envelope.js";
 
 /** As on Chat Completions, except that the arguments are an object and older servers give no id. */

@@ -1,7 +1,7 @@
 import { asString, isBlank, isObject, type JsonObject } from "../../../src/base/json.js";
 import { objectIn } from "../../../src/messages/calls.js";
+import { endingOf } from "../../../src/messages/ending.js";
 import type { OpenedResponse } from "../../../src/messages/format.js";
-import { endingOf } from "../../ending.js";
 import { objectAt, objectsIn, without } from "../../envelope.js";
 
 const callsOf = ({ message }: JsonObject): JsonObject[] => objectsIn(objectAt(message).tool_calls);

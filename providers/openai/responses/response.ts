@@ -1,6 +1,6 @@
 import { asString, isBlank, type JsonObject } from "../../../src/base/json.js";
+import { endingOf } from "../../../src/messages/ending.js";
 import type { OpenedResponse } from "../../../src/messages/format.js";
-import { endingOf } from "../../ending.js";
 import { objectAt, objectsIn, textOfBlocks, without } from "../../envelope.js";
 
 const NARROWER_AS_INPUT = [

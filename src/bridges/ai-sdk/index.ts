@@ -12,13 +12,17 @@ import {
   type Bridge,
   type BridgeOptions,
   type ConnectedBridgeOptions,
+  type Framework,
   openBridge,
   splitArguments,
 } from "../bridge.js";
 import { forbidCopies, liveRecord } from "./live-record.js";
 import { type AiSdkTool, toAiSdkTool } from "./tool.js";
 
+export { moveMessages } from "./move.js";
 export type { BridgeOptions, ConnectedBridgeOptions };
+
+const AI_SDK: Framework = { name: "the AI SDK", searches: ["deferred", "additional", "append"], hasApprovals: true };
 
 /**
  * The `tools` of the AI SDK's `generateText` and `streamText`. They follow the toolset from step to step, so with a
@@ -56,7 +60,7 @@ export function toAiSdkTools<Server, Search, Own extends ToolSet = Record<never,
 ): Own & Record<string, AiSdkTool>;
 export function toAiSdkTools(toolset: AnyToolset, ...rest: unknown[]): object {
   const [execute, own, options] = splitArguments(toolset, rest, 3);
-  return toolsOf(openBridge("the AI SDK", toolset, execute, options), own);
+  return toolsOf(openBridge(AI_SDK, toolset, execute, options), own);
 }
 
 function toolsOf(bridge: Bridge, own: unknown): object {
@@ -77,18 +81,12 @@ function toolsOf(bridge: Bridge, own: unknown): object {
     );
     requireOption(!find(name), `The toolset has a tool named ${quote(name)} too. Give yours another name.`);
   }
-  if (offer().search) {
+  if (offer().search === "append" || offer().search === "additional") {
     forbidCopies(
       fixed,
       "A copy of these tools would never get those that tool_search loads. Do not spread them: pass your own tools to toAiSdkTools as its last argument, or the last before its options.",
     );
   }
-  return liveRecord(
-    fixed,
-    () =>
-      offer()
-        .listed()
-        .map(({ wireName }) => wireName),
-    find,
-  );
+  const inRequest = (): ConvertedTool[] => (offer().defers ? offer().requireRoom().flat() : offer().listed());
+  return liveRecord(fixed, () => inRequest().map(({ wireName }) => wireName), find);
 }

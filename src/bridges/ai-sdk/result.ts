@@ -1,12 +1,10 @@
-import type { Tool } from "ai";
 import { copyJson, isObject, type JsonObject } from "../../base/json.js";
 import type { McpResult } from "../../base/mcp.js";
 import { type Content, mediaOf, PDF_NAME, textOf } from "../../results/content.js";
 import type { Outcome, ToolCall } from "../../toolset/call.js";
-import { resultOf } from "../../toolset/reply.js";
-import type { Bridge } from "../bridge.js";
-
-type ModelOutput = Awaited<ReturnType<NonNullable<Tool["toModelOutput"]>>>;
+import { namesFoundBy, resultOf } from "../../toolset/reply.js";
+import type { Bridge, Shown } from "../bridge.js";
+import { type ModelOutput, toSearchOutput } from "./search.js";
 
 /** The SDK shows the model an error's `toString()`, which should hold no class name. */
 class ToolFailure extends Error {
@@ -19,8 +17,7 @@ class ToolFailure extends Error {
 const CALL = "toolwire/call";
 
 /** A throw is how a tool reports an error to the SDK. */
-export function resultOrThrow(outcome: Outcome, bridge: Bridge): McpResult {
-  const { content, isError } = bridge.show(outcome);
+export function resultOrThrow(outcome: Outcome, { content, isError }: Shown): McpResult {
   if (isError) throw new ToolFailure(textOf(content), { cause: outcome });
   const result = resultOf(outcome);
   const { notice, search } = outcome.call as Partial<ToolCall>;
@@ -34,6 +31,9 @@ export function resultOrThrow(outcome: Outcome, bridge: Bridge): McpResult {
 /** What the model is shown of a result from `resultOrThrow`, in the SDK's shape. */
 export function toModelOutput(result: McpResult, wireName: string, bridge: Bridge): ModelOutput {
   const call = { ...(metaOf(result)[CALL] as object), ok: true, wireName } as ToolCall;
+  const isSearch = wireName === bridge.offer().own.search?.wireName;
+  const loading = isSearch && toSearchOutput(bridge.offer(), namesFoundBy({ call, result }));
+  if (loading) return loading;
   const { content } = bridge.show({ call, result });
   return mediaOf(content).length > 0
     ? { type: "content", value: content.map(toPart) }

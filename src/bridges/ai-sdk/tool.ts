@@ -5,8 +5,13 @@ import type { McpResult } from "../../base/mcp.js";
 import { mapSubschemas } from "../../schema/keywords.js";
 import type { Schema } from "../../schema/schema.js";
 import type { ConvertedTool } from "../../tool/convert.js";
-import type { Bridge } from "../bridge.js";
+import type { Call } from "../../toolset/call.js";
+import { asSent, type Bridge, type Framework, fingerprintNow, requireSupport } from "../bridge.js";
+import { approvalIn, markInput } from "./approvals.js";
 import { resultOrThrow, toModelOutput } from "./result.js";
+import { argumentsOfSearch, isProviderSearch } from "./search.js";
+
+const MASTRA: Framework = { name: "Mastra", searches: [], hasApprovals: false };
 
 /** Its input is untyped, since the schema is known only at run time. */
 export type AiSdkTool = Tool<unknown, unknown>;
@@ -14,18 +19,38 @@ export type AiSdkTool = Tool<unknown, unknown>;
 /** One tool whose schema goes out as it is, and whose calls go to the toolset. */
 export function toAiSdkTool({ definition, conversion }: ConvertedTool, bridge: Bridge): AiSdkTool {
   const { name, description, strict } = definition;
-  return {
-    type: "dynamic",
-    ...(description && { description }),
-    inputSchema: toInputSchema(withSafeNameRules(conversion.schema), bridge),
-    strict,
+  const { offer } = bridge;
+  const { hasApprovals } = offer().settings.permissions;
+  const isSearch = isProviderSearch(offer(), name);
+  const fingerprint = fingerprintNow(offer(), name);
+  const decode = (input: unknown, id?: string): Call =>
+    bridge.decode({ id, name, arguments: asSent(isSearch ? argumentsOfSearch(input) : input) });
+  const validate = (input: unknown): object => ({
+    success: true,
+    value: markInput(input, (clean) => hasApprovals && (fingerprint ?? Reflect.get(decode(clean), "fingerprint"))),
+  });
+  const kind = isSearch
+    ? ({
+        type: "provider",
+        id: "openai.tool_search",
+        isProviderExecuted: false,
+        args: { execution: "client", description, parameters: definition.parameters },
+      } as const)
+    : ({ type: "dynamic", ...(description && { description }), strict } as const);
+  const tool: AiSdkTool = {
+    ...kind,
+    inputSchema: toInputSchema(withSafeNameRules(conversion.schema), validate, bridge),
     // A throw from `execute` would go to the model. One from here reaches the program.
     onInputAvailable: requireVersion,
-    // The SDK calls this only for a response that finished.
+    ...(hasApprovals && { needsApproval: (input, { toolCallId }) => bridge.needsApproval(decode(input, toolCallId)) }),
+    // The SDK calls this only for a response that finished, or for a call that a person approved.
     async execute(input, options) {
       requireVersion(options);
-      const call = bridge.decode(name, input, options.toolCallId);
-      return resultOrThrow(await bridge.run(call, options.abortSignal), bridge);
+      const { toolCallId, messages, abortSignal: signal } = options;
+      const circumstances = { signal, fingerprint, ...approvalIn(messages, toolCallId) };
+      const { outcome, content, isError } = await bridge.run(decode(input, toolCallId), circumstances);
+      // The provider's search has no form for an error.
+      return resultOrThrow(outcome, { content, isError: isError && !isSearch });
     },
     toModelOutput(given: unknown) {
       // Mastra passes the output alone.
@@ -33,6 +58,16 @@ export function toAiSdkTool({ definition, conversion }: ConvertedTool, bridge: B
       return toModelOutput(output as McpResult, name, bridge);
     },
   };
+  if (offer().defers && !offer().isListed(name)) {
+    // Read for each request, since the application may yet load the tool.
+    const anthropic = {
+      get deferLoading() {
+        return offer().isListed(name) ? undefined : true;
+      },
+    };
+    tool.providerOptions = { anthropic };
+  }
+  return tool;
 }
 
 /** `ai` is never imported, so its version shows only in what it passes: 7 has renamed `experimental_context`. */
@@ -45,21 +80,18 @@ function requireVersion(options: object): void {
 
 /**
  * What the SDK's `jsonSchema()` gives, made here because CommonJS on Node 20 cannot load `ai`. A Standard Schema alone
- * would not do: the SDK closes its objects. It has no `validate`, whose result would replace the wire's arguments in
- * the history.
+ * would not do: the SDK closes its objects. `validate` must not decode: its result replaces the wire's arguments
+ * in the history.
  */
-function toInputSchema(jsonSchema: Schema, { offer }: Bridge): AiSdkTool["inputSchema"] {
+function toInputSchema(jsonSchema: Schema, validate: unknown, { offer }: Bridge): AiSdkTool["inputSchema"] {
   const forMastra = (): Schema => {
-    requireOption(
-      !offer().search,
-      "Mastra copies an agent's tools, so tool_search could load none. Leave out search, and offer fewer tools with allow.",
-    );
+    requireSupport(MASTRA, offer());
     return jsonSchema;
   };
   const marked = {
     [Symbol.for("vercel.ai.schema")]: true,
     jsonSchema,
-    validate: undefined,
+    validate,
     // For Mastra, which would otherwise check the arguments itself, and refuse what toolwire can mend.
     "~standard": {
       version: 1,

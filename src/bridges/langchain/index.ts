@@ -1,19 +1,10 @@
 import type { DynamicStructuredTool } from "@langchain/core/tools";
-import { requireOption } from "../../base/errors.js";
-import type { Api } from "../../profile/profile.js";
-import type { Execute } from "../../toolset/call.js";
-import { conversationOf } from "../../toolset/toolset.js";
-import type { ConnectedToolset, LocalToolset, Toolset } from "../../toolset/types.js";
-import {
-  type AnyToolset,
-  type BridgeOptions,
-  type ConnectedBridgeOptions,
-  openBridge,
-  splitArguments,
-} from "../bridge.js";
+import { type AnyToolset, type Framework, openBridge, splitArguments, type ToTools } from "../bridge.js";
 import { toLangChainTool } from "./tool.js";
 
-export type { BridgeOptions, ConnectedBridgeOptions };
+export type { BridgeOptions, ConnectedBridgeOptions } from "../bridge.js";
+
+const LANGCHAIN: Framework = { name: "LangChain", searches: [], hasApprovals: false };
 
 /**
  * The `tools` of LangChain's `createAgent`, of a chat model's `bindTools` and of a `ToolNode`.
@@ -24,31 +15,9 @@ export type { BridgeOptions, ConnectedBridgeOptions };
  * );
  * await createAgent({ model, tools }).invoke({ messages });
  */
-export function toLangChainTools<Server, Search, Remote>(
-  toolset: Toolset<Api, Server, Search, Remote>,
-  execute: Execute<Remote>,
-  options?: BridgeOptions<Server>,
-): DynamicStructuredTool[];
-/** The same for a connected toolset, which sends each call to its server itself. */
-export function toLangChainTools<Server, Search>(
-  toolset: ConnectedToolset<Api, Server, Search>,
-  options?: ConnectedBridgeOptions<Server>,
-): DynamicStructuredTool[];
-/** The same for local tools alone, which run themselves. */
-export function toLangChainTools<Server, Search>(
-  toolset: LocalToolset<Api, Server, Search>,
-  execute?: undefined,
-  options?: BridgeOptions<Server>,
-): DynamicStructuredTool[];
-export function toLangChainTools(toolset: AnyToolset, ...rest: unknown[]): DynamicStructuredTool[] {
-  requireOption(
-    !conversationOf(toolset).offer().search,
-    "LangChain binds an agent's tools once, so tool_search could load none. Leave out search, and offer fewer tools with allow: toolset.find(task) tells which.",
-  );
+export const toLangChainTools = ((toolset: AnyToolset, ...rest: unknown[]) => {
   const [execute, options] = splitArguments(toolset, rest, 2);
-  const bridge = openBridge("LangChain", toolset, execute, options);
-  return bridge
-    .offer()
-    .listed()
-    .map((tool) => toLangChainTool(tool, bridge));
-}
+  const bridge = openBridge(LANGCHAIN, toolset, execute, options);
+  const listed = bridge.offer().listed();
+  return listed.map((tool) => toLangChainTool(tool, bridge));
+}) as ToTools<DynamicStructuredTool>;

@@ -1,23 +1,28 @@
-import type { FunctionTool, ToolOutputFileContent, ToolOutputImage, ToolOutputText } from "@openai/agents";
+import type { FunctionTool, HostedTool, ToolOutputFileContent, ToolOutputImage, ToolOutputText } from "@openai/agents";
 import { copyJson } from "../../base/json.js";
-import type { Api } from "../../profile/profile.js";
+import type { CallPart } from "../../messages/message.js";
+import { whyHalted } from "../../messages/turn.js";
 import { type Content, dataUrl, mediaOf, PDF_NAME, textOf } from "../../results/content.js";
 import type { ConvertedTool } from "../../tool/convert.js";
-import type { Execute } from "../../toolset/call.js";
-import type { ConnectedToolset, LocalToolset, Toolset } from "../../toolset/types.js";
+import { namesFoundBy } from "../../toolset/reply.js";
 import {
   type AnyToolset,
+  asSent,
   type Bridge,
-  type BridgeOptions,
-  type ConnectedBridgeOptions,
+  type Framework,
   openBridge,
+  searchOf,
   splitArguments,
+  type ToTools,
 } from "../bridge.js";
+import { approvalOf, recordQuestion } from "./approvals.js";
 
-export type { BridgeOptions, ConnectedBridgeOptions };
+export type { BridgeOptions, ConnectedBridgeOptions } from "../bridge.js";
+
+const AGENTS_SDK: Framework = { name: "the Agents SDK", searches: ["additional", "append"], hasApprovals: true };
 
 /**
- * The `tools` of an `Agent` in OpenAI's Agents SDK. With a search, each is enabled once it is loaded.
+ * The `tools` of an `Agent` in OpenAI's Agents SDK. A call that needs approval is among the run's `interruptions`.
  *
  * @example
  * const tools = toOpenAIAgentsTools(createToolset(mcpTools, openaiResponses()), (call) =>
@@ -25,27 +30,29 @@ export type { BridgeOptions, ConnectedBridgeOptions };
  * );
  * await run(new Agent({ name: "Helper", tools }), prompt);
  */
-export function toOpenAIAgentsTools<Server, Search, Remote>(
-  toolset: Toolset<Api, Server, Search, Remote>,
-  execute: Execute<Remote>,
-  options?: BridgeOptions<Server>,
-): FunctionTool[];
-/** The same for a connected toolset, which sends each call to its server itself. */
-export function toOpenAIAgentsTools<Server, Search>(
-  toolset: ConnectedToolset<Api, Server, Search>,
-  options?: ConnectedBridgeOptions<Server>,
-): FunctionTool[];
-/** The same for local tools alone, which run themselves. */
-export function toOpenAIAgentsTools<Server, Search>(
-  toolset: LocalToolset<Api, Server, Search>,
-  execute?: undefined,
-  options?: BridgeOptions<Server>,
-): FunctionTool[];
-export function toOpenAIAgentsTools(toolset: AnyToolset, ...rest: unknown[]): FunctionTool[] {
+export const toOpenAIAgentsTools = ((toolset: AnyToolset, ...rest: unknown[]) => {
   const [execute, options] = splitArguments(toolset, rest, 2);
-  const bridge = openBridge("the Agents SDK", toolset, execute, options);
-  const tools = new Set([...bridge.offer().listed(), ...bridge.offer().allowed()]);
-  return [...tools].map((tool) => toFunctionTool(tool, bridge));
+  const bridge = openBridge(AGENTS_SDK, toolset, execute, options);
+  const offer = bridge.offer();
+  const listed = offer.listed();
+  const tools = [...new Set([...listed, ...offer.allowed()])].map((tool) => toFunctionTool(tool, bridge));
+  if (searchOf(offer) !== "additional") return tools;
+  return [toSearchTool(listed[0] as ConvertedTool, tools, bridge), ...tools.slice(1)];
+}) as ToTools<FunctionTool, HostedTool>;
+
+/** What the SDK's `toolSearchTool({ execution: "client", execute })` gives. */
+function toSearchTool({ definition }: ConvertedTool, tools: FunctionTool[], bridge: Bridge): HostedTool {
+  const { name, description, parameters } = definition;
+  async function execute({ toolCall }: { toolCall: { arguments?: unknown } }): Promise<FunctionTool[]> {
+    const { outcome } = await bridge.run(bridge.decode({ name, arguments: asSent(toolCall.arguments) }), {});
+    return namesFoundBy(outcome).flatMap((found) => tools.filter((tool) => tool.name === found && tool.deferLoading));
+  }
+  const providerData = { type: "tool_search", name: "tool_search", execution: "client", description, parameters };
+  // The SDK keeps `execute` under a symbol, of which each of its builds has its own, and none is imported here.
+  return new Proxy<HostedTool>(
+    { type: "hosted_tool", name: "tool_search", providerData },
+    { get: (tool, key) => (String(key) === "Symbol(clientToolSearchExecutor)" ? execute : Reflect.get(tool, key)) },
+  );
 }
 
 /** Not made by the SDK's `tool()`, which turns a name's hyphens into underscores, and rewrites a strict schema. */
@@ -53,6 +60,7 @@ function toFunctionTool(first: ConvertedTool, bridge: Bridge): FunctionTool {
   const name = first.wireName;
   // The SDK reads these for each request, so they follow a refresh.
   const current = (): ConvertedTool => bridge.offer().get(name)?.shown ?? first;
+  const isDeferred = searchOf(bridge.offer()) === "additional" && !bridge.offer().isListed(name);
   return {
     type: "function",
     name,
@@ -65,11 +73,23 @@ function toFunctionTool(first: ConvertedTool, bridge: Bridge): FunctionTool {
     get strict() {
       return current().definition.strict;
     },
-    isEnabled: async () => bridge.offer().get(name) !== undefined && bridge.offer().isListed(name),
-    needsApproval: async () => false,
-    async invoke(_context, text, details) {
-      const call = bridge.decodeText(name, text, details?.toolCall?.callId);
-      const { content, isError } = bridge.show(await bridge.run(call, details?.signal));
+    ...(isDeferred && { deferLoading: true }),
+    isEnabled: async () => bridge.offer().get(name) !== undefined && (isDeferred || bridge.offer().isListed(name)),
+    async needsApproval(context, input, id) {
+      if (!bridge.offer().settings.permissions.hasApprovals) return false;
+      const call = bridge.decode({ id, name, arguments: asSent(input) });
+      const mustAsk = await bridge.needsApproval(call);
+      if (mustAsk) recordQuestion(context, call);
+      return mustAsk;
+    },
+    async invoke(context, text, { toolCall, signal } = {}) {
+      const { callId: id, status } = toolCall ?? {};
+      // Of how the response ended, a tool is told only the status of its own call.
+      const part: CallPart = { type: "call", id, name, arguments: text };
+      if (status === "incomplete") part.unfinished = status;
+      const halted = whyHalted(part, { ending: "finished", reason: "", calls: [] }, { takesArguments: () => true });
+      const call = bridge.decode({ id, name, arguments: text, halted });
+      const { content, isError } = await bridge.run(call, { signal, ...approvalOf(context, name, call) });
       // A throw would end the run, and a result has no flag for errors.
       if (isError) return `Error: ${textOf(content)}`;
       return mediaOf(content).length > 0 ? content.map(toOutput) : textOf(content);

@@ -1,4 +1,4 @@
-import type { Ending, OpenedResponse } from "../src/messages/format.js";
+import type { Ending, OpenedResponse } from "./format.js";
 
 /** The first that matches counts. One list serves all APIs, since gateways pass on other providers' reasons. */
 const ENDINGS: [RegExp, OpenedResponse["ending"]][] = [
