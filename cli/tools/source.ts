@@ -6,7 +6,7 @@ import { clip, oneLine, quote } from "../../src/base/text.js";
 import { callToolOn, listToolsOf } from "../../src/mcp/client.js";
 import type { Terminal } from "../command/terminal.js";
 import { readToolsFile } from "../input/files.js";
-import { remoteFrom } from "../remote/flags.js";
+import { REMOTE_FLAGS, REMOTE_HELP, type RemoteFlags, remoteFrom } from "../remote/flags.js";
 import { openRemote } from "../remote/lines.js";
 import { launchOf, logTo, StdioServer } from "../stdio/stdio.js";
 import { Connection } from "./connection.js";
@@ -14,30 +14,26 @@ import { Connection } from "./connection.js";
 /** The flags that say where the tools come from. */
 export const SOURCE_FLAGS = {
   tools: { type: "string" },
-  url: { type: "string" },
-  header: { type: "string", multiple: true },
+  ...REMOTE_FLAGS,
 } as const;
 
 /** Their paragraph in a command's help. */
 export const SOURCE_HELP = `SOURCE is one of:
   --tools FILE      a tools/list result, a provider's request, or just the tools; "-" is stdin
-  --url URL         a remote server, with --header "Name: value" as often as needed
-  -- COMMAND …      a stdio server`;
+  -- COMMAND …      a stdio server
+${REMOTE_HELP}`;
 
 /** The values of `SOURCE_FLAGS`, and the command after `--`. */
-export interface Source {
+export interface Source extends RemoteFlags {
   tools?: string | undefined;
-  url?: string | undefined;
-  header?: string[] | undefined;
   server: string[] | undefined;
 }
 
 /** Why these flags do not name one source, if they do not. */
-export function faultOf({ tools, url, header, server }: Source): string | undefined {
-  const given = [tools, url, server].filter((source) => source !== undefined).length;
+export function faultOf({ tools, url, "url-env": urlName, server }: Source): string | undefined {
+  const given = [tools, url ?? urlName, server].filter((source) => source !== undefined).length;
   if (given === 0) return "Say where the tools come from: --tools FILE, --url URL or -- COMMAND.";
-  if (given > 1) return "Give only one of --tools, --url and -- COMMAND.";
-  return header && url === undefined ? "--header needs --url." : undefined;
+  return given > 1 ? "Give only one of --tools, --url and -- COMMAND." : undefined;
 }
 
 /** It has no time limit, since a person at a shell can give up when they like. */
@@ -59,10 +55,10 @@ export async function withTools<Result>(
 ): Promise<Result> {
   const fault = faultOf(source);
   if (fault) throw new Error(fault);
-  const { tools: file, url, server = [] } = source;
+  const { tools: file, server = [] } = source;
+  const remote = remoteFrom(source);
   if (file !== undefined) return use(await readToolsFile(file, terminal));
 
-  const remote = remoteFrom(source);
   const start = (): StdioServer => Object.assign(new StdioServer(launchOf(server), logTo(terminal)), { onstray });
   const connection = new Connection(remote ? () => openRemote(remote) : start, capabilities);
   const timeout = Math.ceil(seconds * 1000);
@@ -80,7 +76,7 @@ export async function withTools<Result>(
   const explain = (error: unknown): string => connection.explain(error, (text) => clip(oneLine(text), 500));
   try {
     await connection.open(deadline).catch((error: unknown) => {
-      const what = url === undefined ? `start the server ${quote(server[0] ?? "")}` : `connect to ${new URL(url).host}`;
+      const what = remote ? `connect to ${new URL(remote.url).host}` : `start the server ${quote(server[0] ?? "")}`;
       throw new Error(`Cannot ${what}: ${explainDelay(error)}`);
     });
     const timed = { request: (request: never, schema: never) => client.request(request, schema, deadline) };

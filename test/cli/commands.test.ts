@@ -73,6 +73,8 @@ describe("where tools come from", () => {
     });
     const { out } = await toolwire([...argv, "--header", "Authorization: Bearer a:b"]);
     expect(JSON.parse(out).content[0].text).toBe('{"title":"T"}');
+    vi.stubEnv("KEY", "a:b");
+    expect((await toolwire([...argv, "--bearer-env", "KEY"])).out).toBe(out);
   });
 });
 

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
-import { readdirSync, statSync } from "node:fs";
+import { chmodSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { beforeEach, expect, it, vi } from "vitest";
 import { watchTokens } from "../../cli/remote/credentials.js";
 import { run } from "../../cli/run/run.js";
-import { toolwire } from "../cli/support.js";
+import { scratchFile, toolwire } from "../cli/support.js";
 import { answerTo, clientOf, JSON_TYPE, listen } from "./mock-server.js";
 import { scratchHome } from "./support.js";
 
@@ -107,6 +107,14 @@ it("a process that waits for a sign-in hears of it", async () => {
   await login(url);
   await heard;
   expect((await clientOf(url).call("get")).result).toEqual({});
+});
+
+it.skipIf(process.platform !== "linux")("the page is opened in the program that BROWSER names", async () => {
+  const { url } = await service();
+  const browser = scratchFile(`#!${process.execPath}\nfetch(process.argv[2]);`, "browser");
+  chmodSync(browser, 0o700);
+  vi.stubEnv("BROWSER", browser);
+  expect(await toolwire(["login", url])).toMatchObject({ code: 0, out: expect.stringContaining("Signed in") });
 });
 
 it("a token goes only to its own server", async () => {
