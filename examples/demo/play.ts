@@ -41,10 +41,10 @@ function throughToolwire(client: Client, tools: Tool[]): Glue {
     tools: toolset.tools,
     async answer(name, args) {
       const response = { output: [{ type: "function_call", call_id: "1", name, arguments: JSON.stringify(args) }] };
-      const replies = await toolset.dispatch(response, (call) =>
+      const { items } = await toolset.step(response, (call) =>
         client.callTool({ name: call.name, arguments: call.arguments }),
       );
-      return replies.map(({ output }) => output).join("\n");
+      return items.flatMap((item) => ("output" in item ? item.output : [])).join("\n");
     },
   };
 }

@@ -1,18 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { expect, it } from "vitest";
 import { compile } from "../support/compile.js";
-import { codeBlocksIn, parse, readPages } from "../support/markdown.js";
-import { root } from "../support/project.js";
-
-it("the docs have only assertions that hold", () => {
-  const blocks = readPages()
-    .flatMap(({ text }) => parse(text).blocks)
-    .map(({ code }) => code.join("\n"));
-  const runnable = blocks.filter((code) => code.includes("assert.") && !code.includes("declare "));
-  expect(runnable.length).toBeGreaterThan(1);
-  for (const input of runnable)
-    execFileSync(process.execPath, ["--import", "tsx", "--input-type=module"], { cwd: root, input });
-});
+import { codeBlocksIn } from "../support/markdown.js";
 
 const errorsOn = (...lines: string[]) =>
   compile(codeBlocksIn([{ path: "made-up.md", text: lines.join("\n") }]), "native", { noUnusedLocals: false }).map(

@@ -5,12 +5,10 @@ import { PROVIDERS } from "../../cli/command/providers.js";
 import { parseJson } from "../../cli/config/jsonc.js";
 import { linesOf, scratchFile, TOOLS_FILE, toolwire } from "../cli/support.js";
 import { tool } from "../mcp/support.js";
-import { parse, readPages } from "../support/markdown.js";
+import { blocksIn, readPages } from "../support/markdown.js";
 
 const pages = readPages();
-const blocks = pages.flatMap(({ path, text }) =>
-  parse(text).blocks.map(({ language, line, code }) => ({ path, line, language, text: code.join("\n") })),
-);
+const blocks = blocksIn(pages);
 const blocksOn = (path, language) => blocks.filter((block) => block.path === path && block.language === language);
 
 /** It says so, or each entry is an object and one has an override's field. */
@@ -26,7 +24,7 @@ describe("the overrides files in the docs", () => {
 
   it("are found", () => {
     expect(files.map(({ path }) => path)).toEqual(
-      expect.arrayContaining(["docs/cli.md", "docs/overrides.md", "docs/servers.md"]),
+      expect.arrayContaining(["docs/reference/cli.md", "docs/reference/overrides.md", "docs/guides/servers.md"]),
     );
   });
 
@@ -48,14 +46,14 @@ describe("the page for server authors", () => {
   ];
 
   it("shows what the audit prints", async () => {
-    const [_command, ...shown] = linesOf(blocksOn("docs/servers.md", "sh")[0].text);
+    const [_command, ...shown] = linesOf(blocksOn("docs/guides/servers.md", "sh")[0].text);
     const { out } = await toolwire(["audit", "--tools", scratchFile(tools)]);
     expect(linesOf(out).slice(0, -1)).toEqual(shown.map((line) => line.slice("# ".length)));
   });
 
   it("has a CI recipe that passes with its overrides, and fails on a new faulty tool", async () => {
-    const overrides = scratchFile(blocksOn("docs/servers.md", "jsonc")[0].text);
-    const steps = [...blocksOn("docs/servers.md", "yaml")[0].text.matchAll(/npx toolwire (.*) -- /g)].map(([, step]) =>
+    const overrides = scratchFile(blocksOn("docs/guides/servers.md", "jsonc")[0].text);
+    const steps = [...blocksOn("docs/guides/servers.md", "yaml")[0].text.matchAll(/npx toolwire (.*) -- /g)].map(([, step]) =>
       step.split(" ").map((word) => (word === "overrides.json" ? overrides : word)),
     );
     const codesFor = (listed) =>
@@ -66,6 +64,21 @@ describe("the page for server authors", () => {
 });
 
 it("the page on the command names every provider and every rule", () => {
-  const { text } = pages.find(({ path }) => path === "docs/cli.md");
+  const { text } = pages.find(({ path }) => path === "docs/reference/cli.md");
   expect([...PROVIDERS, ...Object.keys(RULES)].filter((name) => !text.includes(`\`${name}\``))).toEqual([]);
+});
+
+it("the docs' command lines use only commands and flags that there are", async () => {
+  const lines = blocks.flatMap(({ language, text }) => {
+    if (language === "json") return Object.values(JSON.parse(text).mcpServers).map(({ args }) => args.join(" "));
+    return language === "sh" || language === "yaml" ? linesOf(text) : [];
+  });
+  // What follows a tool's name in `call`, or `--`, is not the command's.
+  const commands = lines.flatMap((line) => /(?:^|npx |-y )toolwire ([a-z].*?)(?: -- | create_|$)/.exec(line)?.[1] ?? []);
+  expect(commands.length).toBeGreaterThan(8);
+  for (const [name, ...words] of commands.map((command) => command.split(" "))) {
+    const { code, out } = await toolwire([name, "--help"]);
+    expect(code).toBe(0);
+    for (const flag of words.filter((word) => word.startsWith("--"))) expect(out).toContain(`${flag} `);
+  }
 });

@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { brokenLinks, parse, readPages } from "../support/markdown.js";
+import { inProject } from "../support/project.js";
 
 const pages = readPages();
 
@@ -12,6 +14,35 @@ describe("the docs", () => {
 
   it("have only relative links that resolve", () => {
     expect(pages.flatMap(brokenLinks)).toEqual([]);
+  });
+
+  it("are all in the README's table", () => {
+    expect(pages.slice(1).filter(({ path }) => !pages[0].text.includes(`](${path})`))).toEqual([]);
+  });
+
+  it("stay short, and have few stubs", () => {
+    const manual = pages.flatMap(({ path, text }) => (path.startsWith("docs/") ? text : [])).join("\n");
+    expect(manual.match(/\S+/g).length).toBeLessThanOrEqual(26_400);
+    expect(manual.split(/^declare /m).length - 1).toBeLessThanOrEqual(25);
+  });
+
+  it.each([
+    ["src/base/notes.ts", "NoteCode"],
+    ["src/base/diagnostics.ts", "ChangeCode"],
+    ["src/base/errors.ts", "ToolwireErrorCode"],
+    ["src/arguments/refusal.ts", "ErrorCode"],
+    ["src/messages/notes.ts", "HistoryNoteCode"],
+  ])("name every code in %s", (file, type) => {
+    const [union] = new RegExp(`type ${type} =[^;]+`).exec(readFileSync(inProject(file), "utf8"));
+    const reference = pages.filter(({ path }) => path.startsWith("docs/reference/"));
+    const codes = union.match(/"[\w-]+"/g).map((code) => code.replaceAll('"', "`"));
+    expect(codes.filter((code) => !reference.some(({ text }) => text.includes(code)))).toEqual([]);
+  });
+
+  it("have a changelog that opens with this version", () => {
+    const { version } = JSON.parse(readFileSync(inProject("package.json"), "utf8"));
+    const { text } = pages.find(({ path }) => path === "CHANGELOG.md");
+    expect(/^## \[(\d.*?)\] - \d{4}-\d\d-\d\d$/m.exec(text)[1]).toBe(version);
   });
 });
 

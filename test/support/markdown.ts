@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, posix } from "node:path";
 import type { Sources } from "./compile.js";
 import { inProject, root } from "./project.js";
 
@@ -11,9 +11,25 @@ export interface Page {
 
 /** The README first, then every other page. */
 export const readPages = (): Page[] =>
-  ["README.md", "CONTRIBUTING.md", ...readdirSync(inProject("docs")).map((name) => `docs/${name}`)]
+  [
+    "README.md",
+    "CONTRIBUTING.md",
+    "CHANGELOG.md",
+    ...readdirSync(inProject("docs"), { recursive: true, encoding: "utf8" }).map(
+      (name) => `docs/${name.replaceAll("\\", "/")}`,
+    ),
+  ]
     .filter((path) => path.endsWith(".md"))
     .map((path) => ({ path, text: readFileSync(inProject(path), "utf8") }));
+
+/** Every fenced block, with the file that its first line names, as in `// agent.mts`. */
+export const blocksIn = (pages: Page[]) =>
+  pages.flatMap(({ path, text }) =>
+    parse(text).blocks.map(({ language, line, code }) => {
+      const file = /^\/\/ ([\w-]+\.\w+)$/.exec(code[0])?.[1];
+      return { path, line, language, file, text: code.join("\n") };
+    }),
+  );
 
 /** Splits a page into its fenced blocks and the other lines. Lines count from 1, and a block's is that of its fence. */
 export function parse(text: string) {
@@ -33,15 +49,16 @@ export function parse(text: string) {
   return { blocks, prose };
 }
 
-/** Each TypeScript block as a module of its own, named after its page and the line of its fence. */
+/** Each TypeScript block as a module, named after its page and its fence's line. One that names a file can be imported. */
 export function codeBlocksIn(pages: Page[]): Sources {
-  const blocks = pages.flatMap(({ path, text }) =>
-    parse(text)
-      .blocks.filter(({ language }) => language === "ts" || language === "typescript")
-      // Blank lines put the code where it is on the page.
-      .map(({ line, code }) => [`${path}.${line}.ts`, "\n".repeat(line) + code.join("\n")]),
-  );
-  return Object.fromEntries(blocks);
+  const sources: Sources = {};
+  for (const { path, line, language, file, text } of blocksIn(pages)) {
+    if (language !== "ts" && language !== "typescript") continue;
+    // Blank lines put the code where it is on the page.
+    sources[`${path}.${line}.ts`] = "\n".repeat(line) + text;
+    if (file) sources[posix.join(posix.dirname(path), file)] = text;
+  }
+  return sources;
 }
 
 /** As GitHub makes them. */
