@@ -49,7 +49,11 @@ describe("toolwire audit", () => {
 
   it.each([
     ["no call can be made up", [tool("update_a", odd, { required: ["id"] })], "update_a /note: untested"],
-    ["a schema cannot be read", [tool("get"), { name: "update_a", inputSchema: { type: "string" } }], "update_a: untested"],
+    [
+      "a schema cannot be read",
+      [tool("get"), { name: "update_a", inputSchema: { type: "string" } }],
+      "update_a: untested",
+    ],
     ["a name comes twice", [tool("update_a"), tool("update_a", odd)], "has the same name"],
     ["an entry has no name", [tool("update_a"), { inputSchema: tool("", odd).inputSchema }], ": untested"],
   ])("passes nothing untested, where %s", async (_, tools, warning) => {

@@ -53,8 +53,8 @@ describe("the page for server authors", () => {
 
   it("has a CI recipe that passes with its overrides, and fails on a new faulty tool", async () => {
     const overrides = scratchFile(blocksOn("docs/guides/servers.md", "jsonc")[0].text);
-    const steps = [...blocksOn("docs/guides/servers.md", "yaml")[0].text.matchAll(/npx toolwire (.*) -- /g)].map(([, step]) =>
-      step.split(" ").map((word) => (word === "overrides.json" ? overrides : word)),
+    const steps = [...blocksOn("docs/guides/servers.md", "yaml")[0].text.matchAll(/npx toolwire (.*) -- /g)].map(
+      ([, step]) => step.split(" ").map((word) => (word === "overrides.json" ? overrides : word)),
     );
     const codesFor = (listed) =>
       Promise.all(steps.map(async (step) => (await toolwire([...step, "--tools", scratchFile(listed)])).code));
@@ -74,7 +74,9 @@ it("the docs' command lines use only commands and flags that there are", async (
     return language === "sh" || language === "yaml" ? linesOf(text) : [];
   });
   // What follows a tool's name in `call`, or `--`, is not the command's.
-  const commands = lines.flatMap((line) => /(?:^|npx |-y )toolwire ([a-z].*?)(?: -- | create_|$)/.exec(line)?.[1] ?? []);
+  const commands = lines.flatMap(
+    (line) => /(?:^|npx |-y )toolwire ([a-z].*?)(?: -- | create_|$)/.exec(line)?.[1] ?? [],
+  );
   expect(commands.length).toBeGreaterThan(8);
   for (const [name, ...words] of commands.map((command) => command.split(" "))) {
     const { code, out } = await toolwire([name, "--help"]);

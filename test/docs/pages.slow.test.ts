@@ -56,7 +56,9 @@ describe("the tutorial", () => {
   const page = blocks.filter(({ path }) => path === "docs/tutorial.md");
   const stages = page.filter(({ file }) => file === "agent.mts");
   const filesAt = (stage) =>
-    Object.fromEntries(page.filter(({ file, line }) => file && line <= stage.line).map(({ file, text }) => [file, text]));
+    Object.fromEntries(
+      page.filter(({ file, line }) => file && line <= stage.line).map(({ file, text }) => [file, text]),
+    );
 
   it("has six stages", () => expect(stages).toHaveLength(6));
 
@@ -138,7 +140,8 @@ describe("the streaming loop", () => {
     openaiChat: (url) => new OpenAI(clientOptionsFor(url).openai),
     gemini: google,
     geminiInteractions: google,
-    bedrockConverse: (endpoint) => new BedrockRuntimeClient({ ...aws, endpoint, requestHandler: new NodeHttpHandler() }),
+    bedrockConverse: (endpoint) =>
+      new BedrockRuntimeClient({ ...aws, endpoint, requestHandler: new NodeHttpHandler() }),
     ollamaChat: (host) => new Ollama({ host }),
   };
 
