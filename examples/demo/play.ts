@@ -44,7 +44,7 @@ function throughToolwire(client: Client, tools: Tool[]): Glue {
       const { items } = await toolset.step(response, (call) =>
         client.callTool({ name: call.name, arguments: call.arguments }),
       );
-      return items.flatMap((item) => ("output" in item ? item.output : [])).join("\n");
+      return items.flatMap((item) => ("output" in item ? [item.output] : [])).join("\n");
     },
   };
 }

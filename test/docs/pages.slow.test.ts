@@ -11,7 +11,7 @@ import { Ollama } from "ollama";
 import OpenAI from "openai";
 import { defineTool } from "toolwire";
 import { connectToolset } from "toolwire/mcp";
-import * as profiles from "toolwire/providers";
+import { bedrockConverse, gemini, geminiInteractions, ollamaChat, openaiChat } from "toolwire/providers";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { clientOptionsFor } from "../../examples/support/model.js";
 import { startStandIn } from "../../examples/support/stand-in.js";
@@ -145,12 +145,14 @@ describe("the streaming loop", () => {
     ollamaChat: (host) => new Ollama({ host }),
   };
 
+  const PROFILES = { openaiChat, gemini, geminiInteractions, bedrockConverse, ollamaChat };
+
   it.each(Object.keys(CLIENTS).map((name, at) => [name, at]))("runs on %s", async (name, at) => {
     const folder = createFolder({ "loop.mts": programsOn("docs/reference/loops.md")[at].text });
     const { loop } = await import(join(folder, "loop.mts"));
     const app = [defineTool({ name: "list", execute: () => "todo.md" })];
     const { url } = await standIn([call("app__list"), { text: "One file." }]);
-    const history = await loop(CLIENTS[name](url), "stand-in", await connectToolset({ app }, profiles[name]()));
+    const history = await loop(CLIENTS[name](url), "stand-in", await connectToolset({ app }, PROFILES[name]()));
     expect(JSON.stringify(history)).toMatch(/app__list.*todo\.md.*One file\./);
   });
 });
