@@ -174,7 +174,7 @@ describe.each(pairs)("%s on %s", (name, label, framework) => {
     it("does not run what LangChain completed of a stream that broke off", async () => {
       const execute = vi.fn(() => say("Sent."));
       const tools = framework.bridge(createToolset(TOOLS, profile), execute);
-      const broken = (text) => text.replace(/data: [^\n]*"arguments":"cd[^]*/, "");
+      const broken = (text) => text.replace(/data: [^\n]*"arguments":"cd.*/s, "");
       const turns = [turn("send_mail", { to: "bcd" })];
       const { result } = await talk(framework, target, tools, turns, broken, { streaming: true });
       expect(result.messages[1].tool_calls[0].args).toEqual({ to: "b" });

@@ -4,7 +4,7 @@ import type { ModelMessage, ToolCallPart, ToolResultPart } from "ai";
 import { requireKnownKeys, ToolwireError } from "../../base/errors.js";
 import { isObject } from "../../base/json.js";
 import { moveCalls } from "../../history/calls.js";
-import { finish, type MovedHistory, type Side, sideOf, startMove } from "../../history/context.js";
+import { type MovedHistory, type Side, sideOf, startMove } from "../../history/context.js";
 import type { Exchange } from "../../history/exchange.js";
 import { loadTools, moveSearches } from "../../history/search.js";
 import { makeCallsLegal } from "../../messages/calls.js";
@@ -74,7 +74,7 @@ export function moveMessages(
     const content = message.content.flatMap((part) => movePart(part, index));
     return content.length > 0 ? [...searches, { ...message, content }] : searches;
   });
-  return finish({ history }, move) as MovedHistory<ModelMessage>;
+  return { history: history as ModelMessage[], notes: move.notes.sort((first, second) => first.index - second.index) };
 }
 
 /** A bridge appends for a model that lacks the provider's tool search. */
