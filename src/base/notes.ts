@@ -52,9 +52,10 @@ export type OnNote = (found: SchemaNote) => void;
 export class SchemaError extends Error {
   readonly note: SchemaNote;
 
-  constructor(code: NoteCode, message: string, path?: string) {
-    super(message);
-    this.note = schemaNote(code, message, path);
+  /** Any code but `not-strict` leaves the tool out, which the note says in front of `reason`. */
+  constructor(code: NoteCode, reason: string, path?: string) {
+    super(reason);
+    this.note = schemaNote(code, code === "not-strict" ? reason : `Left out: ${reason}`, path);
   }
 }
 

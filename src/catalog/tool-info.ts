@@ -1,6 +1,6 @@
 import { cached } from "../base/cache.js";
 import { sha256 } from "../base/hash.js";
-import { asString, copyJson, fingerprint } from "../base/json.js";
+import { asString, canonicalJson, copyJson } from "../base/json.js";
 import type { McpAnnotations } from "../base/mcp.js";
 import type { ParsedTool } from "../tool/parse.js";
 
@@ -19,7 +19,7 @@ export interface ToolInfo<Server = string | undefined> {
 
 /** Calls are stored with it, so what it gives for a tool must never change. */
 export const fingerprintOf = cached(({ name, source: { description, inputSchema }, annotations }: ParsedTool): string =>
-  sha256(fingerprint(copyJson({ name, description: asString(description), inputSchema, annotations }))),
+  sha256(canonicalJson(copyJson({ name, description: asString(description), inputSchema, annotations }))),
 );
 
 /** Frozen, since every fork's `allow` is shown the same one. */

@@ -1,6 +1,6 @@
 // A call is decoded by the toolset that it was written for, and encoded by the one that takes over.
 
-import { fingerprint, isBlank, type JsonObject } from "../base/json.js";
+import { canonicalJson, isBlank, type JsonObject } from "../base/json.js";
 import { clip, quote } from "../base/text.js";
 import { objectIn } from "../messages/calls.js";
 import { type CallPart, type Message, partsOf } from "../messages/message.js";
@@ -42,12 +42,12 @@ function moveCall(call: CallPart, index: number, { from, to, isRepair, report }:
 
   const written = to.spell(tool.wireName, encodeArguments(tool, decoded.arguments));
   const asBefore = (): JsonObject => encodeArguments(old, decoded.arguments);
-  if (isRepair && fingerprint(written) === fingerprint(from.spell(old.wireName, asBefore()))) {
+  if (isRepair && canonicalJson(written) === canonicalJson(from.spell(old.wireName, asBefore()))) {
     const reread = decodePastArguments(tool, sent);
-    if (reread.ok && fingerprint(reread.arguments) === fingerprint(decoded.arguments)) return undefined;
+    if (reread.ok && canonicalJson(reread.arguments) === canonicalJson(decoded.arguments)) return undefined;
   }
   // The nulls that a strict schema forces are only its spelling of "not set".
-  if (decoded.changes.length > 0 && fingerprint(asBefore()) !== fingerprint(objectIn(sent))) {
+  if (decoded.changes.length > 0 && canonicalJson(asBefore()) !== canonicalJson(objectIn(sent))) {
     const changes = decoded.changes.map(({ path, code }) => `${path} (${code})`).join(", ");
     report(index, "changed", `${subject} now shows what its tool got: ${clip(changes, 300)}.`);
   }

@@ -1,7 +1,7 @@
 // The steps of a move, in order: read, pair, rewrite, mend, put in order, write.
 
 import { requireOption } from "../base/errors.js";
-import { fingerprint } from "../base/json.js";
+import { canonicalJson } from "../base/json.js";
 import { callsIn, type Message, textIn } from "../messages/message.js";
 import { readHistory } from "../messages/read.js";
 import { moveCalls } from "./calls.js";
@@ -35,7 +35,7 @@ export function moveBetween(history: unknown, from: Side, to: Side): MovedHistor
 function definitionsDiffer(from: Side, to: Side): boolean {
   return from.listed().some((old) => {
     const { definition = old.definition } = to.counterpartOf(old) ?? {};
-    return definition !== old.definition && fingerprint(definition) !== fingerprint(old.definition);
+    return definition !== old.definition && canonicalJson(definition) !== canonicalJson(old.definition);
   });
 }
 

@@ -148,7 +148,7 @@ function inNameOrder(listing: Listing): Listing {
 
 function requireValidMarks({ source }: ParsedTool): void {
   const fault = implementationOf(source) ? undefined : faultInHeaderMarks(source.inputSchema);
-  if (fault) throw new SchemaError("tool-header-invalid", `Left out: ${fault}.`);
+  if (fault) throw new SchemaError("tool-header-invalid", `${fault}.`);
 }
 
 function changeBetween(before: Map<string, string>, after: Map<string, string>): ToolChange | undefined {

@@ -1,7 +1,7 @@
 // A response as a toolset needs it: the calls to answer, and what the history keeps before and after their replies.
 
 import { parseArguments } from "../arguments/parse.js";
-import { asString, fingerprint, type JsonObject } from "../base/json.js";
+import { asString, canonicalJson, type JsonObject } from "../base/json.js";
 import type { Limits } from "../base/limits.js";
 import { quote } from "../base/text.js";
 import { makeCallsLegal, objectIn } from "./calls.js";
@@ -142,7 +142,7 @@ export function whyHalted(
 /** Text that is equal for two listings of one call. */
 function fingerprintOf(call: CallPart, limits: Limits): string {
   const parsed = parseArguments(call.arguments, limits);
-  return fingerprint([call.id, fullNameOf(call), parsed.ok ? parsed.value : asString(call.arguments)]);
+  return canonicalJson([call.id, fullNameOf(call), parsed.ok ? parsed.value : asString(call.arguments)]);
 }
 
 /** The model's message in a form that the provider takes back. Its calls are mended in place. */

@@ -45,7 +45,7 @@ export class Policy implements ToolRules {
     this.limits = limits;
     this.isAnswer = isAnswer;
     if (!shapesOf(this.document.root).some(allowsObjects)) {
-      throw new SchemaError("tool-unreadable", "Left out: its inputSchema admits no object.");
+      throw new SchemaError("tool-unreadable", "its inputSchema admits no object.");
     }
     for (const pointer in override.properties) {
       if (pointer === EVERY_PROPERTY) continue;

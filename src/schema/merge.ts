@@ -1,4 +1,4 @@
-import { fingerprint, isEmpty, setOwn } from "../base/json.js";
+import { canonicalJson, isEmpty, setOwn } from "../base/json.js";
 import { joinText } from "../base/text.js";
 import { both, elementSchema, propertySchema } from "./children.js";
 import { isAnnotation } from "./keywords.js";
@@ -54,10 +54,10 @@ function mergeMembers(merged: Schema, second: Schema): boolean {
   const [mine, theirs] = [membersOf(merged), membersOf(second)];
   const listed = mine ?? theirs;
   if (!listed) return true;
-  const allowed = mine && theirs && new Set(theirs.map(fingerprint));
+  const allowed = mine && theirs && new Set(theirs.map(canonicalJson));
   delete merged.const;
   merged.enum = listed.filter(
-    (member) => allowsType(merged, typeOf(member)) && allowed?.has(fingerprint(member)) !== false,
+    (member) => allowsType(merged, typeOf(member)) && allowed?.has(canonicalJson(member)) !== false,
   );
   return merged.enum.length > 0;
 }

@@ -223,14 +223,14 @@ class Reader {
   }
 
   #unreadable(reason: string): SchemaError {
-    return new SchemaError("tool-unreadable", `Left out: ${reason}.`, toPointer(this.#path));
+    return new SchemaError("tool-unreadable", `${reason}.`, toPointer(this.#path));
   }
 }
 
 /** A key or an enum's member would be another one if it were mended. */
 function exact(text: string): string {
   if (text.isWellFormed()) return text;
-  throw new SchemaError("tool-unreadable", `Left out: ${quote(text)} holds half a surrogate pair.`);
+  throw new SchemaError("tool-unreadable", `${quote(text)} holds half a surrogate pair.`);
 }
 
 /** A reference's siblings apply together with its target. */

@@ -111,5 +111,5 @@ export class SizeMeter {
 
 /** The error for a schema that is past a limit, which names the option that raises it. */
 export function tooLarge(reason: string, limit: "Depth" | "Nodes" | "Bytes"): SchemaError {
-  return new SchemaError("tool-too-large", `Left out: its schema ${reason} (limits.schema${limit}).`);
+  return new SchemaError("tool-too-large", `its schema ${reason} (limits.schema${limit}).`);
 }

@@ -23,7 +23,7 @@ export function rootOf(written: unknown, report: OnNote): JsonObject {
     report(schemaNote("schema-repaired", "It has no inputSchema, so it takes no arguments."));
     return { type: "object", properties: {} };
   }
-  if (!isObject(written)) throw new SchemaError("tool-unreadable", "Left out: its inputSchema is not an object.");
+  if (!isObject(written)) throw new SchemaError("tool-unreadable", "its inputSchema is not an object.");
   // The MCP SDK's servers take a bare record of Zod schemas.
   for (const key in written) if (key !== "~standard") requireJsonSchema(written[key]);
   if (written.type !== "null") return written;

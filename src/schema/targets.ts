@@ -62,7 +62,7 @@ export class Targets {
       this.#size.addNode(entered.length);
       const target = schema[TARGET];
       if (target && entered.includes(target)) {
-        throw new SchemaError("tool-unreadable", "Left out: its references loop without reaching a schema.", "");
+        throw new SchemaError("tool-unreadable", "its references loop without reaching a schema.", "");
       }
       if (target) follow(target.schema, [...entered, target]);
       for (const part of inPlaceSubschemas(schema)) follow(part, entered);

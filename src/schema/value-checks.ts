@@ -1,6 +1,6 @@
 // The keywords that judge a value with no subschema. Each passes a value of a type that it says nothing about.
 
-import { fingerprint, getOwn, isContainer, isObject } from "../base/json.js";
+import { canonicalJson, getOwn, isContainer, isObject } from "../base/json.js";
 import { compilePattern } from "./pattern.js";
 import type { JsonType } from "./schema.js";
 import type { Verdict } from "./verdict.js";
@@ -48,7 +48,7 @@ const CHECKS: Record<string, (expected: never) => Check> = {
   minItems: (least: number) => (value) => !Array.isArray(value) || value.length >= least,
   maxItems: (most: number) => (value) => !Array.isArray(value) || value.length <= most,
   uniqueItems: (isAsked: boolean) => (value) =>
-    !isAsked || !Array.isArray(value) || new Set(value.map(fingerprint)).size === value.length,
+    !isAsked || !Array.isArray(value) || new Set(value.map(canonicalJson)).size === value.length,
 
   minProperties: (least: number) => (value) => !isObject(value) || Object.keys(value).length >= least,
   maxProperties: (most: number) => (value) => !isObject(value) || Object.keys(value).length <= most,
@@ -64,9 +64,9 @@ export function valueCheck(keyword: string, expected: unknown): Check | undefine
 
 function memberCheck(members: unknown[]): Check {
   const scalars = new Set(members.filter((member) => !isContainer(member)));
-  const containers = new Set(members.filter(isContainer).map(fingerprint));
+  const containers = new Set(members.filter(isContainer).map(canonicalJson));
   return (value) =>
-    isContainer(value) ? containers.size > 0 && containers.has(fingerprint(value)) : scalars.has(value);
+    isContainer(value) ? containers.size > 0 && containers.has(canonicalJson(value)) : scalars.has(value);
 }
 
 function isMultiple(value: number, step: number): boolean {

@@ -1,4 +1,4 @@
-import { fingerprint, isContainer } from "../base/json.js";
+import { canonicalJson, isContainer } from "../base/json.js";
 import { listsBlank } from "../policy/blank.js";
 import { describesClearing, nullMeaning } from "../policy/null.js";
 import { ruleOn, type ToolRules } from "../policy/rules.js";
@@ -21,7 +21,7 @@ function isMeant(placeholder: Placeholder, property: Schema, tool: ToolRules): b
   if (typeof placeholder === "string" && listsBlank(property, placeholder)) return true;
   // Leaving the property out would give the same.
   const fallback = findWithin(property, (part) => part.default);
-  return isContainer(fallback) ? fingerprint(fallback) === fingerprint(placeholder) : fallback === placeholder;
+  return isContainer(fallback) ? canonicalJson(fallback) === canonicalJson(placeholder) : fallback === placeholder;
 }
 
 /** A write is refused, since dropping what was meant would report a change that never happened. */

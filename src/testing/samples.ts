@@ -1,6 +1,6 @@
 import { inspect } from "../arguments/parse.js";
 import { isPlaceholder } from "../arguments/placeholders.js";
-import { fingerprint, getOwn, type JsonObject, setOwn } from "../base/json.js";
+import { canonicalJson, getOwn, type JsonObject, setOwn } from "../base/json.js";
 import { DEFAULT_LIMITS } from "../base/limits.js";
 import { conditionalProperties, elementSchema, propertySchema } from "../schema/children.js";
 import { findWithin, type JsonType, membersOf, type Schema, typesOf } from "../schema/schema.js";
@@ -82,8 +82,8 @@ export class Samples {
       const schema = elementSchema(shape, index);
       let element = this.value(schema);
       if (element !== undefined && shape.uniqueItems) {
-        if (index > 0) element = [...this.#values(schema)].find((value) => !taken.has(fingerprint(value)));
-        taken.add(fingerprint(element));
+        if (index > 0) element = [...this.#values(schema)].find((value) => !taken.has(canonicalJson(value)));
+        taken.add(canonicalJson(element));
       }
       if (element === undefined) return undefined;
       elements.push(element);

@@ -7,12 +7,9 @@ export function requireForModels(tool: ParsedTool): void {
   const { _meta, execution } = tool.source;
   const visibility = isObject(_meta) && isObject(_meta.ui) ? _meta.ui.visibility : undefined;
   if (Array.isArray(visibility) && !visibility.includes("model")) {
-    throw new SchemaError("tool-app-only", 'Left out: its _meta.ui.visibility does not list "model".');
+    throw new SchemaError("tool-app-only", 'its _meta.ui.visibility does not list "model".');
   }
   if (isObject(execution) && execution.taskSupport === "required") {
-    throw new SchemaError(
-      "tool-task-only",
-      "Left out: it can only run as an MCP task, so every plain call would fail.",
-    );
+    throw new SchemaError("tool-task-only", "it can only run as an MCP task, so every plain call would fail.");
   }
 }

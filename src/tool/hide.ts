@@ -2,7 +2,7 @@
 //   { properties: { owner, repo }, required: ["owner", "repo"] }  →  { properties: { repo }, required: ["repo"] }
 
 import { lettersOf } from "../arguments/repairs/keys.js";
-import { copyJson, fingerprint, type JsonObject, mapValues } from "../base/json.js";
+import { canonicalJson, copyJson, type JsonObject, mapValues } from "../base/json.js";
 import { propertySchema } from "../schema/children.js";
 import { KEYWORDS, mapSubschemas } from "../schema/keywords.js";
 import { findWithin, type Schema, unroll } from "../schema/schema.js";
@@ -42,7 +42,7 @@ function without(schema: Schema, keys: readonly string[]): Schema {
 
   const before = unroll(schema);
   const after = mapSubschemas(before, (part, keyword) => (KEYWORDS.get(keyword)?.inPlace ? without(part, keys) : part));
-  const needsValues = (keyword: string): boolean => fingerprint(before[keyword]) !== fingerprint(after[keyword]);
+  const needsValues = (keyword: string): boolean => canonicalJson(before[keyword]) !== canonicalJson(after[keyword]);
   const required = [...new Set([...(after.required ?? []), ...triggered(after.dependentRequired).flat()])];
   const allOf = [...(after.allOf ?? []), ...triggered(after.dependentSchemas)];
   const dropped = ["default", "examples", "const", "enum", "propertyNames"];

@@ -77,8 +77,10 @@ function inputSchemaOf(input: object, what: string): JsonObject {
     parseTool({ name: "local", inputSchema }, { override: {}, limits: DEFAULT_LIMITS }),
   );
   if (parsed instanceof SchemaError && parsed.note.code === "tool-unreadable") {
-    const reason = parsed.message.replace(/^Left out: /, "");
-    throw new ToolwireError("invalid-option", `${what} must be the schema of an object, and cannot be used: ${reason}`);
+    throw new ToolwireError(
+      "invalid-option",
+      `${what} must be the schema of an object, and cannot be used: ${parsed.message}`,
+    );
   }
   return inputSchema;
 }

@@ -53,7 +53,7 @@ export function convertOutput(schema: JsonObject, name: string, dialect: Dialect
     const tool = orSchemaError(() =>
       convertTo(rules, parseTool(source, { override: ANSWER, limits, isAnswer: true }), true),
     );
-    if (tool instanceof SchemaError) fault = tool.message.replace(/^Left out: /, "");
+    if (tool instanceof SchemaError) fault = tool.message;
     else if (fits(tool, dialect)) return { tool, isWrapped: !root };
   }
   throw new ToolwireError("invalid-option", `adaptOutput cannot use this schema: ${fault}`);

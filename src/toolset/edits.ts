@@ -1,6 +1,6 @@
 // The history keeps a call as the model wrote it. If the application changed it, a line after the result says how.
 
-import { fingerprint, getOwn, type JsonObject } from "../base/json.js";
+import { canonicalJson, getOwn, type JsonObject } from "../base/json.js";
 import { clip } from "../base/text.js";
 import { rootKeysOf } from "../schema/properties.js";
 import { encodeArguments } from "../tool/decode.js";
@@ -19,7 +19,7 @@ export function describeEdit({ shown }: AllowedTool, asked: JsonObject, ran: Jso
   const [before, after] = [asked, Object.fromEntries(known)].map((args) => encodeArguments(shown, args));
   const changes = Object.keys({ ...before, ...after }).flatMap((key) => {
     const value = getOwn(after, key);
-    if (fingerprint(getOwn(before, key)) === fingerprint(value)) return [];
+    if (canonicalJson(getOwn(before, key)) === canonicalJson(value)) return [];
     if (value === undefined) return `${JSON.stringify(key)} was removed`;
     const text = JSON.stringify({ [key]: value }, (name, part) => (SECRET_KEY.test(name) ? "(hidden)" : part));
     return clip(text.slice(1, -1), MAX_VALUE_LENGTH);

@@ -3,8 +3,8 @@
 import { requireOption, ToolwireError } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import {
+  canonicalJson,
   copyJson,
-  fingerprint,
   isContainer,
   isObject,
   type JsonObject,
@@ -91,7 +91,7 @@ function requireDecision(decision: unknown, index: number): Decision {
 /** Whatever the order of keys, which a database may change. It finds damage, and is no defence against forgery. */
 function checksumOf(content: object): string | undefined {
   try {
-    return sha256(fingerprint(content));
+    return sha256(canonicalJson(content));
   } catch {
     return undefined;
   }

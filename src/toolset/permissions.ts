@@ -1,9 +1,9 @@
 import { cached } from "../base/cache.js";
 import { inheritsFields, requireNames, requireOption, requireRecord } from "../base/errors.js";
 import {
+  canonicalJson,
   childPointer,
   copyJson,
-  fingerprint,
   isContainer,
   isObject,
   type JsonObject,
@@ -160,7 +160,7 @@ export function requireFixable({ faults }: Permitted, catalog: Catalog): void {
 
 /** The message never shows a value, which may be a secret. */
 function faultIn(tool: ParsedTool, property: string, value: unknown, inherited: JsonObject = {}): Note | undefined {
-  const isChanged = Object.hasOwn(inherited, property) && fingerprint(inherited[property]) !== fingerprint(value);
+  const isChanged = Object.hasOwn(inherited, property) && canonicalJson(inherited[property]) !== canonicalJson(value);
   if (!isChanged && admits(tool, property, value)) return undefined;
   const reason = isChanged ? "a fork cannot change a value that its parent fixed" : "the tool's schema refuses it";
   return noteOn(tool, property, "fixed-refused", `The fixed value of ${quote(property)} cannot be set: ${reason}.`);

@@ -31,7 +31,7 @@ export function mergeUnion(branches: readonly Schema[], place: Place, walk: Walk
   // A closed wire must say what each open branch takes under each key, and one that requires all, what null means there.
   const asked = walk.optional === "required" ? branches : open;
   if (walk.dialect.closesObjects && options.size * asked.length > MAX_PAIRS) {
-    throw new SchemaError("tool-too-large", "Left out: its union has too many branches and keys for this dialect.");
+    throw new SchemaError("tool-too-large", "its union has too many branches and keys for this dialect.");
   }
   const properties: Record<string, Schema> = {};
   for (const [key, schemas] of options) {

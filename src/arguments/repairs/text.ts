@@ -1,7 +1,7 @@
 // Slips in the argument text as a whole.
 //   {}{"a":1}  →  {"a":1};   "{\"a\":1}"  →  {"a":1};   a raw line break in a string  →  \n
 
-import { fingerprint, isBlank, isEmpty, isObject, type JsonObject } from "../../base/json.js";
+import { canonicalJson, isBlank, isEmpty, isObject, type JsonObject } from "../../base/json.js";
 import { isFarTooDeep, jsonTokens, parseOrUndefined } from "../../base/json-text.js";
 
 /** The one object that text which is not plainly an object can be read as, or `undefined`. */
@@ -46,7 +46,7 @@ function endOfFirstValue(json: string): number {
 
 function areSame(first: JsonObject, second: JsonObject): boolean {
   try {
-    return fingerprint(first) === fingerprint(second);
+    return canonicalJson(first) === canonicalJson(second);
   } catch {
     return false; // No limit has been applied yet, and it is too deep for the stack.
   }
