@@ -2,16 +2,7 @@ import { mapValues } from "../../src/base/json.js";
 import type { McpTool } from "../../src/base/mcp.js";
 import { type Overrides, overrideFinder } from "../../src/policy/overrides.js";
 import { type AuditOptions, auditTools } from "../../src/testing/audit.js";
-import {
-  type Command,
-  HELP_FLAG,
-  OVERRIDES_FLAG,
-  OVERRIDES_HELP,
-  parseCommandLine,
-  SERVER_FLAG,
-  SERVER_HELP,
-  showHelp,
-} from "../command/command.js";
+import { defineCommand, OVERRIDES_FLAG, OVERRIDES_HELP, SERVER_FLAG, SERVER_HELP } from "../command/command.js";
 import { count } from "../command/terminal.js";
 import { readOverrides, readSettings } from "../input/files.js";
 import { SURVEY_FLAGS, SURVEY_HELP, surveyTools } from "../tools/survey.js";
@@ -35,7 +26,6 @@ Example:
   toolwire audit --overrides overrides.json -- node server.js`;
 
 const FLAGS = {
-  ...HELP_FLAG,
   ...SURVEY_FLAGS,
   ...OVERRIDES_FLAG,
   ...SERVER_FLAG,
@@ -47,11 +37,11 @@ const FLAGS = {
 } as const;
 
 /** `toolwire audit`. */
-export const audit: Command = {
+export const audit = defineCommand({
   summary: "show where a padded argument would erase, filter or be refused too late",
-  async run(argv, terminal) {
-    const { values, server } = parseCommandLine(argv, FLAGS);
-    if (values.help) return showHelp(terminal, HELP);
+  help: HELP,
+  flags: FLAGS,
+  async run({ values, server }, terminal) {
     if (values.suggest && (values.all || values.json)) throw new Error("--suggest goes with neither --all nor --json.");
     const { stdin } = terminal.streams;
     const overrides = await readOverrides(values.overrides, stdin);
@@ -86,7 +76,7 @@ export const audit: Command = {
     const isRisky = found.risks.length > 0 || found.untested.length > 0;
     return disagreements > 0 || unmatched.length > 0 || (values["fail-on-risk"] && isRisky) ? 1 : 0;
   },
-};
+});
 
 /** Left in the overrides, a check would run in the guard, and could never disagree with it. */
 function checksDownstream(overrides: Overrides, server: string | undefined): AuditOptions {

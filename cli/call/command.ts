@@ -10,14 +10,13 @@ import {
   OVERRIDES_FLAG,
   OVERRIDES_HELP,
   parseCommandLine,
-  showHelp,
   splitServer,
 } from "../command/command.js";
 import { PROVIDER_FLAGS, PROVIDER_FLAGS_HELP, profileFor } from "../command/providers.js";
 import type { Terminal } from "../command/terminal.js";
-import { parseJson } from "../config/jsonc.js";
 import { readOverrides } from "../input/files.js";
 import { compact } from "../input/json-text.js";
+import { parseJson } from "../input/jsonc.js";
 import { holdsUnsafeInteger, parsedTexts, warnOfRounding } from "../input/numbers.js";
 import { describeRefusal, openCatalog, requireTool } from "../tools/catalog.js";
 import { faultOf, SOURCE_FLAGS, SOURCE_HELP, withTools } from "../tools/source.js";
@@ -54,7 +53,10 @@ export const call: Command = {
   async run(argv, terminal) {
     const { values, name, source, flags } = parseCall(argv);
     const fault = faultOf(source);
-    if (values.help && (name === undefined || fault)) return showHelp(terminal, HELP);
+    if (values.help && (name === undefined || fault)) {
+      terminal.print(HELP);
+      return 0;
+    }
     if (name === undefined) {
       // A misspelled flag of ours is read as one of the tool's, and takes the name for its value.
       const [first] = flags.keys();

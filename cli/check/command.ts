@@ -1,5 +1,5 @@
 import { clip, quote } from "../../src/base/text.js";
-import { type Command, HELP_FLAG, parseCommandLine, showHelp } from "../command/command.js";
+import { defineCommand } from "../command/command.js";
 import { groupBy } from "../command/group-by.js";
 import {
   optionalProfileFor,
@@ -31,7 +31,6 @@ Example:
   toolwire check --ignore disputed -- node server.js`;
 
 const FLAGS = {
-  ...HELP_FLAG,
   ...SURVEY_FLAGS,
   ...PROVIDER_FLAGS,
   ignore: { type: "string", multiple: true },
@@ -39,11 +38,11 @@ const FLAGS = {
 } as const;
 
 /** `toolwire check`. */
-export const check: Command = {
+export const check = defineCommand({
   summary: "list what providers and hosts would reject in the tools as written",
-  async run(argv, terminal) {
-    const { values, server } = parseCommandLine(argv, FLAGS);
-    if (values.help) return showHelp(terminal, HELP);
+  help: HELP,
+  flags: FLAGS,
+  async run({ values, server }, terminal) {
     if (values.strict)
       throw new Error("check judges tools without strict. convert --strict shows what strict changes.");
     const providers = optionalProfileFor(values) ? [requireProvider(values.provider)] : DEFAULT_PROVIDERS;
@@ -62,7 +61,7 @@ export const check: Command = {
     terminal.say(`${count(tools.length, "tool")}: ${verdict}${all > shown ? `, ${all - shown} ignored` : ""}`);
     return shown > 0 ? 1 : 0;
   },
-};
+});
 
 /** Throws for a misspelt rule. */
 function ignoring(names: string[]): (rejection: Rejection) => boolean {

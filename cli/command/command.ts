@@ -11,6 +11,15 @@ export interface Command {
 
 type Flags = NonNullable<ParseArgsConfig["options"]>;
 
+interface Definition<Options extends Flags> {
+  summary: string;
+  help: string;
+  flags: Options;
+  /** How many words without a flag it takes at most. */
+  operands?: number;
+  run(line: ReturnType<typeof parseCommandLine<Options>>, terminal: Terminal): Promise<number>;
+}
+
 /** Every command has it. */
 export const HELP_FLAG = { help: { type: "boolean", short: "h" } } as const;
 /** For the commands that apply the placeholder rules. */
@@ -23,13 +32,26 @@ export const SERVER_FLAG = { "server-name": { type: "string" } } as const;
 /** Its line in a command's help. */
 export const SERVER_HELP = '  --server-name N   the server\'s name in a toolset, as in "N/tool" and N__tool';
 
+/** A command whose flags are known beforehand. It answers `--help` itself. */
+export function defineCommand<Options extends Flags>(definition: Definition<Options>): Command {
+  return {
+    summary: definition.summary,
+    async run(argv, terminal) {
+      const line = parseCommandLine(argv, { ...definition.flags, ...HELP_FLAG } as Options, definition.operands);
+      if (!("help" in line.values)) return definition.run(line, terminal);
+      terminal.print(definition.help);
+      return 0;
+    },
+  };
+}
+
 /** All after the first `--` is a server's command line. */
 export function splitServer(argv: string[]): { own: string[]; server: string[] | undefined } {
   const at = argv.indexOf("--");
   return at < 0 ? { own: argv, server: undefined } : { own: argv.slice(0, at), server: argv.slice(at + 1) };
 }
 
-/** `operands` is how many words without a flag the command takes at most. */
+/** Throws for an unknown or repeated flag, and for more than `operands` words without one. */
 export function parseCommandLine<Options extends Flags>(argv: string[], options: Options, operands = 0) {
   const { own, server } = splitServer(argv);
   try {
@@ -47,10 +69,4 @@ export function parseCommandLine<Options extends Flags>(argv: string[], options:
     // Node's advice on an unknown option is to put it after `--`, which here would start it as a server.
     throw new Error(`${oneLine(messageOf(error)).replace(/ To specify a positional.*/, "")} See --help.`);
   }
-}
-
-/** Prints it, and gives the exit code. */
-export function showHelp(terminal: Terminal, text: string): number {
-  terminal.print(text);
-  return 0;
 }

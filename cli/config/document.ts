@@ -1,7 +1,7 @@
 import { getNodeValue, type Node } from "jsonc-parser";
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import { isObject, type JsonObject } from "../../src/base/json.js";
-import { parseJsonTree } from "./jsonc.js";
+import { parseJsonTree } from "../input/jsonc.js";
 
 /** The keys and indexes that lead to a value. */
 export type Path = readonly (string | number)[];

@@ -1,15 +1,6 @@
 import { underServer } from "../../src/catalog/catalog.js";
 import { createToolset } from "../../src/toolset/create.js";
-import {
-  type Command,
-  HELP_FLAG,
-  OVERRIDES_FLAG,
-  OVERRIDES_HELP,
-  parseCommandLine,
-  SERVER_FLAG,
-  SERVER_HELP,
-  showHelp,
-} from "../command/command.js";
+import { defineCommand, OVERRIDES_FLAG, OVERRIDES_HELP, SERVER_FLAG, SERVER_HELP } from "../command/command.js";
 import { PROVIDER_FLAGS, PROVIDER_FLAGS_HELP, profileFor } from "../command/providers.js";
 import { readOverrides } from "../input/files.js";
 import { loadTools, SOURCE_FLAGS, SOURCE_HELP } from "../tools/source.js";
@@ -27,14 +18,14 @@ ${SOURCE_HELP}
 Example:
   toolwire convert --provider openai-responses --strict --tools tools.json`;
 
-const FLAGS = { ...HELP_FLAG, ...SOURCE_FLAGS, ...OVERRIDES_FLAG, ...SERVER_FLAG, ...PROVIDER_FLAGS } as const;
+const FLAGS = { ...SOURCE_FLAGS, ...OVERRIDES_FLAG, ...SERVER_FLAG, ...PROVIDER_FLAGS } as const;
 
 /** `toolwire convert`. */
-export const convert: Command = {
+export const convert = defineCommand({
   summary: "print the tools as a provider takes them",
-  async run(argv, terminal) {
-    const { values, server } = parseCommandLine(argv, FLAGS);
-    if (values.help) return showHelp(terminal, HELP);
+  help: HELP,
+  flags: FLAGS,
+  async run({ values, server }, terminal) {
     const profile = profileFor(values);
     const overrides = await readOverrides(values.overrides, terminal.streams.stdin);
     const tools = await loadTools({ ...values, server }, terminal);
@@ -43,4 +34,4 @@ export const convert: Command = {
     toolset.notes.forEach(terminal.note);
     return 0;
   },
-};
+});

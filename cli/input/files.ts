@@ -7,8 +7,8 @@ import { ToolwireError } from "../../src/base/errors.js";
 import { messageOf } from "../../src/base/text.js";
 import { type Overrides, validateOverrides } from "../../src/policy/overrides.js";
 import type { Terminal } from "../command/terminal.js";
-import { parseJson } from "../config/jsonc.js";
 import { compact } from "./json-text.js";
+import { parseJson } from "./jsonc.js";
 import { warnOfRounding } from "./numbers.js";
 import { toolsIn } from "./tool-lists.js";
 

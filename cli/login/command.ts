@@ -1,5 +1,5 @@
 import { clip, oneLine } from "../../src/base/text.js";
-import { type Command, HELP_FLAG, parseCommandLine, showHelp } from "../command/command.js";
+import { defineCommand } from "../command/command.js";
 import { Secrets } from "../config/secrets.js";
 import { changeCredentials } from "../remote/credentials.js";
 import { variableFor } from "../remote/flags.js";
@@ -29,7 +29,6 @@ Example:
   toolwire logout https://mcp.linear.app/mcp`;
 
 const FLAGS = {
-  ...HELP_FLAG,
   "no-browser": { type: "boolean" },
   scope: { type: "string" },
   "client-id": { type: "string" },
@@ -38,11 +37,12 @@ const FLAGS = {
 } as const;
 
 /** `toolwire login`. */
-export const login: Command = {
+export const login = defineCommand({
   summary: "sign in to a remote server",
-  async run(argv, terminal) {
-    const { values, positionals } = parseCommandLine(argv, FLAGS, 1);
-    if (values.help) return showHelp(terminal, LOGIN_HELP);
+  help: LOGIN_HELP,
+  flags: FLAGS,
+  operands: 1,
+  async run({ values, positionals }, terminal) {
     const url = addressIn(positionals);
     const { "client-id": id, "client-secret-env": secretName, scope, port } = values;
     if (secretName !== undefined && id === undefined) throw new Error("--client-secret-env needs --client-id.");
@@ -76,14 +76,15 @@ export const login: Command = {
     terminal.printLine(`Signed in to ${new URL(url).host}.`);
     return 0;
   },
-};
+});
 
 /** `toolwire logout`. */
-export const logout: Command = {
+export const logout = defineCommand({
   summary: "forget a sign-in",
-  async run(argv, terminal) {
-    const { values, positionals } = parseCommandLine(argv, HELP_FLAG, 1);
-    if (values.help) return showHelp(terminal, LOGOUT_HELP);
+  help: LOGOUT_HELP,
+  flags: {},
+  operands: 1,
+  async run({ positionals }, terminal) {
     const url = addressIn(positionals);
     await changeCredentials(url, async (stored) => {
       terminal.printLine(
@@ -93,7 +94,7 @@ export const logout: Command = {
     });
     return 0;
   },
-};
+});
 
 function addressIn([url]: string[]): string {
   const fault = url === undefined ? "is missing. See --help." : faultOfUrl(url);

@@ -1,7 +1,7 @@
 import manifest from "../../package.json" with { type: "json" };
 import { clip } from "../../src/base/text.js";
 import { printTable } from "../audit/print.js";
-import { type Command, HELP_FLAG, parseCommandLine, showHelp } from "../command/command.js";
+import { defineCommand } from "../command/command.js";
 import { PROVIDER_FLAGS, PROVIDER_FLAGS_HELP, profileFor, requireProvider, takes } from "../command/providers.js";
 import { count, type Terminal } from "../command/terminal.js";
 import { HTTP_APIS } from "./apis.js";
@@ -28,7 +28,6 @@ Example:
   toolwire probe --provider openai-chat --host llama.cpp --model qwen3 --base-url http://127.0.0.1:8080/v1`;
 
 const FLAGS = {
-  ...HELP_FLAG,
   ...PROVIDER_FLAGS,
   "base-url": { type: "string" },
   live: { type: "boolean" },
@@ -39,11 +38,11 @@ const FLAGS = {
 } as const;
 
 /** `toolwire probe`. */
-export const probe: Command = {
+export const probe = defineCommand({
   summary: "check a profile's rules on a real server",
-  async run(argv, terminal) {
-    const { values, server: command } = parseCommandLine(argv, FLAGS);
-    if (values.help) return showHelp(terminal, HELP);
+  help: HELP,
+  flags: FLAGS,
+  async run({ values, server: command }, terminal) {
     if (command) throw new Error('probe asks a model\'s server, and takes no command after "--". See --help.');
     const provider = requireProvider(values.provider);
     const api = HTTP_APIS[provider];
@@ -76,7 +75,7 @@ export const probe: Command = {
     else printFindings(findings, terminal);
     return conclude(findings, terminal);
   },
-};
+});
 
 function printPlan(probes: PlannedProbe[], asJson: boolean | undefined, terminal: Terminal): void {
   const listed = probes.map(({ rule, breach, raw, converted }) => ({

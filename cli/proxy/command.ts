@@ -3,14 +3,7 @@ import { reportOnce } from "../../src/base/notes.js";
 import { clip, messageOf, quote } from "../../src/base/text.js";
 import type { GuardedCall } from "../../src/mcp/guard/guard.js";
 import { type Provider, providerOf } from "../../src/profile/profile.js";
-import {
-  type Command,
-  HELP_FLAG,
-  OVERRIDES_FLAG,
-  OVERRIDES_HELP,
-  parseCommandLine,
-  showHelp,
-} from "../command/command.js";
+import { defineCommand, OVERRIDES_FLAG, OVERRIDES_HELP } from "../command/command.js";
 import { optionalProfileFor, PROVIDER_FLAGS, PROVIDER_FLAGS_HELP, type ProviderFlags } from "../command/providers.js";
 import { readOverrides } from "../input/files.js";
 import { startServer } from "../relay/link.js";
@@ -34,7 +27,6 @@ Example:
   toolwire proxy -- npx -y @modelcontextprotocol/server-filesystem .`;
 
 const FLAGS = {
-  ...HELP_FLAG,
   ...OVERRIDES_FLAG,
   ...PROVIDER_FLAGS,
   ...REMOTE_FLAGS,
@@ -42,11 +34,11 @@ const FLAGS = {
 } as const;
 
 /** `toolwire proxy`. */
-export const proxy: Command = {
+export const proxy = defineCommand({
   summary: "guard one server, with no code",
-  async run(argv, terminal) {
-    const { values, server: command } = parseCommandLine(argv, FLAGS);
-    if (values.help) return showHelp(terminal, HELP);
+  help: HELP,
+  flags: FLAGS,
+  async run({ values, server: command }, terminal) {
     const remote = remoteFrom(values);
     if (remote && command) throw new Error("Give only one of --url and -- COMMAND.");
     const provider = providerFor(values, values["offer-null"]);
@@ -63,7 +55,7 @@ export const proxy: Command = {
     });
     return relay(server, name, settings, terminal);
   },
-};
+});
 
 function providerFor(flags: ProviderFlags, offersNull = false): Provider | undefined {
   const profile = optionalProfileFor(flags);

@@ -2,16 +2,7 @@ import { ToolwireError } from "../../src/base/errors.js";
 import { reportOnce } from "../../src/base/notes.js";
 import { messageOf } from "../../src/base/text.js";
 import { type DecodableTool, decodeArguments } from "../../src/tool/decode.js";
-import {
-  type Command,
-  HELP_FLAG,
-  OVERRIDES_FLAG,
-  OVERRIDES_HELP,
-  parseCommandLine,
-  SERVER_FLAG,
-  SERVER_HELP,
-  showHelp,
-} from "../command/command.js";
+import { defineCommand, OVERRIDES_FLAG, OVERRIDES_HELP, SERVER_FLAG, SERVER_HELP } from "../command/command.js";
 import { optionalProfileFor, PROVIDER_FLAGS, PROVIDER_FLAGS_HELP } from "../command/providers.js";
 import { count, type Terminal } from "../command/terminal.js";
 import { openInput, reading, readOverrides } from "../input/files.js";
@@ -40,16 +31,17 @@ ${SOURCE_HELP}
 Example:
   toolwire replay calls.ndjson --tools tools.json > normalized.ndjson`;
 
-const FLAGS = { ...HELP_FLAG, ...SOURCE_FLAGS, ...OVERRIDES_FLAG, ...SERVER_FLAG, ...PROVIDER_FLAGS } as const;
+const FLAGS = { ...SOURCE_FLAGS, ...OVERRIDES_FLAG, ...SERVER_FLAG, ...PROVIDER_FLAGS } as const;
 
 type Find = (name: string) => DecodableTool;
 
 /** `toolwire replay`. */
-export const replay: Command = {
+export const replay = defineCommand({
   summary: "normalize stored calls, and name the bad ones",
-  async run(argv, terminal) {
-    const { values, positionals, server } = parseCommandLine(argv, FLAGS, 1);
-    if (values.help) return showHelp(terminal, HELP);
+  help: HELP,
+  flags: FLAGS,
+  operands: 1,
+  async run({ values, positionals, server }, terminal) {
     const [file] = positionals;
     if (file === undefined) throw new Error('Name the file of calls, or "-" for stdin.');
     const { stdin } = terminal.streams;
@@ -65,7 +57,7 @@ export const replay: Command = {
     // Messages with no call among them are more likely the wrong file than a clean log.
     return tally.bad > 0 || (tally.good === 0 && tally.skipped > 0) ? 1 : 0;
   },
-};
+});
 
 interface Tally {
   good: number;

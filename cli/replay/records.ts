@@ -4,8 +4,8 @@ import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { isObject } from "../../src/base/json.js";
 import { parseOrUndefined } from "../../src/base/json-text.js";
 import { messageOf } from "../../src/base/text.js";
-import { parseJson, requireNoOtherFormat } from "../config/jsonc.js";
 import { decodeText } from "../input/files.js";
+import { parseJson, requireNoOtherFormat } from "../input/jsonc.js";
 
 /** One JSON value of a log, and the line where its text starts. */
 export interface LogRecord {

@@ -5,8 +5,8 @@ import { isContainer, isObject, type JsonObject, valueAt } from "../../src/base/
 import { quote } from "../../src/base/text.js";
 import type { CallShape } from "../../src/messages/format.js";
 import { type Api, providerOf } from "../../src/profile/profile.js";
-import { lineAt } from "../config/jsonc.js";
 import { compact, partsOf, spansOf } from "../input/json-text.js";
+import { lineAt } from "../input/jsonc.js";
 import type { LogRecord } from "./records.js";
 
 type Shape = Pick<CallShape, "type" | "within" | "argumentsKey" | "isText">;

@@ -1,12 +1,5 @@
 import { providerOf } from "../../src/profile/profile.js";
-import {
-  type Command,
-  HELP_FLAG,
-  OVERRIDES_FLAG,
-  OVERRIDES_HELP,
-  parseCommandLine,
-  showHelp,
-} from "../command/command.js";
+import { defineCommand, OVERRIDES_FLAG, OVERRIDES_HELP } from "../command/command.js";
 import { optionalProfileFor, PROVIDER_FLAGS, PROVIDER_FLAGS_HELP } from "../command/providers.js";
 import { readOverrides } from "../input/files.js";
 import { Host } from "./host.js";
@@ -36,7 +29,6 @@ Example:
   toolwire serve --config mcp.json --search`;
 
 const FLAGS = {
-  ...HELP_FLAG,
   ...OVERRIDES_FLAG,
   ...PROVIDER_FLAGS,
   config: { type: "string" },
@@ -49,11 +41,11 @@ const FLAGS = {
 } as const;
 
 /** `toolwire serve`. */
-export const serve: Command = {
+export const serve = defineCommand({
   summary: "be one server for all those in a config file",
-  async run(argv, terminal) {
-    const { values, server } = parseCommandLine(argv, FLAGS);
-    if (values.help) return showHelp(terminal, HELP);
+  help: HELP,
+  flags: FLAGS,
+  async run({ values, server }, terminal) {
     if (values.config === undefined || server) throw new Error("Name the servers in a file, with --config FILE.");
     if (values.search && values["search-pair"]) throw new Error("Give only one of --search and --search-pair.");
     const profile = optionalProfileFor(values);
@@ -78,7 +70,7 @@ export const serve: Command = {
       await Promise.all(upstreams.map((upstream) => upstream.close()));
     }
   },
-};
+});
 
 function charactersIn(flag: string | undefined): number | undefined {
   if (flag === undefined) return undefined;

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { messageOf } from "../../src/base/text.js";
-import { type Command, HELP_FLAG, parseCommandLine, showHelp } from "../command/command.js";
+import { defineCommand } from "../command/command.js";
 import { count, type Terminal } from "../command/terminal.js";
 import { Document } from "../config/document.js";
 import { HOSTS, locate, toHostFile } from "../config/hosts.js";
@@ -21,14 +21,15 @@ ${HOSTS.map(({ name }) => name).join(", ")}.
 Example:
   toolwire setup ~/.cursor/mcp.json`;
 
-const FLAGS = { ...HELP_FLAG, "dry-run": { type: "boolean" }, undo: { type: "boolean" } } as const;
+const FLAGS = { "dry-run": { type: "boolean" }, undo: { type: "boolean" } } as const;
 
 /** `toolwire setup`. */
-export const setup: Command = {
+export const setup = defineCommand({
   summary: "put the proxy in front of a host's servers",
-  async run(argv, terminal) {
-    const { values, positionals, server } = parseCommandLine(argv, FLAGS, 1);
-    if (values.help) return showHelp(terminal, HELP);
+  help: HELP,
+  flags: FLAGS,
+  operands: 1,
+  async run({ values, positionals, server }, terminal) {
     if (server) throw new Error("setup takes a file, and no command. See --help.");
     const [path] = positionals;
     try {
@@ -39,7 +40,7 @@ export const setup: Command = {
       throw new Error(`${path} is not changed: ${messageOf(error)}`);
     }
   },
-};
+});
 
 function listFiles(terminal: Terminal, isUndo = false): void {
   const found = HOSTS.flatMap(({ name, files }) =>

@@ -1,6 +1,6 @@
 import { PassThrough } from "node:stream";
 import { hasName } from "../../src/tool/parse.js";
-import { type Command, HELP_FLAG, parseCommandLine, showHelp } from "../command/command.js";
+import { defineCommand } from "../command/command.js";
 import { count } from "../command/terminal.js";
 import { readConfig } from "../config/config.js";
 import { Host } from "../serve/host.js";
@@ -20,14 +20,14 @@ ${WAIT_HELP}
 Example:
   toolwire status --config mcp.json`;
 
-const FLAGS = { ...HELP_FLAG, config: { type: "string" }, wait: { type: "string" } } as const;
+const FLAGS = { config: { type: "string" }, wait: { type: "string" } } as const;
 
 /** `toolwire status`. */
-export const status: Command = {
+export const status = defineCommand({
   summary: "show which servers of a config file start, and their tools",
-  async run(argv, terminal) {
-    const { values, server } = parseCommandLine(argv, FLAGS);
-    if (values.help) return showHelp(terminal, HELP);
+  help: HELP,
+  flags: FLAGS,
+  async run({ values, server }, terminal) {
     if (values.config === undefined || server) throw new Error("Name the servers in a file, with --config FILE.");
     const wait = patienceOf(values.wait).list;
 
@@ -51,4 +51,4 @@ export const status: Command = {
     await Promise.all(tried.map((upstream) => upstream.close()));
     return code;
   },
-};
+});

@@ -2,7 +2,7 @@ import { transformSync } from "esbuild";
 import { describe, expect, it } from "vitest";
 import { RULES } from "../../cli/check/rules.js";
 import { PROVIDERS } from "../../cli/command/providers.js";
-import { parseJson } from "../../cli/config/jsonc.js";
+import { parseJson } from "../../cli/input/jsonc.js";
 import { linesOf, scratchFile, TOOLS_FILE, toolwire } from "../cli/support.js";
 import { tool } from "../mcp/support.js";
 import { blocksIn, readPages } from "../support/markdown.js";
