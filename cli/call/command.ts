@@ -68,7 +68,7 @@ export const call: Command = {
     if (isSent && source.tools !== undefined) throw new Error("A file cannot run a tool. Give a server, or --dry-run.");
     const overrides = await readOverrides(values.overrides, terminal.streams.stdin);
 
-    return withTools(source, terminal, async (tools, callTool) => {
+    return withTools(source, terminal, async ({ tools, callTool }) => {
       const catalog = openCatalog(tools, { overrides }, terminal);
       if (!catalog.lists(undefined, name)) {
         throw new Error(

@@ -5,7 +5,7 @@ import { isResponse, type Message } from "../../src/mcp/guard/message.js";
 import type { Secrets } from "../config/secrets.js";
 import { respell } from "../input/json-text.js";
 import type { Remote } from "../remote/http.js";
-import { remoteProcess } from "../remote/lines.js";
+import { RemoteServer } from "../remote/remote.js";
 import { Child, type Launch, type Log } from "../stdio/child.js";
 import { MALFORMED_ANSWER } from "../stdio/stdio.js";
 import { drained, MAX_LOG_BYTES, readStreamLines } from "../stdio/streams.js";
@@ -16,7 +16,7 @@ export type Server = Pick<Child, "stdin" | "stdout" | "stop" | "ending" | "hasFa
 
 /** Rejects if a program cannot be run. `log` takes its stderr. */
 export async function startServer(target: Launch | Remote, log: Log, secrets?: Secrets): Promise<Server> {
-  return "url" in target ? remoteProcess(target, secrets) : Child.start(target, log);
+  return "url" in target ? new RemoteServer(target, secrets) : Child.start(target, log);
 }
 
 /** Where a server's lines go. */

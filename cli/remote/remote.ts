@@ -1,3 +1,5 @@
+import { PassThrough } from "node:stream";
+import { ProtocolErrorCode } from "@modelcontextprotocol/client";
 import { isObject, valueAt } from "../../src/base/json.js";
 import { parseOrUndefined } from "../../src/base/json-text.js";
 import { clip, oneLine } from "../../src/base/text.js";
@@ -6,6 +8,7 @@ import { faultInHeaderMarks } from "../../src/mcp/header-marks.js";
 import { Secrets } from "../config/secrets.js";
 import { partsOf } from "../input/json-text.js";
 import { NO_ANSWER, SIGN_IN_NEEDED } from "../relay/line.js";
+import { drained, readStreamLines, within } from "../stdio/streams.js";
 import { Authorizer, SignInNeeded, signInAdvice } from "./authorizer.js";
 import { mirroredHeaders, revisionOf } from "./headers.js";
 import { describeError, HttpError, keysIn, type Remote } from "./http.js";
@@ -13,13 +16,21 @@ import { type Line, Session } from "./session.js";
 
 /** For a handshake that no client waits for and could cancel, and for a notification. */
 const PATIENCE_MILLISECONDS = 30_000;
-/** How long a server gets to end a stream that has brought its answer, or to hear that its session is over. */
+/** How long a server gets to end a stream that has brought its answer, or to hear the last messages. */
 const FAREWELL_MILLISECONDS = 1_000;
 
-/** A remote server, spoken to as one on stdio is. Each request gets one answer, and a fault costs only its own request. */
+/**
+ * A remote server in the shape of a stdio server's process, with JSON lines both ways. It ends when its input does.
+ * Each request gets one answer, and a fault costs only its own request.
+ */
 export class RemoteServer {
+  /** As with a process that has ended, to write to it then fails. */
+  readonly stdin = new PassThrough().on("error", () => {});
+  readonly stdout = new PassThrough();
+  readonly ending = undefined;
+  readonly hasFailed = false;
+  readonly #ended: Promise<void>;
   readonly #remote: Remote;
-  readonly #deliver: (text: string) => Promise<void>;
   readonly #http: Authorizer;
   readonly #secrets = new Secrets();
   readonly #calls = new Map<AbortController, Message>();
@@ -31,35 +42,52 @@ export class RemoteServer {
   /** Over HTTP a message could overtake the handshake. */
   #greeted: Promise<unknown> = Promise.resolve();
 
-  /** `deliver` takes each message for the client, as one line of JSON. `shared` learns of the tokens. */
-  constructor(remote: Remote, deliver: (text: string) => Promise<void>, shared?: Pick<Secrets, "add">) {
+  /** `shared` learns of the tokens. */
+  constructor(remote: Remote, shared?: Pick<Secrets, "add">) {
     this.#remote = remote;
-    this.#deliver = deliver;
     const addSecret = (value: string): void => {
       for (const secrets of [this.#secrets, shared]) secrets?.add(value);
     };
     [...remote.headers.map(([, value]) => value), ...keysIn(remote.url)].forEach(addSecret);
     this.#http = new Authorizer(remote, addSecret);
     this.#session = this.#newSession();
+    this.#ended = this.#run();
+  }
+
+  stop(): Promise<void> {
+    this.stdin.end();
+    return this.#ended;
+  }
+
+  async #run(): Promise<void> {
+    const open = new Set<Promise<unknown>>();
+    for await (const line of readStreamLines(this.stdin)) {
+      const sent: Promise<unknown> = this.#send(line.toString()).finally(() => open.delete(sent));
+      open.add(sent);
+    }
+    await within(FAREWELL_MILLISECONDS, Promise.all(open));
+    for (const call of this.#calls.keys()) call.abort();
+    // A server that keeps the session changes nothing for the client.
+    await this.#session.close(AbortSignal.timeout(FAREWELL_MILLISECONDS)).catch(() => {});
+    this.stdout.end();
+  }
+
+  #deliver(text: string): Promise<void> {
+    if (this.stdout.writable) this.stdout.write(`${text}\n`);
+    return drained(this.stdout);
   }
 
   /** Takes a message or a batch as JSON text, and resolves when that is done with. It never rejects. */
-  async send(text: string): Promise<void> {
+  async #send(text: string): Promise<void> {
     const value = parseOrUndefined(text);
     if (Array.isArray(value))
-      await Promise.all([...partsOf(text).values()].map((part) => part[0] === "{" && this.send(part)));
+      await Promise.all([...partsOf(text).values()].map((part) => part[0] === "{" && this.#send(part)));
     if (!isObject(value)) return;
     const line = { message: value as unknown as Message, text };
     const { id, method } = line.message;
     const sent = method && id !== undefined ? this.#call(line) : this.#notify(line).catch(() => {});
     if (method === "initialize" || method === "notifications/initialized") this.#greeted = sent;
     await sent;
-  }
-
-  async close(): Promise<void> {
-    for (const call of this.#calls.keys()) call.abort();
-    // A server that keeps the session changes nothing for the client.
-    await this.#session.close(AbortSignal.timeout(FAREWELL_MILLISECONDS)).catch(() => {});
   }
 
   async #call(line: Line): Promise<void> {
@@ -154,15 +182,14 @@ export class RemoteServer {
   }
 
   #newSession(): Session {
-    return new Session(this.#remote.url, this.#http, this.#deliver);
+    return new Session(this.#remote.url, this.#http, (text) => this.#deliver(text));
   }
 
   /** Notes what later requests depend on, and gives the answer's text. */
   #learn(request: Line, { message, text }: Line): string {
     const { id, method = "", params } = request.message;
-    const outcome = message.error ? "error" : "result";
-    if (message.id !== id) return answerTo(request, outcome, partsOf(text).get(outcome));
-    if (message.error) return text;
+    if (message.error) return this.#passError(request, text);
+    if (message.id !== id) return answerTo(request, "result", partsOf(text).get("result"));
     if (["initialize", "logging/setLevel"].includes(method)) this.#standing.set(method, request);
     if (method === "resources/subscribe") this.#standing.set(`uri ${params?.uri}`, request);
     if (method === "resources/unsubscribe") this.#standing.delete(`uri ${params?.uri}`);
@@ -181,16 +208,18 @@ export class RemoteServer {
     const cause = clip(oneLine(this.#secrets.hide(describeError(error))), 500);
     if (error instanceof SignInNeeded) return fail(SIGN_IN_NEEDED, `${signInAdvice(this.#remote.url)} (${cause})`);
     // A server may send a JSON-RPC error under any status, and its code and data are for the client.
-    const body = error instanceof HttpError ? this.#secrets.hideLong(error.body) : "";
+    const body = error instanceof HttpError ? error.body : "";
     const own = valueAt(parseOrUndefined(body), ["error"]);
-    if (!isObject(own) || !Number.isInteger(own.code) || typeof own.message !== "string") return fail(NO_ANSWER, cause);
-    return answerTo(
-      request,
-      "error",
-      partsOf(body)
-        .get("error")
-        ?.replace(/[\r\n]/g, " "),
-    );
+    const isOwn = isObject(own) && Number.isInteger(own.code) && typeof own.message === "string";
+    return isOwn ? this.#passError(request, body.replace(/[\r\n]/g, " ")) : fail(NO_ANSWER, cause);
+  }
+
+  /** A server's own error as it came, but for any key or token that it repeats. */
+  #passError(request: Line, answer: string): string {
+    const text = partsOf(answer).get("error") as string;
+    // A link for a sign-in is of no use with a part of it hidden.
+    const isLink = JSON.parse(text).code === ProtocolErrorCode.UrlElicitationRequired;
+    return answerTo(request, "error", isLink ? text : this.#secrets.hideInJson(text));
   }
 }
 

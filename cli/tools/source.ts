@@ -2,13 +2,12 @@ import type { ClientCapabilities } from "@modelcontextprotocol/client";
 import type { JsonObject } from "../../src/base/json.js";
 import type { McpResult, McpTool } from "../../src/base/mcp.js";
 import { toNote } from "../../src/base/notes.js";
-import { clip, oneLine, quote } from "../../src/base/text.js";
+import { quote } from "../../src/base/text.js";
 import { callToolOn, listToolsOf } from "../../src/mcp/client.js";
 import type { Terminal } from "../command/terminal.js";
 import { readToolsFile } from "../input/files.js";
 import { REMOTE_FLAGS, REMOTE_HELP, type RemoteFlags, remoteFrom } from "../remote/flags.js";
-import { openRemote } from "../remote/lines.js";
-import { launchOf, logTo, StdioServer } from "../stdio/stdio.js";
+import { launchOf } from "../stdio/stdio.js";
 import { Connection } from "./connection.js";
 
 /** The flags that say where the tools come from. */
@@ -39,41 +38,41 @@ export function faultOf({ tools, url, "url-env": urlName, server }: Source): str
 /** It has no time limit, since a person at a shell can give up when they like. */
 type CallTool = (tool: McpTool, args: JsonObject) => Promise<McpResult>;
 
-interface Asking {
-  capabilities?: ClientCapabilities;
-  /** For starting and listing together. */
-  seconds?: number;
-  onStray?: (line: string) => void;
+interface Listed {
+  tools: unknown[];
+  /** Missing where the tools come from a file. */
+  callTool?: CallTool;
+  /** The first line on the server's stdout that was no message. */
+  strayLine?: string | undefined;
 }
 
 /** Gets the tools, and keeps their server connected, if they have one, for as long as `use` takes. */
 export async function withTools<Result>(
   source: Source,
   terminal: Terminal,
-  use: (tools: unknown[], callTool?: CallTool) => Promise<Result>,
-  { capabilities, seconds = 60, onStray: onstray }: Asking = {},
+  use: (listed: Listed) => Result | Promise<Result>,
+  capabilities: ClientCapabilities = {},
+  secondsToList = 60,
 ): Promise<Result> {
   const fault = faultOf(source);
   if (fault) throw new Error(fault);
   const { tools: file, server = [] } = source;
   const remote = remoteFrom(source);
-  if (file !== undefined) return use(await readToolsFile(file, terminal));
+  if (file !== undefined) return use({ tools: await readToolsFile(file, terminal) });
 
-  const start = (): StdioServer => Object.assign(new StdioServer(launchOf(server), logTo(terminal)), { onstray });
-  const connection = new Connection(remote ? () => openRemote(remote) : start, capabilities);
-  const timeout = Math.ceil(seconds * 1000);
+  const connection = new Connection(remote ?? launchOf(server), terminal, capabilities);
+  const timeout = Math.ceil(secondsToList * 1000);
   const deadline = { timeout, signal: AbortSignal.timeout(timeout) };
   const explainDelay = (error: unknown): string =>
-    deadline.signal.aborted ? `it timed out after ${seconds} s.` : explain(error);
+    deadline.signal.aborted ? `it timed out after ${secondsToList} s.` : connection.explain(error);
   const { client } = connection;
   let wasAskedForRoots = false;
-  if (capabilities?.roots) {
+  if (capabilities.roots) {
     client.setRequestHandler("roots/list", () => {
       wasAskedForRoots = true;
       return { roots: [] };
     });
   }
-  const explain = (error: unknown): string => connection.explain(error, (text) => clip(oneLine(text), 500));
   try {
     await connection.open(deadline).catch((error: unknown) => {
       const what = remote ? `connect to ${new URL(remote.url).host}` : `start the server ${quote(server[0] ?? "")}`;
@@ -86,11 +85,11 @@ export async function withTools<Result>(
     const { tools, isPartial, problem } = listing;
     if (isPartial) throw new Error(problem?.message);
     if (problem) terminal.note(toNote(undefined, "*", problem));
-    return await use(tools, (tool, args) =>
+    const callTool: CallTool = (tool, args) =>
       callToolOn(client, tool, args, { timeout: Infinity }).catch((error: unknown) => {
-        throw new Error(explain(error));
-      }),
-    );
+        throw new Error(connection.explain(error));
+      });
+    return await use({ tools, callTool, strayLine: connection.strayLine });
   } finally {
     await connection.close();
   }
@@ -98,5 +97,5 @@ export async function withTools<Result>(
 
 /** Gets the tools, and disconnects. */
 export function loadTools(source: Source, terminal: Terminal): Promise<unknown[]> {
-  return withTools(source, terminal, async (tools) => tools);
+  return withTools(source, terminal, ({ tools }) => tools);
 }

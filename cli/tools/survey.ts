@@ -27,18 +27,15 @@ export async function surveyTools(
 ): Promise<{ tools: unknown[]; strayLine: string | undefined }> {
   const seconds = Number(source.timeout ?? 60);
   if (!(seconds > 0 && seconds <= 86_400)) throw new Error("--timeout takes seconds: more than 0, and a day at most.");
-  let strayLine: string | undefined;
-  const onStray = (line: string): void => {
-    strayLine ??= line;
-  };
-  const list = (capabilities: ClientCapabilities): Promise<unknown[]> =>
-    withTools(source, terminal, async (tools) => tools, { capabilities, seconds, onStray });
-  const tools = await list(EVERY_CAPABILITY);
+  const list = (capabilities: ClientCapabilities) =>
+    withTools(source, terminal, (listed) => listed, capabilities, seconds);
+  const { tools, strayLine } = await list(EVERY_CAPABILITY);
   if (source.tools !== undefined) return { tools, strayLine };
   const names = new Set(tools.filter(hasName).map(({ name }) => name));
   const plain = await list({}).catch((error) => {
     terminal.warn(`A client with no capabilities gets no tools. ${messageOf(error)}`);
-    return [];
+    return undefined;
   });
-  return { tools: [...tools, ...plain.filter((tool) => hasName(tool) && !names.has(tool.name))], strayLine };
+  const further = plain?.tools.filter((tool) => hasName(tool) && !names.has(tool.name)) ?? [];
+  return { tools: [...tools, ...further], strayLine: strayLine ?? plain?.strayLine };
 }

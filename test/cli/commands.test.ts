@@ -57,12 +57,16 @@ describe("where tools come from", () => {
   });
 
   it.each(["v1", "v2"])("calls a %s Streamable HTTP server, with headers", async (version) => {
-    const transport = new SDKS[0].Http({ sessionIdGenerator: () => "session" });
-    await ticketServer(SDKS[0].Server).connect(transport);
-    const handle =
-      version === "v1"
-        ? (request) => transport.handleRequest(request)
-        : createMcpHandler(() => ticketServer(McpServer)).fetch;
+    // Such a transport has one session, and each run of the command starts its own.
+    let transport: { handleRequest(request: Request): Promise<Response> };
+    async function v1(request) {
+      if (!request.headers.has("mcp-session-id")) {
+        transport = new SDKS[0].Http({ sessionIdGenerator: () => "session" });
+        await ticketServer(SDKS[0].Server).connect(transport);
+      }
+      return transport.handleRequest(request);
+    }
+    const handle = version === "v1" ? v1 : createMcpHandler(() => ticketServer(McpServer)).fetch;
     const url = await listen(async (request) =>
       request.headers.get("authorization") === "Bearer a:b" ? handle(request) : new Response("who?", { status: 403 }),
     );

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
-import { remoteProcess } from "../../cli/remote/lines.js";
+import { RemoteServer } from "../../cli/remote/remote.js";
 
 export const JSON_TYPE = { "content-type": "application/json" };
 export const EVENTS = { "content-type": "text/event-stream" };
@@ -29,8 +29,9 @@ export async function listen(handle) {
 
 /** A client that speaks in lines. An answer has its `line`, and `heard` has all else. */
 export function clientOf(url: string, rest = {}) {
-  const server = remoteProcess({ url, headers: [], ...rest });
-  onTestFinished(server.stop);
+  const server = new RemoteServer({ url, headers: [], ...rest });
+  const stop = () => server.stop();
+  onTestFinished(stop);
   const [waiting, heard] = [new Map(), []];
   createInterface({ input: server.stdout }).on("line", (line) => {
     const message = JSON.parse(line);
@@ -52,5 +53,5 @@ export function clientOf(url: string, rest = {}) {
     notify("notifications/initialized");
     return answer;
   };
-  return { request, notify, greet, heard, stop: server.stop, call: (name) => request("tools/call", { name }) };
+  return { request, notify, greet, heard, stop, call: (name) => request("tools/call", { name }) };
 }
