@@ -5,6 +5,7 @@ import type { GuardedCall } from "../../src/mcp/guard/guard.js";
 import { type Provider, providerOf } from "../../src/profile/profile.js";
 import { defineCommand, OVERRIDES_FLAG, OVERRIDES_HELP } from "../command/command.js";
 import { optionalProfileFor, PROVIDER_FLAGS, PROVIDER_FLAGS_HELP, type ProviderFlags } from "../command/providers.js";
+import { Secrets } from "../config/secrets.js";
 import { readOverrides } from "../input/files.js";
 import { startServer } from "../relay/link.js";
 import { REMOTE_FLAGS, REMOTE_HELP, remoteFrom } from "../remote/flags.js";
@@ -50,10 +51,12 @@ export const proxy = defineCommand({
     const settings = { overrides, limits: DEFAULT_LIMITS, provider, report, onRewrite: report, onCall };
     const target = remote ?? launchOf(command ?? []);
     const name = quote(remote ? new URL(remote.url).host : (command?.[0] ?? ""));
-    const server = await startServer(target, logTo(terminal)).catch((error: unknown) => {
+    // It learns a remote server's headers and tokens, which the host may never have seen.
+    const secrets = new Secrets();
+    const server = await startServer(target, logTo(terminal), secrets).catch((error: unknown) => {
       throw new Error(`Cannot start the server ${name}: ${messageOf(error)}`);
     });
-    return relay(server, name, settings, terminal);
+    return relay({ server, name, secrets }, settings, terminal);
   },
 });
 

@@ -4,26 +4,23 @@ import { isBlank } from "../../src/base/json.js";
 import { clip, messageOf, oneLine } from "../../src/base/text.js";
 import { Guard, type GuardSettings } from "../../src/mcp/guard/guard.js";
 import { count, type Terminal } from "../command/terminal.js";
-import { MAX_REQUEST_BYTES, messagesOn, type PendingMessage, sendTo } from "../relay/line.js";
+import type { Secrets } from "../config/secrets.js";
+import { LAST_ANSWER_MILLISECONDS, MAX_REQUEST_BYTES, messagesOn, type PendingMessage, sendTo } from "../relay/line.js";
 import { Link, type Server } from "../relay/link.js";
 import { LIST_CHANGED, Pace } from "../relay/pace.js";
 import { drained, readStreamLines } from "../stdio/streams.js";
 import { HostView } from "./host-view.js";
 
-/** How long the server may still take at the end of the input, to start and to answer. */
-const LAST_ANSWER_MILLISECONDS = 5_000;
-
 /** Stands between the terminal's streams and a server until either ends, and gives the exit code. */
 export async function relay(
-  server: Server,
-  name: string,
+  { server, name, secrets }: { server: Server; name: string; secrets: Secrets },
   settings: GuardSettings,
   terminal: Terminal,
 ): Promise<number> {
   const { stdin, stdout } = terminal.streams;
   const [toHost, toServer] = [sendTo(stdout), sendTo(server.stdin)];
   const warnOf = (side: string, line: string): void =>
-    terminal.warn(`toolwire: not passed on from the ${side}, as it is not JSON-RPC: ${clip(line, 500)}`);
+    terminal.warn(`toolwire: not passed on from the ${side}, as it is not JSON-RPC: ${clip(secrets.hide(line), 500)}`);
   const view = new HostView((line) => terminal.warn(`toolwire: ${clip(line, 1_000)}`));
   const pace = new Pace();
   /** The ids of the guard's own requests. */
@@ -50,6 +47,7 @@ export async function relay(
   const link: Link = new Link(server, {
     host: stdout,
     onward: toHost,
+    secrets,
     log: (line) => warnOf("server", line),
     take(pending, request) {
       const { message, text } = pending;

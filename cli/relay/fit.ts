@@ -17,9 +17,13 @@ export const MAX_RESULT_BYTES = MAX_HOST_BYTES - 2 ** 14;
 /** Why a message is not passed on. */
 export const TOO_LARGE = "it is larger than the 10 MB that a host takes in one message.";
 
-/** As JSON. */
+/** As JSON. What is nested too deep to be written counts as endless. */
 export function bytesOf(value: unknown): number {
-  return value === undefined ? 0 : Buffer.byteLength(respell(value));
+  try {
+    return value === undefined ? 0 : Buffer.byteLength(respell(value));
+  } catch {
+    return Infinity;
+  }
 }
 
 /** Not a task, nor a request for input. */

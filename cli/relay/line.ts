@@ -19,6 +19,9 @@ export function isOwnError({ code }: { code: number }): boolean {
 /** The longest line that is read from a host. A call that is merely too large gets a refusal. */
 export const MAX_REQUEST_BYTES = 256 * 2 ** 20;
 
+/** How long a server may still take when the host's input has ended, to start and to answer. */
+export const LAST_ANSWER_MILLISECONDS = 5_000;
+
 /** Writes one line. */
 export type Send = (line: Buffer | string) => void;
 

@@ -1,6 +1,6 @@
 import type { Writable } from "node:stream";
+import { ProtocolErrorCode } from "@modelcontextprotocol/client";
 import { isBlank, isObject } from "../../src/base/json.js";
-import { parseOrUndefined } from "../../src/base/json-text.js";
 import { isResponse, type Message } from "../../src/mcp/guard/message.js";
 import type { Secrets } from "../config/secrets.js";
 import { respell } from "../input/json-text.js";
@@ -9,7 +9,9 @@ import { RemoteServer } from "../remote/remote.js";
 import { Child, type Launch, type Log } from "../stdio/child.js";
 import { MALFORMED_ANSWER } from "../stdio/stdio.js";
 import { drained, MAX_LOG_BYTES, readStreamLines } from "../stdio/streams.js";
-import { messagesOn, NO_ANSWER, type PendingMessage, type Send, sendTo } from "./line.js";
+import { isOwnError, messagesOn, NO_ANSWER, type PendingMessage, type Send, sendTo } from "./line.js";
+import { mapStrings } from "./map-strings.js";
+import { answerIn, splitObjects } from "./salvage.js";
 
 /** A server that speaks in lines: a process, or a remote one in the same shape. */
 export type Server = Pick<Child, "stdin" | "stdout" | "stop" | "ending" | "hasFailed">;
@@ -29,6 +31,8 @@ export interface LinkHandlers {
   take(pending: PendingMessage, request: Message | undefined): void;
   /** Takes a line that is no message, since servers do print their logs among them. */
   log(line: string): unknown;
+  /** They are hidden in the server's errors and log messages. */
+  secrets?: Secrets;
 }
 
 type Sent = Pick<PendingMessage, "message" | "text">;
@@ -37,13 +41,9 @@ const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
 /** What looks like a broken answer may be a log of the real one, which gets this long to come. */
 const DOUBT_MILLISECONDS = 1_000;
 /** JSON-RPC's codes for a request that could not be read, whose id is therefore unknown. */
-const UNREADABLE = [-32700, -32600];
-
-const MESSAGE_START = /\{\s*"(?:jsonrpc|id|result|error)"\s*:/;
-const ID = String.raw`"id"\s*:\s*"?([^\s",}]+)"?`;
-const VERSION = String.raw`"jsonrpc"\s*:\s*"2\.0"`;
-/** The id of a message that cannot be parsed, where it stands before or after all that is nested. */
-const ID_AT_AN_END = new RegExp(String.raw`^\{\s*(?:${VERSION}\s*,\s*)?${ID}|${ID}\s*(?:,\s*${VERSION}\s*)?\}\s*$`);
+const UNREADABLE = [ProtocolErrorCode.ParseError, ProtocolErrorCode.InvalidRequest];
+/** A link for a sign-in, or a list of revisions, is of no use with a part of it hidden. */
+const NEEDED_WHOLE = [ProtocolErrorCode.UrlElicitationRequired, ProtocolErrorCode.UnsupportedProtocolVersion];
 
 /** The lines to and from one server. Each request gets an answer that a host can read, whatever the server writes. */
 export class Link {
@@ -55,6 +55,10 @@ export class Link {
   readonly #open = new Map<string, Sent[]>();
   /** Each is a broken answer, and the requests that it may belong to. */
   #doubts: Sent[][] = [];
+  /** The requests since the last notification, until one is answered. The server has then got past that notification. */
+  #sinceNotification: WeakSet<Message> | undefined;
+  /** The lines so far of an object that is printed with indentation. */
+  #indented: string | undefined;
   #onIdle = (): void => {};
 
   constructor(server: Server, handlers: LinkHandlers) {
@@ -72,7 +76,10 @@ export class Link {
   expect(sent: Sent): void {
     const { id, method, params } = sent.message;
     if (method === "notifications/cancelled") this.settle(params?.requestId);
-    if (id !== undefined && method) this.#open.set(String(id), [...(this.#open.get(String(id)) ?? []), sent]);
+    if (!method) return;
+    if (id === undefined) this.#sinceNotification = new WeakSet();
+    else this.#open.set(String(id), [...(this.#open.get(String(id)) ?? []), sent]);
+    this.#sinceNotification?.add(sent.message);
   }
 
   /** Expects no more answer to a request, and gives it. */
@@ -115,31 +122,43 @@ export class Link {
   }
 
   #take(line: Buffer): boolean {
-    const messages = messagesOn(line, this.#handlers.onward, sendTo(this.#server.stdin));
+    const { onward, secrets } = this.#handlers;
+    const messages = messagesOn(line, onward, sendTo(this.#server.stdin));
     for (const pending of messages) {
       const { id, error } = pending.message;
       const isAnswer = isResponse(pending.message);
       const request = isAnswer ? this.settle(id) : undefined;
-      if (isAnswer && (id ?? null) === null && UNREADABLE.includes(Number(error?.code))) this.#doubt(this.open);
-      const message = request ? asAnswer(pending.message, request) : pending.message;
+      if (request && this.#sinceNotification?.has(request)) this.#sinceNotification = undefined;
+      // Some servers answer notifications, and such an answer has no id either.
+      const isForRequest = !this.#sinceNotification || UNREADABLE.includes(Number(error?.code));
+      if (isAnswer && (id ?? null) === null && isForRequest) this.#doubt(this.open);
+      const message = withoutSecrets(request ? asAnswer(pending.message, request) : pending.message, secrets);
       this.#handlers.take({ ...pending, message, text: respell(message, pending.message, pending.text) }, request);
     }
     return messages.length > 0;
   }
 
-  /** An answer may follow a print that had no line break, or be no JSON, as when it holds `NaN`. */
   async #salvage(line: string): Promise<void> {
-    const start = Math.max(0, line.search(MESSAGE_START));
-    const rest = line.slice(start);
-    const value = parseOrUndefined(rest);
-    const isWhole = isObject(value) && "jsonrpc" in value && !value.method && this.#open.has(String(value.id));
-    if (isWhole) this.#take(Buffer.from(rest));
-    else if (value === undefined && !/"method"\s*:/.test(rest.slice(0, 100))) {
-      const [, first, last] = (rest.includes('"jsonrpc"') && ID_AT_AN_END.exec(rest)) || [];
-      this.#doubt([...(this.#open.get(String(first ?? last)) ?? [])]);
+    if (line === "{") this.#indented = "";
+    if (this.#indented !== undefined && this.#indented.length < MAX_MESSAGE_BYTES) this.#indented += line;
+    if (line === "}" && this.#indented) {
+      this.#takeAnswerIn(this.#indented);
+      this.#indented = undefined;
     }
-    const stray = isWhole ? line.slice(0, start) : line;
-    if (!isBlank(stray)) await this.#handlers.log(stray);
+    const parts = splitObjects(line);
+    const strays = parts.map((part) =>
+      parts.length > 1 && this.#take(Buffer.from(part)) ? "" : this.#takeAnswerIn(part),
+    );
+    if (!isBlank(strays.join(""))) await this.#handlers.log(strays.join(""));
+  }
+
+  /** Gives the text that is left. */
+  #takeAnswerIn(text: string): string {
+    const answer = answerIn(text);
+    const suspects = answer && this.#open.get(answer.id);
+    if (suspects && answer.json && this.#take(Buffer.from(answer.json))) return text.replace(answer.json, "");
+    this.#doubt([...(suspects ?? [])]);
+    return text;
   }
 
   #doubt(suspects: Sent[]): void {
@@ -158,6 +177,15 @@ export class Link {
     const left = new Set(doubts.flat());
     if (left.size <= this.#doubts.length) this.fail([...left], MALFORMED_ANSWER);
   }
+}
+
+function withoutSecrets(message: Message, secrets: Secrets | undefined): Message {
+  const { method, params, error } = message;
+  if (!secrets) return message;
+  const hide = (text: string, key: string): string => (key === "level" ? text : secrets.hideLong(text));
+  if (method === "notifications/message") return { ...message, params: mapStrings(params, hide) };
+  const isKept = !error || isOwnError(error) || NEEDED_WHOLE.includes(error.code);
+  return isKept ? message : { ...message, error: mapStrings(error, hide) };
 }
 
 /** The SDKs drop a response with a field too many or too few, and go on waiting. */

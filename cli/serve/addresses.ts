@@ -3,7 +3,11 @@
 
 import { RELATED_TASK_META_KEY } from "@modelcontextprotocol/client";
 import type { JsonObject } from "../../src/base/json.js";
-import { mapStrings } from "./map-strings.js";
+import { quote } from "../../src/base/text.js";
+import { mapStrings } from "../relay/map-strings.js";
+import { within } from "../stdio/streams.js";
+import { listOf } from "./lists.js";
+import { invalidParams } from "./peer.js";
 import type { Upstream } from "./upstream.js";
 
 /** Where MCP and its extension for apps put an address. */
@@ -15,11 +19,8 @@ const HOLDERS = ["content", "contents", "messages", "resource", "task", "_meta",
 const PREFIX = /^(?:toolwire:\/\/server|ui:\/\/toolwire)\/([^/]+)\//;
 /** The oldest is forgotten. */
 const MAX_CLAIMS = 100_000;
-
-/** Whether this has a URI or a task in it. */
-export function holdsAddress(value: unknown): boolean {
-  return mapAddresses(value, (address) => `${address} `) !== value;
-}
+/** How long a request waits for the servers' lists of resources. */
+const CLAIM_MILLISECONDS = 2_000;
 
 function mapAddresses<Value>(value: Value, change: (address: string, key: string) => string): Value {
   const isAddress = (key: string): boolean => key === "taskId" || URI_KEYS.includes(key);
@@ -38,9 +39,24 @@ export class Addresses {
   readonly #templates = new Map<string, Upstream>();
   /** What the host has asked for with a prefix, and so must hear of with one. */
   readonly #askedFor = new Set<string>();
+  #claimed: Promise<unknown> | undefined;
 
   constructor(upstreams: readonly Upstream[]) {
     this.#upstreams = upstreams;
+  }
+
+  /**
+   * Before the host is shown an address in `value`, the servers claim their URIs in the order of the config file, so
+   * that each URI is the same in every run.
+   */
+  async claimBefore(value: unknown): Promise<void> {
+    const holdsAddress = mapAddresses(value, (address) => `${address} `) !== value;
+    if (holdsAddress) await this.#claimAll();
+  }
+
+  /** The next claims read the servers' lists again. */
+  expire(): void {
+    this.#claimed = undefined;
   }
 
   /** A server's result, notification or entry of a list, with the addresses that the host is to use. */
@@ -57,30 +73,52 @@ export class Addresses {
   /** The host's params in the server's own terms. A model may also hand a server its link as an argument. */
   toServer(upstream: Upstream, params: JsonObject): JsonObject {
     return mapStrings(params, (text, key) => {
-      if (this.#namedBy(text) !== upstream) return text;
+      if (this.namedBy(text) !== upstream) return text;
       if (key === "uri" && this.#askedFor.size < MAX_CLAIMS) this.#askedFor.add(text);
       return text.replace(PREFIX, "");
     });
   }
 
-  isKnown(address: string): boolean {
-    return (this.#namedBy(address) ?? this.#claimantOf(address)) !== undefined;
-  }
-
-  /** A URI that no server has shown goes to the only one that could have it, and is never tried on several. */
-  ownerOf(address: string): Upstream | undefined {
-    const known = this.#namedBy(address) ?? this.#claimantOf(address);
+  /**
+   * A URI that no server has shown, even once all have `started`, goes to the only one that could have it. It is never
+   * tried on several.
+   */
+  async ownerOf(uri: unknown, started: unknown): Promise<Upstream> {
+    if (typeof uri !== "string") throw invalidParams("The request needs a uri.");
+    const known = this.namedBy(uri) ?? this.#claimantOf(uri);
     if (known) return known;
-    const scheme = address.slice(0, address.indexOf(":") + 1);
-    const alike = [...this.#claims, ...this.#templates].filter(([uri]) => uri.startsWith(scheme));
-    const servers = this.#upstreams.filter(({ hello }) => hello?.capabilities.resources);
-    const candidates = new Set(alike.length > 0 ? alike.map(([, upstream]) => upstream) : servers);
-    return candidates.size === 1 ? [...candidates][0] : undefined;
+    await started;
+    await this.#claimAll();
+    const owner = this.#claimantOf(uri) ?? this.#onlyOneFor(uri.slice(0, uri.indexOf(":") + 1));
+    if (!owner) throw invalidParams(`Resource not found: ${quote(uri, 500)}`, { uri });
+    return owner;
   }
 
-  #namedBy(address: string): Upstream | undefined {
+  /** The server in an address's prefix. */
+  namedBy(address: string): Upstream | undefined {
     const [, named] = PREFIX.exec(address) ?? [];
     return named === undefined ? undefined : this.#upstreams.find(({ name }) => encodeURIComponent(name) === named);
+  }
+
+  get #withResources(): Upstream[] {
+    return this.#upstreams.filter(({ hello }) => hello?.capabilities.resources);
+  }
+
+  #onlyOneFor(scheme: string): Upstream | undefined {
+    const alike = [...this.#claims, ...this.#templates].filter(([uri]) => uri.startsWith(scheme));
+    const [only, other] = new Set(alike.length > 0 ? alike.map(([, upstream]) => upstream) : this.#withResources);
+    return other ? undefined : only;
+  }
+
+  async #claimAll(): Promise<void> {
+    if (this.#withResources.length < 2) return;
+    const methods = ["resources/templates/list", "resources/list"] as const;
+    const listing = (upstream: Upstream) =>
+      methods.map((method) => within(CLAIM_MILLISECONDS, listOf(upstream, method)));
+    this.#claimed ??= Promise.all(this.#withResources.flatMap(listing)).then((lists) => {
+      for (const list of lists) if (list) this.toHost(list.upstream, list.entries);
+    });
+    await this.#claimed;
   }
 
   #claimantOf(uri: string): Upstream | undefined {

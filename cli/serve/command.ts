@@ -2,12 +2,19 @@ import { providerOf } from "../../src/profile/profile.js";
 import { defineCommand, OVERRIDES_FLAG, OVERRIDES_HELP } from "../command/command.js";
 import { optionalProfileFor, PROVIDER_FLAGS, PROVIDER_FLAGS_HELP } from "../command/providers.js";
 import { readOverrides } from "../input/files.js";
+import { upstreamsIn } from "./config.js";
 import { Host } from "./host.js";
 import { GatewayLog } from "./log.js";
-import { Router } from "./router.js";
-import { patienceOf, upstreamsIn, WAIT_HELP } from "./start.js";
+import { type Patience, Router } from "./router.js";
 import { Tools } from "./tools.js";
 import type { ToolOptions } from "./toolset.js";
+
+const LIST_SECONDS = 30;
+/** The servers' instructions go out with the handshake, but some hosts give up on that after ten seconds. */
+const HANDSHAKE_SECONDS = 8;
+
+/** The line for `--wait` in a command's help. */
+export const WAIT_HELP = `  --wait SECONDS    how long to wait for a server that is slow to start (default ${LIST_SECONDS})`;
 
 const HELP = `Usage: toolwire serve --config FILE [--search | --search-pair] [--provider P]
 
@@ -57,7 +64,6 @@ export const serve = defineCommand({
       deny: values.deny ?? [],
       resultCharacters: charactersIn(values["result-characters"]),
     };
-
     const patience = patienceOf(values.wait);
 
     const host = new Host(terminal.streams, new GatewayLog(terminal));
@@ -71,6 +77,13 @@ export const serve = defineCommand({
     }
   },
 });
+
+/** From the value of `--wait`. */
+export function patienceOf(flag: string | undefined): Patience {
+  if (flag === undefined) return { handshake: HANDSHAKE_SECONDS * 1_000, list: LIST_SECONDS * 1_000 };
+  if (!/^\d{1,6}(?:\.\d+)?$/.test(flag)) throw new Error("--wait must be a number of seconds, from 0 to 999999.");
+  return { handshake: Number(flag) * 1_000, list: Number(flag) * 1_000 };
+}
 
 function charactersIn(flag: string | undefined): number | undefined {
   if (flag === undefined) return undefined;

@@ -2,9 +2,7 @@ import { once } from "node:events";
 import {
   CLIENT_CAPABILITIES_META_KEY,
   CLIENT_INFO_META_KEY,
-  INVALID_PARAMS,
   LATEST_PROTOCOL_VERSION,
-  METHOD_NOT_FOUND,
   PROTOCOL_VERSION_META_KEY,
   ProtocolErrorCode,
   SUBSCRIPTION_ID_META_KEY,
@@ -15,12 +13,21 @@ import type { Message } from "../../src/mcp/guard/message.js";
 import type { Streams } from "../command/terminal.js";
 import { respell } from "../input/json-text.js";
 import { bytesOf, MAX_HOST_BYTES, MAX_RESULT_BYTES, TOO_LARGE } from "../relay/fit.js";
-import { MAX_REQUEST_BYTES, messagesOn, sendTo } from "../relay/line.js";
+import { LAST_ANSWER_MILLISECONDS, MAX_REQUEST_BYTES, messagesOn, sendTo } from "../relay/line.js";
 import { LIST_CHANGED } from "../relay/pace.js";
-import { readStreamLines } from "../stdio/streams.js";
+import { readStreamLines, within } from "../stdio/streams.js";
 import { IDENTITY } from "../tools/connection.js";
 import type { GatewayLog } from "./log.js";
-import { metaOf, noAnswer, Peer, type PeerHandlers, type Request, RpcError } from "./peer.js";
+import {
+  invalidParams,
+  metaOf,
+  methodNotFound,
+  noAnswer,
+  Peer,
+  type PeerHandlers,
+  type Request,
+  RpcError,
+} from "./peer.js";
 import { type Client, MODERN, toLegacyResult, toModernResult, withoutEnvelope } from "./revisions.js";
 
 const LEGACY_ONLY = /^(?:initialize|ping|logging\/setLevel|resources\/(?:un)?subscribe|tasks\/(?:list|result))$/;
@@ -29,20 +36,12 @@ const MODERN_ONLY = /^(?:server\/discover|subscriptions\/listen)$/;
 /** What a modern host has asked to be told of. */
 export type Filter = JsonObject & { resourceSubscriptions?: string[] };
 
-/** JSON-RPC's error for a method that is not served. */
-export function methodNotFound(method: string): RpcError {
-  return new RpcError({ code: METHOD_NOT_FOUND, message: `Method not found: ${method}` });
-}
-
-/** JSON-RPC's error for a request that cannot be used. */
-export function invalidParams(message: string, data?: unknown): RpcError {
-  return new RpcError({ code: INVALID_PARAMS, message, data });
-}
-
 /** The host, in whichever revision of MCP it speaks. Nothing goes to it that would make it hang up. */
 export class Host {
   client: Client = { protocolVersion: LATEST_PROTOCOL_VERSION, capabilities: {}, clientInfo: IDENTITY };
   isModern = false;
+  /** It has been told the capabilities and instructions, which it reads only once. */
+  isGreeted = false;
   /** From `logging/setLevel`. */
   level: unknown;
   /** Resolves when the handshake is over. Nothing may be asked or told before. */
@@ -51,6 +50,7 @@ export class Host {
   readonly log: GatewayLog;
   readonly #peer: Peer;
   readonly #subscriptions = new Map<Request["id"], Filter>();
+  readonly #answering = new Set<Promise<unknown>>();
   #handlers: PeerHandlers | undefined;
   #isReady = false;
   #onReady = (): void => {};
@@ -65,7 +65,11 @@ export class Host {
       };
     });
     this.#peer = new Peer((message) => this.#write(message), {
-      onRequest: (request) => this.#answer(request),
+      onRequest: (request) => {
+        const answer = this.#answer(request).finally(() => this.#answering.delete(answer));
+        if (request.method !== "subscriptions/listen") this.#answering.add(answer);
+        return answer;
+      },
       onNotification: (method, params) =>
         method === "notifications/initialized" ? this.#onReady() : this.#handlers?.onNotification(method, params),
     });
@@ -81,6 +85,8 @@ export class Host {
       if (messages.length === 0 && !isBlank(line.toString()))
         this.log.say("the host sent a line that is not JSON-RPC.");
     }
+    // Stopping a server under a request could leave a write half done.
+    await within(LAST_ANSWER_MILLISECONDS, Promise.allSettled(this.#answering));
   }
 
   /** Only an older host takes requests. */

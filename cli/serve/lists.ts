@@ -5,9 +5,8 @@ import type { JsonObject } from "../../src/base/json.js";
 import { messageOf } from "../../src/base/text.js";
 import { bytesOf, MAX_RESULT_BYTES } from "../relay/fit.js";
 import { within } from "../stdio/streams.js";
-import { invalidParams } from "./host.js";
 import type { GatewayLog } from "./log.js";
-import { type Request, RpcError } from "./peer.js";
+import { invalidParams, type Request, RpcError } from "./peer.js";
 import type { Upstream } from "./upstream.js";
 
 /** By method: the capability that promises a list, the key of its entries, and their type. */
@@ -23,6 +22,7 @@ export type ListMethod = keyof typeof LISTS;
 
 /** For all of one server's pages. The host gets the others' entries without those that come later. */
 const LIST_MILLISECONDS = 10_000;
+const MAX_PAGE_BYTES = MAX_RESULT_BYTES - 2 ** 10;
 
 /** What one server listed. */
 export interface List {
@@ -32,7 +32,8 @@ export interface List {
 }
 
 /** It never rejects. A malformed entry is left out, since a host would refuse the other servers' along with it. */
-export async function listOf(upstream: Upstream, method: ListMethod, _meta: unknown, log: GatewayLog): Promise<List> {
+export async function listOf(upstream: Upstream, method: ListMethod, _meta?: unknown): Promise<List> {
+  const { log } = upstream;
   const { capability, key, type } = LISTS[method];
   const list: List = { upstream, entries: [], pages: [] };
   const deadline = Date.now() + LIST_MILLISECONDS;
@@ -65,15 +66,20 @@ export async function listOf(upstream: Upstream, method: ListMethod, _meta: unkn
 }
 
 /** A list is one page unless it is too long for one message, since some hosts read only the first. */
-export function pageOf(key: string, entries: readonly unknown[], { params: { cursor } }: Request): JsonObject {
-  const start = Number(cursor ?? 0);
+export function pageOf(key: string, entries: readonly JsonObject[], { params }: Request, log: GatewayLog): JsonObject {
+  const start = Number(params.cursor ?? 0);
   if (!Number.isInteger(start) || start < 0) throw invalidParams("The cursor is not one of the gateway's.");
-  const page: unknown[] = [];
-  let room = MAX_RESULT_BYTES - 2 ** 10;
-  for (const entry of entries.slice(start)) {
-    room -= bytesOf(entry) + 1;
-    if (room < 0) return { [key]: page, nextCursor: String(start + Math.max(1, page.length)) };
-    page.push(entry);
+  const page: JsonObject[] = [];
+  let room = MAX_PAGE_BYTES;
+  for (const [at, entry] of entries.slice(start).entries()) {
+    const bytes = bytesOf(entry) + 1;
+    if (bytes > MAX_PAGE_BYTES)
+      log.sayOnce(`${entry.name}: it is too large or too deep for a host, and is not listed.`);
+    else if (bytes > room) return { [key]: page, nextCursor: String(start + at) };
+    else {
+      page.push(entry);
+      room -= bytes;
+    }
   }
   return { [key]: page };
 }

@@ -5,7 +5,6 @@ import type { Terminal } from "../command/terminal.js";
 import { Secrets } from "../config/secrets.js";
 import type { Log } from "../stdio/child.js";
 import { logTo } from "../stdio/stdio.js";
-import { mapStrings } from "./map-strings.js";
 
 /** These tell how a schema was converted, which `toolwire convert` shows. Hundreds of them would bury the rest. */
 const ROUTINE: NoteCode[] = ["constraint-described", "union-merged", "key-renamed", "enum-respelled", "not-widened"];
@@ -30,11 +29,6 @@ export class GatewayLog {
 
   /** A server's words as one short line, with no secret in it. */
   readonly quote = (text: string): string => clip(oneLine(this.secrets.hide(text)), 2_000);
-
-  /** For a server's log or error on its way to the host. */
-  hideIn<Value>(value: Value): Value {
-    return mapStrings(value, (text, key) => (key === "level" ? text : this.secrets.hideLong(text)));
-  }
 
   /** For a server's own stderr. */
   of(server: string): Log {

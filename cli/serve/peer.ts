@@ -1,4 +1,4 @@
-import { INTERNAL_ERROR } from "@modelcontextprotocol/client";
+import { INTERNAL_ERROR, INVALID_PARAMS, METHOD_NOT_FOUND } from "@modelcontextprotocol/client";
 import { onAbort } from "../../src/base/abort.js";
 import { isObject, type JsonObject } from "../../src/base/json.js";
 import { messageOf } from "../../src/base/text.js";
@@ -14,6 +14,16 @@ export class RpcError extends Error {
     super(body.message);
     this.body = body;
   }
+}
+
+/** JSON-RPC's error for a method that is not served. */
+export function methodNotFound(method: string): RpcError {
+  return new RpcError({ code: METHOD_NOT_FOUND, message: `Method not found: ${method}` });
+}
+
+/** JSON-RPC's error for a request that cannot be used. */
+export function invalidParams(message: string, data?: unknown): RpcError {
+  return new RpcError({ code: INVALID_PARAMS, message, data });
 }
 
 /** The gateway's own error, where no answer can be had. */
@@ -95,16 +105,19 @@ export class Peer {
       cancel(typeof signal?.reason === "string" ? signal.reason : "cancelled"),
     );
     const timer = timeout ? setTimeout(cancel, timeout, `no answer in ${timeout / 1_000} s.`) : undefined;
+    let isTask = false;
     try {
       const { result, error } = await new Promise<Message>((resolve) => {
         this.#sent.set(String(id), resolve);
         this.#send({ jsonrpc: "2.0", id, method, params: sent });
       });
       if (error) throw new RpcError(error);
+      isTask = isObject(result) && result.task !== undefined;
       return isObject(result) ? result : {};
     } finally {
       this.#sent.delete(String(id));
-      this.#progress.delete(progressToken);
+      // A task goes on reporting progress after its request is answered.
+      if (!isTask) this.#progress.delete(progressToken);
       stopListening();
       clearTimeout(timer);
     }

@@ -6,8 +6,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import { onAbort } from "../../src/base/abort.js";
 import { getOwn, isObject, type JsonObject } from "../../src/base/json.js";
 import { messageOf } from "../../src/base/text.js";
-import { type Host, invalidParams } from "./host.js";
-import { noAnswer, type Request } from "./peer.js";
+import type { Host } from "./host.js";
+import { invalidParams, noAnswer, type Request } from "./peer.js";
 import type { Upstream } from "./upstream.js";
 
 const MAY_ASK = ["tools/call", "prompts/get", "resources/read"];

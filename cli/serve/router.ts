@@ -3,14 +3,12 @@ import { isObject, type JsonObject } from "../../src/base/json.js";
 import { quote } from "../../src/base/text.js";
 import { LIST_CHANGED, Pace } from "../relay/pace.js";
 import { within } from "../stdio/streams.js";
-import { IDENTITY } from "../tools/connection.js";
-import { Addresses, holdsAddress } from "./addresses.js";
-import { capabilitiesOf, instructionsOf } from "./hello.js";
-import { type Filter, type Host, invalidParams, methodNotFound } from "./host.js";
+import { Addresses } from "./addresses.js";
+import { capabilitiesOf, handshakeOf } from "./handshake.js";
+import type { Filter, Host } from "./host.js";
 import { LISTS, type ListMethod, listOf, pageOf } from "./lists.js";
-import { metaOf, type PeerHandlers, type Request } from "./peer.js";
-import { Questions } from "./questions.js";
-import { cacheHintsOf, MODERN } from "./revisions.js";
+import { invalidParams, metaOf, methodNotFound, type PeerHandlers, type Request } from "./peer.js";
+import { cacheHintsOf } from "./revisions.js";
 import type { Tools } from "./tools.js";
 import type { Upstream } from "./upstream.js";
 
@@ -31,12 +29,10 @@ export class Router implements PeerHandlers {
   readonly #tools: Tools;
   readonly #patience: Patience;
   readonly #addresses: Addresses;
-  readonly #questions = new Map<Upstream, Questions>();
   readonly #pace = new Pace();
   /** A modern host's open requests that ask for a server's log. */
   readonly #logging = new Map<Request, Upstream>();
   #started: { greeted: Promise<unknown>; connected: Promise<unknown> } | undefined;
-  #claimed: Promise<unknown> | undefined;
 
   constructor(host: Host, upstreams: readonly Upstream[], tools: Tools, patience: Patience) {
     this.#host = host;
@@ -44,22 +40,11 @@ export class Router implements PeerHandlers {
     this.#tools = tools;
     this.#patience = patience;
     this.#addresses = new Addresses(upstreams);
-    for (const upstream of upstreams) {
-      const questions = new Questions(upstream, host);
-      this.#questions.set(upstream, questions);
+    for (const upstream of upstreams)
       upstream.handlers = {
-        onRequest: async (request) => {
-          const response = await questions.ask({
-            ...request,
-            params: this.#addresses.toHost(upstream, request.params),
-          });
-          return response._meta
-            ? { ...response, _meta: this.#addresses.toServer(upstream, metaOf(response)) }
-            : response;
-        },
+        onRequest: (request) => this.#ask(upstream, request),
         onNotification: (method, params) => this.#hear(upstream, method, params),
       };
-    }
   }
 
   async onRequest(request: Request): Promise<JsonObject> {
@@ -73,8 +58,7 @@ export class Router implements PeerHandlers {
     if (method === "logging/setLevel") return this.#setLevel(params.level);
     if (method === "subscriptions/listen") return this.#listen(request);
     if (Object.hasOwn(LISTS, method)) return this.#started.connected.then(() => this.#list(request));
-    if (method === "prompts/get")
-      return this.#toPrompt(params.name, (name) => ({ ...request, params: { ...params, name } }));
+    if (method === "prompts/get") return this.#toPrompt(request, params.name, (name) => ({ name }));
     if (/^resources\/(?:un)?subscribe$/.test(method)) return this.#subscribe(request, method.includes("/un") ? -1 : 1);
     if (method === "resources/read") return this.#forward(await this.#ownerOf(params.uri), request);
     if (typeof params.taskId === "string") return this.#forward(await this.#ownerOf(params.taskId), request);
@@ -86,7 +70,7 @@ export class Router implements PeerHandlers {
   }
 
   onNotification(method: string, params: JsonObject): void {
-    const owner = typeof params.taskId === "string" && this.#addresses.ownerOf(params.taskId);
+    const owner = typeof params.taskId === "string" && this.#addresses.namedBy(params.taskId);
     for (const each of owner ? [owner] : this.#upstreams) each.notify(method, this.#addresses.toServer(each, params));
   }
 
@@ -103,32 +87,16 @@ export class Router implements PeerHandlers {
   }
 
   async #greet(greeted: Promise<unknown>): Promise<JsonObject> {
-    const { isModern, client } = this.#host;
     await greeted;
-    const hello = {
-      capabilities: capabilitiesOf(this.#upstreams, isModern),
-      instructions: instructionsOf(this.#upstreams),
-    };
-    for (const upstream of this.#upstreams) {
-      if (upstream.hello) continue;
-      upstream.onStarted = ({ capabilities, instructions }) => {
-        upstream.onStarted = () => {};
-        if (instructions && !isModern)
-          this.#host.log.say(`${upstream.name}: it started too late for the host to get its instructions.`);
-        for (const list of ["prompts", "resources"])
-          if (capabilities[list]) this.#host.notify(`notifications/${list}/list_changed`);
-      };
-    }
-    return isModern
-      ? { supportedVersions: [MODERN], ...hello }
-      : { protocolVersion: client.protocolVersion, serverInfo: IDENTITY, ...hello };
+    this.#host.isGreeted = true;
+    return handshakeOf(this.#upstreams, this.#host);
   }
 
   async #listTools(request: Request): Promise<JsonObject> {
     const { listed, hints } = await this.#tools.list();
-    if (listed.some(({ tool }) => holdsAddress(tool))) await this.#claim();
+    await this.#addresses.claimBefore(listed.map(({ tool }) => tool));
     const tools = listed.map(({ upstream, tool }) => (upstream ? this.#addresses.toHost(upstream, tool) : tool));
-    return { ...pageOf("tools", tools, request), ...hints };
+    return { ...pageOf("tools", tools, request, this.#host.log), ...hints };
   }
 
   async #list(request: Request): Promise<JsonObject> {
@@ -136,54 +104,33 @@ export class Router implements PeerHandlers {
     const { key, capability } = LISTS[method];
     const isOffered = capabilitiesOf(this.#upstreams, this.#host.isModern)[capability];
     if (!isOffered && this.#host.isModern) throw methodNotFound(method);
-    const listing = Promise.all(
-      this.#upstreams.map((each) => listOf(each, method, request.params._meta, this.#host.log)),
-    );
-    const [lists] = await Promise.all([listing, capability === "resources" && this.#claim()]);
-    const entries = lists.flatMap(({ upstream, entries }) =>
-      entries.map((entry) =>
-        this.#addresses.toHost(
-          upstream,
-          key === "prompts" ? { ...entry, name: `${upstream.name}__${entry.name}` } : entry,
-        ),
-      ),
-    );
-    const hints = cacheHintsOf(lists.flatMap(({ upstream, pages }) => (upstream.hello ? pages : {})));
-    return { ...pageOf(key, entries, request), ...hints };
-  }
-
-  /** Lets the servers claim their URIs in the order of the config file, so that each URI is the same in every run. */
-  #claim(): Promise<unknown> {
-    const rivals = this.#upstreams.filter(({ hello }) => hello?.capabilities.resources);
-    if (rivals.length < 2) return Promise.resolve();
-    const methods = ["resources/templates/list", "resources/list"] as const;
-    const listing = (upstream: Upstream) =>
-      methods.map((method) => within(BRIEF_MILLISECONDS, listOf(upstream, method, undefined, this.#host.log)));
-    this.#claimed ??= Promise.all(rivals.flatMap(listing)).then((lists) => {
-      for (const list of lists) if (list) this.#addresses.toHost(list.upstream, list.entries);
+    const lists = await Promise.all(this.#upstreams.map((each) => listOf(each, method, request.params._meta)));
+    await this.#addresses.claimBefore(lists.map(({ entries }) => entries));
+    const entries = lists.flatMap(({ upstream, entries }) => {
+      const prefixed = (entry: JsonObject): JsonObject => ({ ...entry, name: `${upstream.name}__${entry.name}` });
+      return this.#addresses.toHost(upstream, key === "prompts" ? entries.map(prefixed) : entries);
     });
-    return this.#claimed;
+    const hints = cacheHintsOf(lists.flatMap(({ upstream, pages }) => (upstream.hello ? pages : {})));
+    return { ...pageOf(key, entries, request, this.#host.log), ...hints };
   }
 
-  async #ownerOf(uri: unknown): Promise<Upstream> {
-    if (typeof uri !== "string") throw invalidParams("The request needs a uri.");
-    if (!this.#addresses.isKnown(uri)) await this.#started?.connected.then(() => this.#claim());
-    const owner = this.#addresses.ownerOf(uri);
-    if (!owner) throw invalidParams(`Resource not found: ${quote(uri, 500)}`, { uri });
-    return owner;
+  #ownerOf(uri: unknown): Promise<Upstream> {
+    return this.#addresses.ownerOf(uri, this.#started?.connected);
   }
 
-  #toPrompt(prefixed: unknown, withName: (name: string) => Request): Promise<JsonObject> {
+  /** `withName` gives the params that hold the server's own name for the prompt. */
+  #toPrompt(request: Request, prefixed: unknown, withName: (name: string) => JsonObject): Promise<JsonObject> {
     const owners = this.#upstreams.filter(({ name }) => String(prefixed).startsWith(`${name}__`));
     const [owner] = owners.sort((first, second) => second.name.length - first.name.length);
     if (!owner) throw invalidParams(`There is no prompt named ${quote(String(prefixed))}.`);
-    return this.#forward(owner, withName(String(prefixed).slice(owner.name.length + 2)));
+    const params = { ...request.params, ...withName(String(prefixed).slice(owner.name.length + 2)) };
+    return this.#forward(owner, { ...request, params });
   }
 
   async #complete(request: Request): Promise<JsonObject> {
     const ref = isObject(request.params.ref) ? request.params.ref : {};
     if (ref.type !== "ref/prompt") return this.#forward(await this.#ownerOf(ref.uri), request);
-    return this.#toPrompt(ref.name, (name) => ({ ...request, params: { ...request.params, ref: { ...ref, name } } }));
+    return this.#toPrompt(request, ref.name, (name) => ({ ref: { ...ref, name } }));
   }
 
   async #forward(upstream: Upstream, request: Request): Promise<JsonObject> {
@@ -198,9 +145,8 @@ export class Router implements PeerHandlers {
     }
     try {
       const params = this.#addresses.toServer(upstream, request.params);
-      const result = await (this.#questions.get(upstream) as Questions).forward({ ...request, params });
-      if (!holdsAddress(result)) return result;
-      await this.#claim();
+      const result = await upstream.questions.forward({ ...request, params });
+      await this.#addresses.claimBefore(result);
       return this.#addresses.toHost(upstream, result);
     } finally {
       this.#logging.delete(request);
@@ -244,14 +190,20 @@ export class Router implements PeerHandlers {
     return {};
   }
 
+  async #ask(upstream: Upstream, request: Request): Promise<JsonObject> {
+    const params = this.#addresses.toHost(upstream, request.params);
+    const response = await upstream.questions.ask({ ...request, params });
+    return response._meta ? { ...response, _meta: this.#addresses.toServer(upstream, metaOf(response)) } : response;
+  }
+
   #hear(upstream: Upstream, method: string, params: JsonObject): void {
     if (LIST_CHANGED.test(method)) {
       // An older host is told of tools only if its own list has changed. A modern one has asked for each notification.
       if (method.includes("tools") && !(this.#host.isModern && this.#tools.listsAll)) return;
-      if (method.includes("resources")) this.#claimed = undefined;
+      if (method.includes("resources")) this.#addresses.expire();
       void this.#pace.run(`${upstream.name} ${method}`, () => this.#host.notify(method, params));
     } else if (method !== "notifications/message") this.#host.notify(method, this.#addresses.toHost(upstream, params));
-    else if (this.#wantsLog(upstream, params.level)) this.#host.notify(method, this.#host.log.hideIn(params));
+    else if (this.#wantsLog(upstream, params.level)) this.#host.notify(method, params);
   }
 
   /** A modern host gets a log only while a request of its own asks for it. */

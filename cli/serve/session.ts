@@ -40,7 +40,7 @@ export class Session {
     this.#host = host;
     this.#peer = new Peer((message) => this.#write(message), handlers);
     const take = this.#peer.take.bind(this.#peer);
-    this.#link = new Link(server, { host: host.streams.stdout, onward() {}, take, log });
+    this.#link = new Link(server, { host: host.streams.stdout, onward() {}, take, log, secrets: host.log.secrets });
     const isDeaf = new Promise((resolve) => server.stdin.once("error", resolve));
     this.ended = Promise.race([this.#link.ended.catch((error: unknown) => log(String(error))), isDeaf]);
     void this.ended.then(() => this.stop());

@@ -1,33 +1,23 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { specTypeSchemas, type Tool } from "@modelcontextprotocol/client";
-import { cached } from "../../src/base/cache.js";
 import { isObject, type JsonObject } from "../../src/base/json.js";
-import { messageOf, quote } from "../../src/base/text.js";
+import { messageOf } from "../../src/base/text.js";
 import { mcpProvider } from "../../src/mcp/profile.js";
 import { capResult } from "../../src/results/cap.js";
 import { textResult } from "../../src/results/content.js";
-import type { ConvertedTool } from "../../src/tool/convert.js";
 import type { ToolCall } from "../../src/toolset/call.js";
-import { conversationOf } from "../../src/toolset/toolset.js";
 import { respell } from "../input/json-text.js";
 import { fitResult, isToolResult, withText } from "../relay/fit.js";
 import { isOwnError } from "../relay/line.js";
 import { MALFORMED_ANSWER } from "../stdio/stdio.js";
 import { within } from "../stdio/streams.js";
 import { describeCall } from "../tools/call-log.js";
-import { signInsOf } from "./hello.js";
-import { type Host, invalidParams } from "./host.js";
-import { toListed } from "./listing.js";
-import { isSignIn, type Request, RpcError } from "./peer.js";
+import { signInsOf } from "./handshake.js";
+import type { Host } from "./host.js";
+import { invalidParams, isSignIn, type Request, RpcError } from "./peer.js";
 import { cacheHintsOf } from "./revisions.js";
-import { type Served, type ToolOptions, toolsetOver } from "./toolset.js";
+import { type Listed, ServedTools, type ToolOptions } from "./toolset.js";
 import type { Upstream } from "./upstream.js";
-
-/** An entry of the host's list. The search's own tools have no server. */
-interface Listed {
-  upstream: Upstream | undefined;
-  tool: Tool;
-}
 
 type Forward = (upstream: Upstream, request: Request) => Promise<JsonObject>;
 
@@ -40,9 +30,9 @@ const SETTLE_MILLISECONDS = 100;
 const USE_PAIR =
   "If the tools cannot be called, the user should start toolwire serve with --search-pair in place of --search.";
 
-/** The tools of all the servers as one list, and each call's way to its server. */
+/** Answers `tools/list` and `tools/call`, and tells the host when its list has changed. */
 export class Tools {
-  readonly #served: Served;
+  readonly #served: ServedTools;
   readonly #upstreams: readonly Upstream[];
   readonly #options: ToolOptions;
   readonly #host: Host;
@@ -55,7 +45,7 @@ export class Tools {
   #searches: (() => void)[] = [];
 
   constructor(upstreams: readonly Upstream[], options: ToolOptions, host: Host) {
-    this.#served = toolsetOver(upstreams, options);
+    this.#served = new ServedTools(upstreams, options, host);
     this.#upstreams = upstreams;
     this.#options = options;
     this.#host = host;
@@ -71,14 +61,14 @@ export class Tools {
     this.#wait = milliseconds;
     this.#started = within(milliseconds, Promise.all(this.#upstreams.map((each) => each.refresh()))).then(() => {
       this.#isStarting = false;
-      this.#report();
+      this.#served.report();
     });
   }
 
   async list(): Promise<{ listed: Listed[]; hints: JsonObject }> {
     const { mode, provider = mcpProvider() } = this.#options;
     if (mode === "all") await this.#refresh();
-    const listed = this.#listed();
+    const listed = this.#served.listed();
     const { name, dialect } = provider;
     if (listed.length > (dialect.maxTools ?? Infinity))
       this.#host.log.sayOnce(
@@ -124,9 +114,7 @@ export class Tools {
   }
 
   async #send(call: ToolCall, request: Request, forward: Forward): Promise<JsonObject> {
-    const { upstream, tool } = this.#entryOf(
-      conversationOf(this.#served.toolset).offer().get(call.wireName)?.shown as ConvertedTool,
-    );
+    const { upstream, tool } = this.#served.entryFor(call.wireName);
     const params = { ...request.params, name: call.name, arguments: call.arguments };
     const result = await forward(upstream as Upstream, { ...request, params });
     if (!isToolResult(result)) return result;
@@ -174,43 +162,18 @@ export class Tools {
   }
 
   #update(): void {
-    try {
-      this.#served.readLists();
-    } catch (error) {
-      this.#host.log.sayOnce(messageOf(error));
-    }
+    this.#served.readLists();
     // Not before the first list: an override would be said to match nothing while its server is still starting.
-    if (!this.#isStarting) this.#report();
+    if (!this.#isStarting) this.#served.report();
     this.#announce();
-  }
-
-  #report(): void {
-    this.#host.log.notes(this.#served.toolset.notes);
-    for (const key of this.#served.unmatchedDenials()) this.#host.log.sayOnce(`--deny ${quote(key)} matches no tool.`);
   }
 
   /** Gives whether the host was told of a change. */
   #announce(): boolean {
-    const listed = this.#listed().map(({ tool }) => tool);
+    const listed = this.#served.listed().map(({ tool }) => tool);
     const isChanged = this.#shown !== undefined && JSON.stringify(this.#shown) !== JSON.stringify(listed);
     return isChanged && this.#host.notify("notifications/tools/list_changed");
   }
-
-  #listed(): Listed[] {
-    return conversationOf(this.#served.toolset).offer().listed().map(this.#entryOf);
-  }
-
-  readonly #entryOf = cached((definition: ConvertedTool): Listed => {
-    const { provider, mode, resultCharacters } = this.#options;
-    const { listed, faults } = toListed(definition, {
-      showsWireSchema: provider !== undefined,
-      showsOutputSchema: resultCharacters === undefined && mode !== "search-pair",
-      isModern: this.#host.isModern,
-    });
-    for (const field of faults)
-      this.#host.log.sayOnce(`${listed.name}: its ${field} is malformed, and is not passed on.`);
-    return { upstream: this.#upstreams.find(({ name }) => name === definition.server), tool: listed };
-  });
 }
 
 /** An older host takes only an object as structured content. */

@@ -1,4 +1,3 @@
-import { ProtocolErrorCode } from "@modelcontextprotocol/client";
 import type { JsonObject } from "../../src/base/json.js";
 import { messageOf } from "../../src/base/text.js";
 import { listPages } from "../../src/mcp/listing.js";
@@ -11,7 +10,9 @@ import { Pace } from "../relay/pace.js";
 import { watchTokens } from "../remote/credentials.js";
 import { within } from "../stdio/streams.js";
 import type { Host } from "./host.js";
+import type { GatewayLog } from "./log.js";
 import { isSignIn, noAnswer, type PeerHandlers, type Request, RpcError } from "./peer.js";
+import { Questions } from "./questions.js";
 import { cacheHintsOf } from "./revisions.js";
 import { type Hello, NOT_SENT, Session } from "./session.js";
 import { Subscriptions } from "./subscriptions.js";
@@ -25,6 +26,8 @@ const LIST_MILLISECONDS = 60_000;
 /** One server behind the gateway. It outlasts the server's runs, and starts a new one when that is needed. */
 export class Upstream {
   readonly name: string;
+  readonly log: GatewayLog;
+  readonly questions: Questions;
   readonly subscriptions = new Subscriptions();
   /** From the last run that started. */
   hello: Hello | undefined;
@@ -36,7 +39,6 @@ export class Upstream {
   /** Take the server's requests and notifications. */
   handlers: PeerHandlers = { onRequest: async () => ({}), onNotification() {} };
   onListed = (): void => {};
-  onStarted = (_hello: Hello): void => {};
   readonly #entry: Entry | Promise<Entry>;
   readonly #host: Host;
   readonly #pace = new Pace();
@@ -51,12 +53,14 @@ export class Upstream {
   /** An entry that needs the host's root is not known at once, and rejects if the server is skipped after all. */
   constructor(name: string, entry: Entry | Promise<Entry>, host: Host) {
     this.name = name;
+    this.log = host.log;
+    this.questions = new Questions(this, host);
     this.#entry = entry;
+    this.#host = host;
     // A rejection is for the first request to tell of.
     Promise.resolve(entry)
       .then((target) => "url" in target && watchTokens(target.url, () => void this.refresh()))
       .catch(() => {});
-    this.#host = host;
   }
 
   get needsRoot(): boolean {
@@ -86,7 +90,7 @@ export class Upstream {
     await this.#listing;
   }
 
-  /** A server's own error is thrown as it came, but for secrets. */
+  /** A server's own error is thrown as it came. */
   async request(request: Request, isRetry = false): Promise<JsonObject> {
     const session = await this.connect();
     const { timeout = request.method === "tools/call" ? (await this.#entry).timeout : undefined } = request;
@@ -94,10 +98,7 @@ export class Upstream {
     try {
       return await session.request({ ...request, timeout });
     } catch (error) {
-      if (!(error instanceof RpcError) || request.signal?.aborted) throw error;
-      // A link for a sign-in is of no use with a part of it hidden.
-      if (error.body.code === ProtocolErrorCode.UrlElicitationRequired) throw error;
-      if (!isOwnError(error.body)) throw new RpcError(this.#host.log.hideIn(error.body));
+      if (!(error instanceof RpcError && isOwnError(error.body)) || request.signal?.aborted) throw error;
       if (error.message !== NOT_SENT || isRetry)
         throw this.#failed(String(request.params.name ?? request.method), error);
       await session.ended;
@@ -148,8 +149,8 @@ export class Upstream {
 
   async #run(entry: Entry, probes: boolean): Promise<Session> {
     if (this.#isClosed) throw noAnswer("the gateway is closing.");
-    const log = this.#host.log.of(this.name);
-    const session = new Session(await startServer(entry, log, this.#host.log.secrets), this.#host, log, {
+    const log = this.log.of(this.name);
+    const session = new Session(await startServer(entry, log, this.log.secrets), this.#host, log, {
       onRequest: (request) => this.handlers.onRequest(request),
       onNotification: (method, params) => this.#hear(method, params),
     });
@@ -159,14 +160,21 @@ export class Upstream {
       const limit = entry.startTimeout ?? this.#startMilliseconds;
       const hello = this.#isClosed ? undefined : await within(limit, session.greet(probes, "url" in entry));
       if (!hello) throw noAnswer(`no answer in ${Math.round(limit / 1_000)} s.`);
+      if (!this.hello && this.#host.isGreeted) this.#announce(hello);
       this.hello = hello;
       this.subscriptions.moveTo(session, hello);
-      this.onStarted(hello);
       return session;
     } catch (error) {
       void session.stop();
       throw error;
     }
+  }
+
+  /** For a server that has missed the host's handshake. */
+  #announce({ capabilities, instructions }: Hello): void {
+    if (instructions && !this.#host.isModern) this.#say("it started too late for the host to get its instructions.");
+    for (const list of ["prompts", "resources"])
+      if (capabilities[list]) this.#host.notify(`notifications/${list}/list_changed`);
   }
 
   #hear(method: string, params: JsonObject): void {
@@ -202,7 +210,7 @@ export class Upstream {
       pages.push(page);
       return page;
     });
-    if (problem && !this.failure) this.#say(this.#host.log.quote(problem.message));
+    if (problem && !this.failure) this.#say(this.log.quote(problem.message));
     this.cacheHints = cacheHintsOf(pages);
     const lifetime = isPartial ? 0 : isTold ? Infinity : Math.max(1_000, this.cacheHints.ttlMs);
     this.#freshUntil = Math.min(this.#freshUntil, Date.now() + lifetime);
@@ -219,12 +227,12 @@ export class Upstream {
   }
 
   #failed(what: string, error: unknown): RpcError {
-    const cause = `${what}: ${this.#host.log.quote(messageOf(error))}`;
+    const cause = `${what}: ${this.log.quote(messageOf(error))}`;
     this.#say(cause);
     return new RpcError({ code: isSignIn(error) ? SIGN_IN_NEEDED : NO_ANSWER, message: `${this.name}: ${cause}` });
   }
 
   #say(message: string): void {
-    if (!this.#isClosed) this.#host.log.say(`${this.name}: ${message}`);
+    if (!this.#isClosed) this.log.say(`${this.name}: ${message}`);
   }
 }

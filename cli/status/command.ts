@@ -3,9 +3,9 @@ import { hasName } from "../../src/tool/parse.js";
 import { defineCommand } from "../command/command.js";
 import { count } from "../command/terminal.js";
 import { readConfig } from "../config/config.js";
+import { patienceOf, WAIT_HELP } from "../serve/command.js";
 import { Host } from "../serve/host.js";
 import { GatewayLog } from "../serve/log.js";
-import { patienceOf, WAIT_HELP } from "../serve/start.js";
 import { Upstream } from "../serve/upstream.js";
 import { within } from "../stdio/streams.js";
 

@@ -1,7 +1,7 @@
 // Servers that misbehave, behind the gateway and behind the proxy.
 import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, it, vi } from "vitest";
-import { commandClient, deepArgumentsText, scratchFile } from "../cli/support.js";
+import { commandClient, deepArgumentsText, linesOf, scratchFile, toLines, toolwire } from "../cli/support.js";
 import { tool } from "../mcp/support.js";
 import { ENVELOPE, gateway, hello, MODERN, PATIENCE, plainServer, puppet, ROADS, rawHost, textOf } from "./support.js";
 
@@ -39,6 +39,9 @@ describe.each(Object.keys(ROADS))("toolwire %s", (road) => {
       `sending ${OK.slice(0, 45)}\n${OK}`,
       `got {"jsonrpc":"2.0","id":$ID,"method":"tools/call"}\n${OK}`,
       `$FILL\n${OK}`,
+      `\u001b[0m${OK}done`,
+      `{"level":"info"}${CHANGED}${OK}`,
+      JSON.stringify(JSON.parse(OK.replace("$ID", "0")), null, 2).replace('"id": 0', '"id": $ID'),
     ];
     for (const write of untidy) {
       const { line, id } = await act({ write, times: 3e6 });
@@ -53,6 +56,8 @@ describe.each(Object.keys(ROADS))("toolwire %s", (road) => {
       '{"result":{"content":[{"type":"text","text":"one\ntwo"}]},"jsonrpc":"2.0","id":$ID}',
       OK.slice(0, -4),
       answer("null"),
+      answer('{"method":"GET","mean":NaN}'),
+      answer("{'content': [], 'isError': False}").replaceAll('"', "'"),
       answer('{"content":[{"type":"text","text":"$FILL"}]}'),
       '{"jsonrpc":"2.0","id":$ID,"error":{"code":"bad"}}',
     ];
@@ -67,6 +72,37 @@ describe.each(Object.keys(ROADS))("toolwire %s", (road) => {
       write: '{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"Parse error"}}',
     });
     expect([nameless.result.isError, textOf((await act({})).result)]).toEqual([true, "ok"]);
+  });
+
+  it("takes an answer with no id for the one open call's, unless it may be for a notification", async () => {
+    const { act, tell } = await raw();
+    const write = '{"jsonrpc":"2.0","id":null,"error":{"code":-32603,"message":"Oops"}}';
+    await act({});
+    expect(textOf((await act({ write })).result)).toContain("may have done what was asked");
+    tell("notifications/roots/list_changed");
+    expect(await Promise.race([act({ write }), delay(1_500, "open")])).toBe("open");
+    tell("notifications/cancelled", { requestId: 4 });
+  });
+
+  it("answers the calls that are open when the host's input ends", async () => {
+    const { argv, prefix } = ROADS[road](puppet().entry);
+    const requests = [
+      { id: 1, method: "initialize", params: { protocolVersion: "2025-11-25", capabilities: {} } },
+      { id: 2, method: "tools/call", params: { name: `${prefix}act` } },
+    ];
+    const { out } = await toolwire(argv, { input: toLines(requests.map((each) => ({ jsonrpc: "2.0", ...each }))) });
+    expect(linesOf(out)).toContain(OK.replace("$ID", "2"));
+  });
+
+  it("hides the token that a remote server repeats in an error", async () => {
+    vi.stubEnv("TOKEN", "hunter2");
+    const refuse = ({ id, method }, { headers }) =>
+      method === "tools/call" &&
+      Response.json({ jsonrpc: "2.0", id, error: { code: 7, message: `Not ${headers.get("authorization")}` } });
+    const { url } = await plainServer([tool("get")], refuse);
+    const { argv, prefix } = ROADS[road]({ url, headers: { authorization: "Bearer $".concat("{TOKEN}") } });
+    const client = await commandClient(road === "proxy" ? [...argv, "--bearer-env", "TOKEN"] : argv);
+    await expect(client.callTool({ name: `${prefix}get` })).rejects.toThrow(/Not \*\*\*$/);
   });
 
   it("keeps every digit, any depth, and an error's code and data", async () => {
@@ -227,6 +263,55 @@ describe("behind the gateway", () => {
     });
     expect((await client.listPrompts()).prompts).toEqual([{ name: "bad__b" }, { name: "good__c" }]);
     expect(log()).toMatch(/dead: prompts\/list.*exited with code 3/);
+  });
+
+  it("a capability or an entry that no host could take costs only itself", async () => {
+    const deep = deepArgumentsText(10_000);
+    const answers = {
+      initialize: JSON.stringify(
+        hello({ prompts: {}, resources: { subscribe: "yes" }, experimental: { a: 0 } }),
+      ).replace(":0", `:${deep}`),
+      "prompts/list": `{"prompts":[{"name":"deep","_meta":${deep}},{"name":"sound"}]}`,
+    };
+    // The two would be too long for one command line.
+    const entries = Object.entries(answers).map(([method, result], at) => [
+      `s${at}`,
+      puppet({ answers: { initialize: hello({ prompts: {} }), [method]: result } }).entry,
+    ]);
+    const { client, log } = await gateway(Object.fromEntries(entries), [], { sdk: "v1" });
+    expect(client.getServerCapabilities().resources).toEqual({ listChanged: true });
+    expect((await client.listPrompts()).prompts).toEqual([{ name: "s1__sound" }]);
+    expect(log()).toContain("s1__deep: it is too large or too deep");
+  });
+
+  it("a server that first refuses the revision that it names is asked again", async () => {
+    let probes = 0;
+    const found = { resultType: "complete", supportedVersions: ["2026-07-28"], capabilities: { tools: {} } };
+    const error = { code: -32022, message: "Unsupported", data: { supported: ["2026-07-28"] } };
+    const intercept = ({ id, method }) => {
+      if (method !== "server/discover") return undefined;
+      return Response.json(
+        { jsonrpc: "2.0", id, ...(++probes > 1 ? { result: found } : { error }) },
+        { status: probes > 1 ? 200 : 400 },
+      );
+    };
+    const seen = [];
+    const server = await plainServer([tool("get")], (message) => seen.push(message.method) && intercept(message));
+    expect(await (await gateway({ s: server })).names()).toEqual(["s__get"]);
+    expect(seen.slice(0, 3)).toEqual(["server/discover", "server/discover", "tools/list"]);
+  });
+
+  it("a task's progress reaches the host after its call is answered", async () => {
+    const progress = { method: "notifications/progress", params: { progressToken: "p", progress: 1 } };
+    const { entry } = puppet({
+      answers: { "tools/call": { task: { taskId: "1" } }, "tasks/get": {} },
+      after: { "tasks/get": JSON.stringify({ jsonrpc: "2.0", ...progress }) },
+    });
+    const { greet, ask, heard } = rawHost(ROADS.serve(entry).argv);
+    await greet();
+    const { result } = await ask("tools/call", { name: "s__act", task: {}, _meta: { progressToken: "p" } });
+    await ask("tasks/get", result.task);
+    await vi.waitFor(() => expect(heard).toMatchObject([progress]), PATIENCE);
   });
 
   it("a call is cancelled at the server, by the host or by its entry's time limit", async () => {

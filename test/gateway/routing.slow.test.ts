@@ -2,6 +2,7 @@
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, it, vi } from "vitest";
+import { changeCredentials } from "../../cli/remote/credentials.js";
 import { scratchFile, scratchFolder, stdioClient, toolwire } from "../cli/support.js";
 import { scratchHome } from "../hosts/support.js";
 import { echoed, tool } from "../mcp/support.js";
@@ -251,6 +252,18 @@ describe("the gateway", () => {
     ]);
     expect([mute.code, mute.out]).toEqual([1, expect.stringContaining("no tools after 0.2 s")]);
     expect((await toolwire(["status", ...config({ good: puppet().entry })])).code).toBe(0);
+  });
+
+  it("announces and serves a server's tools once the user has signed in", async () => {
+    scratchHome();
+    const refuse = (_, { headers }) =>
+      headers.get("authorization") !== "Bearer granted" && new Response(null, { status: 401 });
+    const locked = await plainServer([tool("get")], refuse);
+    const { names, call, announced } = await gateway({ locked });
+    expect(await names()).toEqual([]);
+    await changeCredentials(locked.url, async () => ({ tokens: { access_token: "granted", token_type: "Bearer" } }));
+    await vi.waitFor(() => expect(announced).toContain("notifications/tools/list_changed"), PATIENCE);
+    expect([await names(), echoed(await call("locked__get", { a: 1 }))]).toEqual([["locked__get"], { a: 1 }]);
   });
 
   it("tells the model which command signs in", async () => {

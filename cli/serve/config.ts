@@ -4,23 +4,9 @@ import { type ConfiguredServer, readConfig } from "../config/config.js";
 import type { Entry } from "../config/entry.js";
 import type { Host } from "./host.js";
 import { noAnswer } from "./peer.js";
-import type { Patience } from "./router.js";
 import { Upstream } from "./upstream.js";
 
-const LIST_SECONDS = 30;
-/** The servers' instructions go out with the handshake, but some hosts give up on that after ten seconds. */
-const HANDSHAKE_SECONDS = 8;
 const ROOTS_MILLISECONDS = 10_000;
-
-/** The line for `--wait` in a command's help. */
-export const WAIT_HELP = `  --wait SECONDS    how long to wait for a server that is slow to start (default ${LIST_SECONDS})`;
-
-/** From the value of `--wait`. */
-export function patienceOf(flag: string | undefined): Patience {
-  if (flag === undefined) return { handshake: HANDSHAKE_SECONDS * 1_000, list: LIST_SECONDS * 1_000 };
-  if (!/^\d{1,6}(?:\.\d+)?$/.test(flag)) throw new Error("--wait must be a number of seconds, from 0 to 999999.");
-  return { handshake: Number(flag) * 1_000, list: Number(flag) * 1_000 };
-}
 
 /** The servers of a config file that can be started. Why the others are skipped goes to the log. */
 export async function upstreamsIn(path: string, host: Host): Promise<Upstream[]> {
