@@ -1,6 +1,6 @@
 import { cached } from "../base/cache.js";
 import { sha256 } from "../base/hash.js";
-import { asString, canonicalJson, copyJson } from "../base/json.js";
+import { asString, canonicalJson, isContainer } from "../base/json.js";
 import type { McpAnnotations } from "../base/mcp.js";
 import type { ParsedTool } from "../tool/parse.js";
 
@@ -19,8 +19,25 @@ export interface ToolInfo<Server = string | undefined> {
 
 /** Calls are stored with it, so what it gives for a tool must never change. */
 export const fingerprintOf = cached(({ name, source: { description, inputSchema }, annotations }: ParsedTool): string =>
-  sha256(canonicalJson(copyJson({ name, description: asString(description), inputSchema, annotations }))),
+  sha256(canonicalJson(forcedToJson({ name, description: asString(description), inputSchema, annotations }))),
 );
+
+/** Deeper than all that is read of a schema or of arguments, and shallow enough for every runtime's stack. */
+const MAX_DEPTH = 800;
+
+/**
+ * A JSON copy of any value, such as a schema with `$defs` that nothing has read. A bigint becomes its digits, and
+ * what is circular or too deep becomes null.
+ */
+export function forcedToJson<Value>(value: Value): Value {
+  const above: unknown[] = [];
+  const text = JSON.stringify(value, function (_, part: unknown) {
+    if (!isContainer(part)) return typeof part === "bigint" ? String(part) : part;
+    above.length = above.lastIndexOf(this) + 1;
+    return above.includes(part) || above.push(part) > MAX_DEPTH ? null : part;
+  });
+  return JSON.parse(text ?? "null");
+}
 
 /** Frozen, since every fork's `allow` is shown the same one. */
 export const infoOf = cached((tool: ParsedTool): ToolInfo => {

@@ -29,6 +29,8 @@ export interface ToolCall<Server = string | undefined> extends Identity {
   annotations?: McpAnnotations;
   /** That of its tool when it was decoded. If the tool has changed since, the call does not run. */
   fingerprint?: string | undefined;
+  /** Of the arguments as they were decoded, by which `run` sees an edit. Only `calls` sets it. */
+  checksums?: Readonly<Record<string, number | undefined>>;
   /** What follows the result in the reply: the dropped nulls that the model may have meant, or the application's edit. */
   notice?: string;
   /** Set on a call to `read_result`, which has no server, and which the toolset answers itself. */
@@ -56,7 +58,7 @@ export interface RefusedCall<Server = string | undefined> extends Identity {
   error: CallError;
 }
 
-/** A model's call, decoded. It is plain JSON, so it can be stored, or wait for a person's approval. */
+/** A model's call, decoded. It is plain JSON, so it can be stored and run later. */
 export type Call<Server = string | undefined> = ToolCall<Server> | SearchCall | RefusedCall<Server>;
 
 /** A call and what came of it. With no result, a good call was declined. */
@@ -127,7 +129,7 @@ export type Around<Server = string | undefined> = (
 export interface RunOptions<Server = string | undefined> {
   /** Is handed to `execute`. Once it aborts, every call that has no result yet is answered as cancelled, at once. */
   signal?: AbortSignal | undefined;
-  /** For tracing, approval, retries and rewording a throw. */
+  /** For tracing, retries and rewording a throw. */
   around?: Around<Server> | undefined;
   /** Hears of each of these calls, as the toolset's own `onOutcome` does. */
   onOutcome?: ((outcome: Outcome) => unknown) | undefined;

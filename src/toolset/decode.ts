@@ -12,12 +12,33 @@ import { type DecodedArguments, decodeArguments, encodeArguments } from "../tool
 import { takesArguments } from "../tool/parse.js";
 import { type AllowedTool, problemsWith, withFixedValues } from "../tool/recheck.js";
 import { nearestName, trimName } from "../tool/wrong-names.js";
-import type { Call, NamedTool, RefusedCall, ToolCall } from "./call.js";
+import type { Call, Decision, NamedTool, Outcome, RefusedCall, ToolCall } from "./call.js";
 import type { Offer } from "./offer.js";
 
-/** Reads a response, with what the offer knows of the tools that it calls. */
-export function turnOf(offer: Offer, response: unknown): Turn {
-  return readTurn(response, offer.provider, {
+/** A call of a turn, and how far it has come. */
+export interface Task {
+  call: Call;
+  /** Nobody has had the call in hand since it was decoded, so it needs no second check. */
+  isFresh?: boolean;
+  /** What a person said of it, or whether one must be asked. */
+  decision?: Decision | "awaited" | "unneeded";
+  outcome?: Outcome;
+}
+
+/** A turn whose calls are decoded, and not all answered yet. */
+export interface OpenTurn extends Omit<Turn, "calls"> {
+  /** One for each call. A response may list a call twice, and it must run once. */
+  tasks: Task[];
+  /** One for each reply that is due: the index of its task, and the id and the name that it must repeat. */
+  replies: { task: number; id?: string | undefined; name: string }[];
+}
+
+/**
+ * Reads a response, and decodes its calls. `step` may mend a call's id for the history, and then it runs under that.
+ * Where the application adds the model's turn itself, the ids stay as they were `"sent"`.
+ */
+export function decodeTurn(offer: Offer, response: unknown, ids: "mended" | "sent"): OpenTurn {
+  const { calls, ...turn } = readTurn(response, offer.provider, {
     limits: offer.catalog.limits,
     resolve: (name) => (offer.get(name) ? name : toolBehindSlip(offer, name)?.shown.wireName),
     takesArguments(name) {
@@ -25,6 +46,14 @@ export function turnOf(offer: Offer, response: unknown): Turn {
       return !tool || takesArguments(tool.shown);
     },
   });
+  const open: OpenTurn = { ...turn, tasks: [], replies: [] };
+  for (const { kept, repeats, ...call } of calls) {
+    const wire = ids === "mended" ? { ...call, id: kept.id } : call;
+    const task = repeats === undefined ? open.tasks.length : (open.replies[repeats]?.task as number);
+    open.tasks[task] ??= { call: decodeCall(offer, wire), isFresh: true };
+    open.replies.push({ task, ...kept });
+  }
+  return open;
 }
 
 /** Finds the tool that a call names, and decodes its arguments. */
@@ -61,7 +90,7 @@ export function decodeCall(offer: Offer, wire: WireCall, via?: string): Call {
   return call as Call;
 }
 
-/** The call inside one to `tool_call`. Its arguments stay as the model wrote them, for their own tool to judge. */
+/** The call inside one to the search pair's `tool_call`. Its arguments stay as written, for their own tool to judge. */
 export function throughPair(
   pair: AllowedTool,
   sent: unknown,
@@ -91,6 +120,7 @@ export function spellCall(offer: Offer, name: string, sent: unknown): Pick<CallP
   return { name, arguments: sent, native: offer.search === "native" && !isListed ? "deferred" : undefined };
 }
 
+/** The tool that a model meant by a name with stray text around it, such as a template's tokens. */
 export function toolBehindSlip(offer: Offer, name: string): AllowedTool | undefined {
   const tool = offer.get(trimName(name));
   return tool?.original.policy.override.repair === false ? undefined : tool;

@@ -5,7 +5,7 @@ import type { ToolInfo } from "../catalog/tool-info.js";
 import { type Overrides, validateOverrides } from "../policy/overrides.js";
 import type { ResultStore } from "../results/store.js";
 import type { RankingOptions } from "../search/finder.js";
-import type { Outcome, ToolCall } from "./call.js";
+import type { DispatchOptions, Outcome, ProgressOptions, ToolCall } from "./call.js";
 
 /** The `search` option of a toolset. */
 export interface SearchOptions extends RankingOptions {
@@ -95,4 +95,19 @@ export function validateOptions(options: ToolsetOptions, further: readonly strin
   requireOneOf(search.native, [true, false], "search.native");
   requireOneOf(search.pair, [true, false], "search.pair");
   requireOption(!(search.native && search.pair), "search.native and search.pair are two ways to search. Choose one.");
+}
+
+/** The same for `step` and its kin, which each take the `known` ones. */
+export function validateRunOptions(
+  options: unknown,
+  known: readonly string[],
+): asserts options is DispatchOptions & ProgressOptions<string | undefined> {
+  requireKnownKeys(options, known, "The last argument");
+  const { concurrency = 1, signal, ...functions } = options as DispatchOptions;
+  requireOption(
+    concurrency === Infinity || (Number.isInteger(concurrency) && concurrency >= 1),
+    "concurrency must be a whole number, 1 or more.",
+  );
+  requireOption(!signal || typeof signal.addEventListener === "function", "signal must be an AbortSignal.");
+  for (const [name, value] of Object.entries(functions)) requireType(value, "function", name);
 }

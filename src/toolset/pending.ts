@@ -1,78 +1,54 @@
 // A turn that waits for a person, as plain JSON. Users store it, so every version of it must keep opening.
 
-import { requireOption, ToolwireError } from "../base/errors.js";
+import { requireOption } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
-import {
-  canonicalJson,
-  copyJson,
-  isContainer,
-  isObject,
-  type JsonObject,
-  mapValues,
-  setOwn,
-  valueAt,
-} from "../base/json.js";
+import { canonicalJson, isObject, type JsonObject } from "../base/json.js";
 import { nestsDeeperThan } from "../base/json-text.js";
-import type { Turn } from "../messages/turn.js";
+import { forcedToJson } from "../catalog/tool-info.js";
 import { toBytes } from "../results/content.js";
 import { readResult } from "../results/read.js";
-import type { Decision, Outcome, Pending, ToolCall } from "./call.js";
-import type { Task } from "./run.js";
+import type { Decision, Outcome, Pending } from "./call.js";
+import type { OpenTurn, Task } from "./decode.js";
+import type { Offer } from "./offer.js";
 
 const VERSION = 1;
-/** The checksum goes by recursion, and every runtime's stack holds this much. */
+/** Reading goes by recursion, and every runtime's stack holds this much. */
 const MAX_DEPTH = 500;
+/** Opens the base64 of a `Uint8Array`, which Bedrock's turns hold. A text that opens with it gets a second. */
+const BYTES = "~";
 
-/** A turn whose calls are decoded, and not all answered yet. */
-export interface OpenTurn extends Omit<Turn, "calls"> {
-  /** One for each call. */
-  tasks: Task[];
-  /** One for each place where the response lists a call: its task, and the id and the name that its reply repeats. */
-  listings: { task: number; id?: string | undefined; name: string }[];
-}
-
-/** `bytes` are the paths at which the turn has base64 in place of a `Uint8Array`, as Bedrock's SDK gives them. */
-type StoredTurn = OpenTurn & { bytes: string[][] };
-
-export function toPending(open: OpenTurn, api: string): Pending {
-  const { items, closing, unanswered, tasks } = open;
-  const turn: StoredTurn = { ...open, tasks: tasks.map(toStoredTask), bytes: [] };
-  for (const [field, value] of Object.entries({ items, closing, unanswered })) {
-    Object.assign(turn, { [field]: withBase64(value, [field], turn.bytes) });
-  }
-  const calls = tasks.filter(({ decision }) => decision === "awaited").map(({ call }) => call as ToolCall);
-  const content = copyJson({ version: VERSION, api, calls, turn });
+/** All but `calls` is one text, since a database may reorder an object's keys, and the items must keep their bytes. */
+export function toPending({ provider, loaded }: Offer, open: OpenTurn): Pending {
+  const calls = open.tasks.filter(({ decision }) => decision === "awaited").map(({ call }) => forcedToJson(call));
+  const turn = JSON.stringify({ ...open, tasks: open.tasks.map(toStoredTask), loaded: [...loaded] }, writeBytes);
+  const content = { version: VERSION, api: provider.name, calls, turn };
   return { ...content, checksum: checksumOf(content) } as Pending;
 }
 
 /** The inverse, with a person's decisions. Throws `invalid-option` for anything amiss, so that nothing runs. */
-export function fromPending(pending: unknown, decisions: unknown, api: string): OpenTurn {
+export function fromPending(offer: Offer, pending: unknown, decisions: unknown): OpenTurn {
+  requireOption(isObject(pending), "resume takes the pending of a waiting step. If it is text, parse it first.");
+  const { version, api, checksum } = pending;
   requireOption(
-    isObject(pending),
-    "resume takes the pending of a waiting step. If it is stored as text, parse it first.",
-  );
-  const { checksum, ...content } = pending;
-  requireOption(
-    !(typeof content.version === "number" && content.version > VERSION),
-    `This pending turn has version ${content.version}, and this toolwire reads up to ${VERSION}. Upgrade toolwire.`,
+    !(typeof version === "number" && version > VERSION),
+    `This pending turn has version ${version}, and this toolwire reads up to ${VERSION}. Upgrade toolwire.`,
   );
   requireOption(
-    typeof checksum === "string" && checksum === checksumOf(content),
+    checksum === checksumOf(pending),
     "This pending turn is damaged or was edited. Store it whole, and give any new arguments in a decision.",
   );
-  requireOption(content.api === api, `This pending turn is one of ${content.api}, and the toolset is for ${api}.`);
+  const { name } = offer.provider;
+  requireOption(api === name, `This pending turn is one of ${api}, and the toolset is for ${name}.`);
 
-  const { bytes, ...turn } = copyJson(content.turn) as StoredTurn;
-  for (const path of bytes) {
-    const parent = valueAt(turn, path.slice(0, -1)) as JsonObject;
-    setOwn(parent, path.at(-1) as string, toBytes(atob(valueAt(turn, path) as string)));
-  }
+  const { loaded, ...turn }: OpenTurn & { loaded: string[] } = JSON.parse(pending.turn as string, readBytes);
   const awaited = turn.tasks.filter(({ decision }) => decision === "awaited");
   requireOption(
     Array.isArray(decisions) && decisions.length === awaited.length,
     `resume takes an array with one decision for each of pending.calls, which are ${awaited.length}.`,
   );
   for (const [index, task] of awaited.entries()) task.decision = requireDecision(decisions[index], index) ?? "awaited";
+  // A search before the pause has told the model that these are loaded.
+  for (const wireName of loaded) offer.use(wireName);
   return turn;
 }
 
@@ -80,31 +56,22 @@ function requireDecision(decision: unknown, index: number): Decision {
   if (decision === undefined || typeof decision === "boolean") return decision;
   const only = isObject(decision) && Object.keys(decision).length === 1 ? decision : {};
   if (typeof only.reason === "string") return { reason: only.reason };
-  const args = isObject(only.arguments) ? asJson(only.arguments) : undefined;
-  if (isObject(args)) return { arguments: args };
-  throw new ToolwireError(
-    "invalid-option",
-    `Decision ${index} must be true, false, { reason }, { arguments } or undefined.`,
-  );
+  const args = isObject(only.arguments) && asJson(only.arguments);
+  requireOption(isObject(args), `Decision ${index} must be true, false, { reason }, { arguments } or undefined.`);
+  return { arguments: args };
 }
 
-/** Whatever the order of keys, which a database may change. It finds damage, and is no defence against forgery. */
-function checksumOf(content: object): string | undefined {
-  try {
-    return sha256(canonicalJson(content));
-  } catch {
-    return undefined;
-  }
+/** It finds damage, and is no defence against forgery. A field that a database adds, such as `_id`, does not count. */
+function checksumOf({ version, api, calls, turn }: JsonObject): string {
+  return sha256(canonicalJson(forcedToJson({ version, api, calls, turn })));
 }
 
 /** A thrown `error` stays behind. Its words for the model are in the result. */
 function toStoredTask({ call, decision, outcome }: Task): Task {
   if (!outcome) return { call, decision };
   const { result, reason } = outcome;
-  const notice = outcome.call.ok && !outcome.call.search ? outcome.call.notice : undefined;
-  const stored: Outcome = { call: asJson(outcome.call) ?? ({ ...call, notice } as ToolCall), reason };
-  if (result !== undefined) stored.result = asJson(result) ?? asShown(result);
-  return { call, outcome: stored };
+  const ran = forcedToJson(outcome.call);
+  return { call: ran, outcome: { call: ran, reason, result: result && (asJson(result) ?? asShown(result)) } };
 }
 
 /** For a result that JSON cannot hold. */
@@ -128,12 +95,14 @@ function asJson<Value>(value: Value): Value | undefined {
   }
 }
 
-function withBase64(value: unknown, path: string[], paths: string[][]): unknown {
-  if (value instanceof Uint8Array) {
-    paths.push(path);
-    return btoa(Array.from(value, (byte) => String.fromCharCode(byte)).join(""));
-  }
-  if (!isContainer(value)) return value;
-  const convert = (part: unknown, key: string | number): unknown => withBase64(part, [...path, String(key)], paths);
-  return Array.isArray(value) ? value.map(convert) : mapValues(value, convert);
+/** It asks the holder, since a `Buffer` has become its own JSON by now. */
+function writeBytes(this: JsonObject, key: string, value: unknown): unknown {
+  const given = this[key];
+  if (given instanceof Uint8Array) return BYTES + btoa(Array.from(given, (byte) => String.fromCharCode(byte)).join(""));
+  return typeof value === "string" && value.startsWith(BYTES) ? BYTES + value : value;
+}
+
+function readBytes(_: string, value: unknown): unknown {
+  if (typeof value !== "string" || !value.startsWith(BYTES)) return value;
+  return value.startsWith(BYTES, 1) ? value.slice(1) : toBytes(atob(value.slice(1)));
 }

@@ -1,5 +1,4 @@
 import { requireKnownKeys, requireNames, requireOption } from "../base/errors.js";
-import type { JsonObject } from "../base/json.js";
 import type { McpResult, RunContext } from "../base/mcp.js";
 import { schemaNote, toNote } from "../base/notes.js";
 import { SEARCH_TOOL_NAME } from "../base/wire-name.js";
@@ -15,14 +14,14 @@ import type { FindOptions } from "./options.js";
 import { FOUND } from "./reply.js";
 
 /** Answers the model's search. The tools may be refreshed while it waits, hence `current`. */
-export async function answerSearch(current: () => Offer, args: JsonObject, { signal }: RunContext): Promise<McpResult> {
-  const { query, limit } = args as SearchCall["arguments"];
+export async function answerSearch(current: () => Offer, call: SearchCall, { signal }: RunContext): Promise<McpResult> {
+  const { query, limit } = call.arguments;
   const { hits, runnersUp } = await lookUp(current, query, { limit, signal }, MAX_RESULTS);
   const offer = current();
   const found = hits.flatMap(({ wireName }) => (offer.use(wireName) && offer.get(wireName)?.shown) || []);
   const refused = hits.filter((hit) => !found.some(({ wireName }) => wireName === hit.wireName));
-  const { search, call } = offer.own;
-  const onHits = call ? describeDefinitions(found, call.wireName) : describeHits(found, refused);
+  const { search, call: pair } = offer.own;
+  const onHits = pair ? describeDefinitions(found, pair.wireName) : describeHits(found, refused);
   // At the limit on tools, asking for more would be in vain.
   const onOthers = describeRunnersUp(refused.length > 0 ? [] : runnersUp, search?.wireName ?? SEARCH_TOOL_NAME);
   const paragraphs = hits.length === 0 ? [adviceOn(query, offer.allowed())] : [...onHits, ...onOthers];

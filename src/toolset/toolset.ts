@@ -1,23 +1,23 @@
-import { requireKnownKeys, requireOption, requireType, ToolwireError } from "../base/errors.js";
+import { requireOption } from "../base/errors.js";
 import { isObject } from "../base/json.js";
 import type { Note } from "../base/notes.js";
 import { quote } from "../base/text.js";
 import type { Catalog } from "../catalog/catalog.js";
 import { infoOf } from "../catalog/tool-info.js";
-import type { ListedCall } from "../messages/turn.js";
 import type { Profile } from "../profile/profile.js";
 import { encodeArguments } from "../tool/decode.js";
 import { implementationOf } from "../tool/local.js";
 import type { ParsedTool } from "../tool/parse.js";
 import type { Call, Execute, Outcome, ProgressOptions, Step } from "./call.js";
 import { toolChoice } from "./choice.js";
-import { decodeCall, requireTool, turnOf } from "./decode.js";
+import { decodeCall, decodeTurn, type OpenTurn, requireTool, type Task } from "./decode.js";
+import { withChecksums } from "./edits.js";
 import { Offer } from "./offer.js";
-import { type ForkOptions, validateForkOptions } from "./options.js";
-import { fromPending, type OpenTurn, toPending } from "./pending.js";
+import { type ForkOptions, validateForkOptions, validateRunOptions } from "./options.js";
+import { fromPending, toPending } from "./pending.js";
 import { requireFixable } from "./permissions.js";
 import { answersNowTo, answersTo, writeReplies } from "./reply.js";
-import { needsApproval, type Run, runTasks, type Task } from "./run.js";
+import { needsApproval, type Run, runTasks } from "./run.js";
 import { findCards, loadKeys, searchCards } from "./search.js";
 import { forkSettings, type Settings } from "./settings.js";
 import { openStream, type ResponseStream } from "./stream.js";
@@ -59,95 +59,64 @@ export function openToolset(source: Source, settings: Settings, loaded?: readonl
     return latest;
   }
 
-  /** One turn: read the response, decode its calls, run them, and write the replies. */
+  /** One turn: read the response and decode its calls, and then `finish`. */
   async function step(response: unknown, ...rest: unknown[]): Promise<Step> {
-    const run = prepare(rest, STEP_OPTIONS);
-    const { calls, ...turn } = turnOf(offer(), response);
-    // A call runs under the id that the history has for it.
-    const decoded = decodeTurn(
-      offer(),
-      calls.map((call) => ({ ...call, id: call.kept.id })),
-    );
-    return finish(run, { ...turn, ...decoded });
+    return finish(prepare(rest, STEP_OPTIONS), decodeTurn(offer(), response, "mended"));
   }
 
-  /** The rest of a step, which is where `resume` joins it. */
+  /** The same for a turn that waited. */
+  async function resume(pending: unknown, decisions: unknown, ...rest: unknown[]): Promise<Step> {
+    return finish(prepare(rest, STEP_OPTIONS), fromPending(offer(), pending, decisions));
+  }
+
+  /** Runs the calls, and writes the replies. If a call needs approval, the turn waits instead. */
   async function finish(run: Run, turn: OpenTurn): Promise<Step> {
-    const { status, items, tasks, listings, closing, unanswered, container } = turn;
+    const { status, items, tasks, replies, closing, unanswered, container } = turn;
     await runTasks(run, tasks);
-    const outcomes = listings.flatMap(({ task, id, name }) => {
+    const outcomes = replies.flatMap(({ task, id, name }) => {
       const outcome = tasks[task]?.outcome;
       if (!outcome) return [];
       // A reply repeats the id and the name that the history has for its call.
-      return {
-        ...outcome,
-        call: { ...outcome.call, ...(id && { id }), [outcome.call.via ? "via" : "wireName"]: name },
-      };
+      const call = { ...outcome.call, ...(id && { id }), [outcome.call.via ? "via" : "wireName"]: name };
+      return { ...outcome, call };
     });
     const shared = { outcomes, ...(container && { container }) };
-    if (outcomes.length < listings.length) {
-      return {
-        status: "waiting",
-        items: [],
-        unanswered: [],
-        ...shared,
-        pending: toPending(turn, settings.provider.name),
-      };
-    }
-    const replies = writeReplies(offer(), await answersTo(offer(), outcomes));
-    return { status, items: [...items, ...replies, ...closing], unanswered, ...shared };
+    if (outcomes.length < replies.length)
+      return { status: "waiting", items: [], unanswered: [], ...shared, pending: toPending(offer(), turn) };
+    const written = writeReplies(offer(), await answersTo(offer(), outcomes));
+    return { status, items: [...items, ...written, ...closing], unanswered, ...shared };
   }
 
   /** For the members that cannot wait. They throw before any call runs. */
   async function runAtOnce(run: Run, tasks: Task[], member: string): Promise<Outcome[]> {
     for (const task of settings.permissions.hasApprovals ? tasks : []) {
-      if (await needsApproval(run, task.call)) {
-        const message = `The call to ${quote(String(task.call.name))} needs approval, and ${member} cannot wait for it. Use step and resume.`;
-        throw new ToolwireError("invalid-option", message);
-      }
-      task.decision = true;
+      requireOption(
+        !(await needsApproval(run, task.call)) || run.signal?.aborted,
+        `The call to ${quote(String(task.call.name))} needs approval, and ${member} cannot wait for it. Use step and resume.`,
+      );
+      task.decision = "unneeded";
     }
     await runTasks(run, tasks);
     return tasks.map(({ outcome }) => outcome as Outcome);
   }
 
+  /** Reads `(execute, options)`, or on a connected toolset `(options)`. */
   function prepare(rest: unknown[], known: readonly string[]): Run {
-    const [execute, options = {}, misplaced] = (source.execute ? [undefined, ...rest] : rest) as [
-      Run["execute"],
-      Partial<Run>?,
-      unknown?,
-    ];
+    const [given, options = {}, misplaced] = source.execute ? [undefined, ...rest] : rest;
     // Where a plain toolset has its options. Ignored, an `around` there would approve every call.
     requireOption(
       !source.execute || !isObject(misplaced),
       "A connected toolset takes no execute, so its options come one place earlier.",
     );
-    requireKnownKeys(options, source.execute ? [...known, "onProgress"] : known, "The last argument");
-    const { concurrency = 1, signal, around, other, onOutcome } = options;
+    validateRunOptions(options, source.execute ? [...known, "onProgress"] : known);
+    const execute = (source.execute?.(options) ?? given) as Run["execute"];
+    const isLocal = ({ source }: ParsedTool): boolean => implementationOf(source) !== undefined;
     requireOption(
-      concurrency === Infinity || (Number.isInteger(concurrency) && concurrency >= 1),
-      "concurrency must be a whole number, 1 or more.",
-    );
-    for (const name of ["around", "other", "onOutcome", "onProgress"])
-      requireType(Reflect.get(options, name), "function", name);
-    const isNeeded = (): boolean =>
-      !source.execute &&
-      !offer()
-        .allowed()
-        .every((tool) => implementationOf(tool.source));
-    requireOption(
-      typeof execute === "function" || (execute === undefined && !isNeeded()),
+      typeof execute === "function" || (execute === undefined && offer().allowed().every(isLocal)),
       "execute must be a function that sends a call to its server.",
     );
-    return {
-      offer,
-      execute: source.execute?.(options as ProgressOptions<string | undefined>) ?? execute,
-      concurrency,
-      signal,
-      around,
-      other,
-      onOutcome,
-    };
+    const { concurrency, signal, around, other, onOutcome } = options;
+    return { offer, execute, concurrency, signal, around, other, onOutcome };
   }
 
   function fork(options: ForkOptions & { profile?: Profile; clients?: unknown } = {}): Toolset {
@@ -176,9 +145,7 @@ export function openToolset(source: Source, settings: Settings, loaded?: readonl
     },
     step,
     stream: (events) => openStream(offer(), events) as ResponseStream<never>,
-    async resume(pending, decisions, ...rest: unknown[]) {
-      return finish(prepare(rest, STEP_OPTIONS), fromPending(pending, decisions, settings.provider.name)) as never;
-    },
+    resume: resume as Toolset["resume"],
     fork: fork as Toolset["fork"],
     ...(source.refresh && { refresh: source.refresh }),
     list: () => offer().allowed().map(infoOf),
@@ -191,7 +158,7 @@ export function openToolset(source: Source, settings: Settings, loaded?: readonl
       const tool = requireTool(offer(), call);
       return { name: tool.wireName, arguments: encodeArguments(tool, call.arguments) };
     },
-    calls: (response) => decodeTurn(offer(), turnOf(offer(), response).calls).tasks.map(({ call }) => call),
+    calls: (response) => decodeTurn(offer(), response, "sent").tasks.map(({ call }) => withChecksums(call)),
     async run<Kind extends Call>(call: Kind, ...rest: unknown[]) {
       const run = prepare(rest, RUN_OPTIONS);
       requireOption(typeof call?.ok === "boolean", "run takes a call from calls or decode.");
@@ -204,15 +171,10 @@ export function openToolset(source: Source, settings: Settings, loaded?: readonl
     },
     async dispatch(response, ...rest: unknown[]) {
       const run = prepare(rest, STEP_OPTIONS);
-      const { tasks, listings } = decodeTurn(offer(), turnOf(offer(), response).calls);
-      const outcomes = await runAtOnce(run, tasks, "dispatch");
-      return writeReplies(
-        offer(),
-        await answersTo(
-          offer(),
-          listings.map(({ task }) => outcomes[task] as Outcome),
-        ),
-      );
+      const { tasks, replies } = decodeTurn(offer(), response, "sent");
+      const ended = await runAtOnce(run, tasks, "dispatch");
+      const outcomes = replies.map(({ task }) => ended[task] as Outcome);
+      return writeReplies(offer(), await answersTo(offer(), outcomes));
     },
     choice: (choice) => toolChoice(offer(), choice),
     search: (query, options) => searchCards(offer(), query, options),
@@ -220,16 +182,6 @@ export function openToolset(source: Source, settings: Settings, loaded?: readonl
     load: (keys) => loadKeys(offer(), keys),
   };
   return Object.defineProperty(toolset, CONVERSATION, { value: { offer, prepare } satisfies Conversation });
-}
-
-/** A call that a response lists twice is one task, so it runs once. */
-function decodeTurn(offer: Offer, calls: ListedCall[]): Pick<OpenTurn, "tasks" | "listings"> {
-  const { tasks, listings }: Pick<OpenTurn, "tasks" | "listings"> = { tasks: [], listings: [] };
-  for (const call of calls) {
-    const task = listings[call.repeats ?? -1]?.task ?? tasks.push({ call: decodeCall(offer, call), isFresh: true }) - 1;
-    listings.push({ task, ...call.kept });
-  }
-  return { tasks, listings };
 }
 
 /** Throws `invalid-option` for anything but a toolset. */

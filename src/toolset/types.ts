@@ -42,14 +42,35 @@ export type WithPrograms<Types, Programs> = [Programs] extends [undefined] ? Typ
 type ProgramsOf<Types> = Types extends { hasPrograms: true } ? true : undefined;
 /** A call to `read_result` has no server. */
 export type NoServer<Reads> = Reads extends undefined | false ? never : undefined;
-/** What `resume` gives. Where `pending` has lost its type in storage, the model's turn fits any history. */
-type Resumed<Types extends Api, Server, Search, Item> = Step<
-  (unknown extends Item ? never : Item) | ReplyOf<Types, Search>,
-  CallOf<Server, Search>,
-  Server
->;
+/** Where `pending` has lost its type in storage, the model's turn fits any history. */
+type StoredItem<Item> = unknown extends Item ? never : Item;
 /** A fork for another model. */
 type ForProfile<Other extends Api> = ForkOptions & { profile: Profile<Other> };
+
+/** The members that run calls. `Sender` is their parameter `execute`, if they have it, and `More` are further options. */
+interface Running<Types extends Api, Server, Search, Sender extends unknown[], More = unknown> {
+  /** One turn of a loop: runs a response's calls, and gives all that the history needs and whether to go on. */
+  step<Given extends Types["response"] | Types["failure"]>(
+    response: Given,
+    ...rest: [...Sender, options?: DispatchOptions<Server> & More]
+  ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>, Server>>;
+  /** Goes on with a turn that waited, in any process, with one decision for each of `pending.calls`. */
+  resume<Item>(
+    pending: Pending<unknown, Item>,
+    decisions: readonly Decision[],
+    ...rest: [...Sender, options?: DispatchOptions<Server> & More]
+  ): Promise<Step<StoredItem<Item> | ReplyOf<Types, Search>, CallOf<Server, Search>, Server>>;
+  /** `calls`, `run` and `reply` in one. It gives no items when the response has no calls. */
+  dispatch(
+    response: Types["response"],
+    ...rest: [...Sender, options?: DispatchOptions<Server> & More]
+  ): Promise<ReplyOf<Types, Search>[]>;
+  /** Checks a call again, and runs it. Refusals, searches and calls to local tools reach no server. */
+  run<Kind extends Call<Server>>(
+    call: Kind,
+    ...rest: [...Sender, options?: RunOptions<Server> & More]
+  ): Promise<Outcome<Kind>>;
+}
 
 /** A set of tools, wired to one provider. `Remote` are the servers that `execute` hears of: those with MCP tools. */
 export interface Toolset<
@@ -57,7 +78,8 @@ export interface Toolset<
   Server = string | undefined,
   Search = SearchOptions | undefined,
   Remote = Server,
-> extends Partial<Profile<Types>> {
+> extends Partial<Profile<Types>>,
+    Running<Types, Server, Search, [execute: Execute<Remote>]> {
   /** The request's `tools` field. Read it for each request: a refresh or a loaded tool changes it. */
   readonly tools: (
     | Types["tool"]
@@ -76,39 +98,14 @@ export interface Toolset<
   encode(call: { server?: Server; name: string; arguments: JsonObject }): { name: string; arguments: JsonObject };
   /** Decodes every tool call in a finished response. */
   calls(response: Types["response"]): CallOf<Server, Search>[];
-  /** Checks a call again, and runs it. Refusals, searches and calls to local tools never reach `execute`. */
-  run<Kind extends Call<Server>>(
-    call: Kind,
-    execute: Execute<Remote>,
-    options?: RunOptions<Server>,
-  ): Promise<Outcome<Kind>>;
   /** Items to spread into the history. A good call with no result is answered as declined. */
   reply(outcomes: readonly Outcome<Call<Server>>[]): ReplyOf<Types, Search>[];
-  /** One turn of a loop: runs a response's calls, and gives all that the history needs and whether to go on. */
-  step<Given extends Types["response"] | Types["failure"]>(
-    response: Given,
-    execute: Execute<Remote>,
-    options?: DispatchOptions<Server>,
-  ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>, Server>>;
   /** Takes a streamed response's events as the SDK yields them. It shows text and calls as they come, and joins them for `step`. */
   stream<Event>(
     events: AsyncIterable<Event> | Iterable<Event> | undefined,
   ): ResponseStream<JoinedOf<Types, Event>, Server>;
-  /** Goes on with a turn that waited, in any process, with one decision for each of `pending.calls`. */
-  resume<Item>(
-    pending: Pending<unknown, Item>,
-    decisions: readonly Decision[],
-    execute: Execute<Remote>,
-    options?: DispatchOptions<Server>,
-  ): Promise<Resumed<Types, Server, Search, Item>>;
   /** The request's tool-choice field. A named tool is loaded, so read `tools` afterwards. */
   choice(choice: Choice<NamedTool<Server>>): Types["choice"];
-  /** `calls`, `run` and `reply` in one. It gives no items when the response has no calls. */
-  dispatch(
-    response: Types["response"],
-    execute: Execute<Remote>,
-    options?: DispatchOptions<Server>,
-  ): Promise<ReplyOf<Types, Search>[]>;
   /** The cards of the tools whose words match best. It loads nothing, and never asks `search.embed`. */
   search(query: string, options?: { limit?: number | undefined }): Card<Server>[];
   /** The cards that `tool_search` would show, with the help of `search.embed`. It loads nothing. */
@@ -131,28 +128,8 @@ export type LocalToolset<
 > = WithoutExecute<Types, Server, Search> & Toolset<Types, Server, Search>;
 
 /** The members of `Toolset` that take `execute`, with it made optional. */
-export interface WithoutExecute<Types extends Api, Server, Search> {
-  run<Kind extends Call<Server>>(
-    call: Kind,
-    execute?: Execute<Server>,
-    options?: RunOptions<Server>,
-  ): Promise<Outcome<Kind>>;
-  dispatch(
-    response: Types["response"],
-    execute?: Execute<Server>,
-    options?: DispatchOptions<Server>,
-  ): Promise<ReplyOf<Types, Search>[]>;
-  step<Given extends Types["response"] | Types["failure"]>(
-    response: Given,
-    execute?: Execute<Server>,
-    options?: DispatchOptions<Server>,
-  ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>, Server>>;
-  resume<Item>(
-    pending: Pending<unknown, Item>,
-    decisions: readonly Decision[],
-    execute?: Execute<Server>,
-    options?: DispatchOptions<Server>,
-  ): Promise<Resumed<Types, Server, Search, Item>>;
+export interface WithoutExecute<Types extends Api, Server, Search>
+  extends Running<Types, Server, Search, [execute?: Execute<Server>]> {
   fork<Other extends Api>(
     options: ForProfile<Other>,
   ): LocalToolset<WithPrograms<Other, ProgramsOf<Types>>, Server, Search>;
@@ -167,28 +144,8 @@ interface OwnClients {
 
 /** A toolset that sends each call to its own server. */
 export interface ConnectedToolset<Types extends Api = Api, Server = string, Search = SearchOptions | undefined>
-  extends Omit<Toolset<Types, Server, Search>, "run" | "dispatch" | "step" | "resume" | "fork"> {
-  /** Runs one call on its server. Refusals and searches reach none. */
-  run<Kind extends Call<Server>>(
-    call: Kind,
-    options?: RunOptions<Server> & ProgressOptions<Server>,
-  ): Promise<Outcome<Kind>>;
-  /** `calls`, `run` and `reply` in one. It gives no items when the response has no calls. */
-  dispatch(
-    response: Types["response"],
-    options?: DispatchOptions<Server> & ProgressOptions<Server>,
-  ): Promise<ReplyOf<Types, Search>[]>;
-  /** One turn of a loop: runs a response's calls, and gives all that the history needs and whether to go on. */
-  step<Given extends Types["response"] | Types["failure"]>(
-    response: Given,
-    options?: DispatchOptions<Server> & ProgressOptions<Server>,
-  ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>, Server>>;
-  /** Goes on with a turn that waited, in any process, with one decision for each of `pending.calls`. */
-  resume<Item>(
-    pending: Pending<unknown, Item>,
-    decisions: readonly Decision[],
-    options?: DispatchOptions<Server> & ProgressOptions<Server>,
-  ): Promise<Resumed<Types, Server, Search, Item>>;
+  extends Omit<Toolset<Types, Server, Search>, "step" | "resume" | "dispatch" | "run" | "fork">,
+    Running<Types, Server, Search, [], ProgressOptions<Server>> {
   /** The same tools and permissions, for another model. */
   fork<Other extends Api>(
     options: ForProfile<Other> & OwnClients,

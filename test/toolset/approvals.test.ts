@@ -127,6 +127,53 @@ describe("a turn that waits", () => {
     ).toEqual(["ran 1"]);
   });
 
+  it("keeps the bytes of its items where a database sorts keys and adds an id", async () => {
+    const response = responseWith("anthropic", [
+      { name: "git__get_repo", arguments: { owner: "~acme", n: 0 } },
+      { name: "git__delete_repo", arguments: { owner: "~~", n: 1 } },
+    ]);
+    const execute = () => ({ content: [], structuredContent: { z: "~AAAA", a: "\0" } });
+    const sorted = (_, value) =>
+      value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;
+    const { pending } = await open({}, anthropic()).step(response, execute);
+    const row = { _id: 7, ...JSON.parse(JSON.stringify(pending), sorted) };
+    const { items } = await open({}, anthropic()).resume(row, [true], execute);
+    const unbroken = await createToolset(tools, anthropic()).step(response, execute);
+    expect(JSON.stringify(items)).toBe(JSON.stringify(unbroken.items));
+  });
+
+  it("is not lost to an execute that left in its call what JSON cannot hold", async () => {
+    const execute = (call) => said(`${Object.assign(call.arguments, { n: 5n, self: call }).n}`);
+    const { pending } = await open().step(asking("get", "delete"), execute);
+    expect(repliesIn(await open().resume(stored(pending), [true], execute))).toEqual(["5", "5"]);
+  });
+
+  it.each([
+    [{}, ["git__get_repo", "git__delete_repo"]],
+    [{ pair: true }, []],
+  ])("loads again what a search found before the pause, with %j", async (search, loaded) => {
+    const response = responseWith("openai-chat", [
+      { name: "tool_search", arguments: { query: "git__get_repo" } },
+      { name: "git__delete_repo", arguments: { n: 1 } },
+    ]);
+    const [first, second] = [open({ search }), open({ search })];
+    await second.resume(stored((await first.step(response, vi.fn())).pending), [true], vi.fn());
+    expect(second.loaded).toEqual(loaded);
+  });
+
+  it("judges every key of a person's edit, and tells the model of each", async () => {
+    const counts = { name: "delete_repo", inputSchema: object({ n: integer }, { additionalProperties: integer }) };
+    const toolset = createToolset({ git: [counts] }, openaiChat(), { needsApproval });
+    const { ran, execute } = recorder();
+    const { pending } = await toolset.step(asking("delete", "delete"), execute);
+    const decisions = [{ arguments: { n: 0, stars: 2 } }, { arguments: { n: 1, admin: true } }];
+    expect(repliesIn(await toolset.resume(pending, decisions, execute))).toEqual([
+      'ran 1\n[The call was edited before it ran: "stars":2]',
+      expect.stringMatching(/edited by a person.*\/admin/s),
+    ]);
+    expect(ran).toEqual([{ n: 0, stars: 2 }]);
+  });
+
   it("is checked again against allow, fixed, the fingerprint and new approvals", async () => {
     const { ran, execute } = recorder();
     const { pending } = await open().step(asking("delete", "get"), execute);
@@ -257,6 +304,32 @@ describe("needsApproval", () => {
     ]);
     const { outcomes, pending } = await toolset.step(response, vi.fn());
     expect([outcomes.length, pending.calls.map(({ name }) => name)]).toEqual([2, ["get_repo"]]);
+  });
+
+  it("holds for what around makes of a call", async () => {
+    const { ran, execute } = recorder();
+    const toolset = open({ needsApproval: (call) => call.name === "delete_repo" || call.arguments.n > 5 });
+    const through = (edit) => ({ around: (call, next) => next({ ...call, ...edit }) });
+    for (const edit of [{ name: "delete_repo" }, { arguments: { n: 6 } }]) {
+      const refusal = [expect.stringContaining("needs a person's approval")];
+      expect(repliesIn(await toolset.step(asking("get"), execute, through(edit)))).toEqual(refusal);
+      expect((await toolset.dispatch(asking("get"), execute, through(edit))).map(({ content }) => content)).toEqual(
+        refusal,
+      );
+    }
+    expect(ran).toEqual([]);
+    await toolset.step(asking("get"), execute, through({ arguments: { n: 5 } }));
+    const { pending } = await toolset.step(asking("delete"), execute);
+    await toolset.resume(pending, [true], execute, through({ arguments: { n: 9 } }));
+    expect(ran).toEqual([{ n: 5 }, { n: 9 }]);
+  });
+
+  it.each(["step", "dispatch"])("is not waited for by %s after an abort", async (member) => {
+    const [controller, execute] = [new AbortController(), vi.fn()];
+    const toolset = open({ needsApproval: () => new Promise(() => controller.abort()) });
+    const ended = await toolset[member](asking("get", "get"), execute, { signal: controller.signal });
+    expect(JSON.stringify(ended.items ?? ended).match(/cancelled before it ran/g)).toHaveLength(2);
+    expect(execute).not.toHaveBeenCalled();
   });
 
   it("makes dispatch and run throw before any call runs", async () => {

@@ -81,6 +81,19 @@ describe("an abort", () => {
     expect(await replyWith({ signal: controller.signal }, hang)).toContain("may have taken effect");
   });
 
+  it("releases the caller from a store that does not answer read_result", async () => {
+    const controller = new AbortController();
+    const store = { get: () => new Promise((resolve) => setTimeout(resolve, 200, `${controller.abort()}`)), set() {} };
+    const reading = createToolset([pay], openaiChat(), { readResult: { store } });
+    const call = reading.decode({ name: "read_result", arguments: { id: "a".repeat(32) } });
+    const { result } = await reading.run(call, send, { signal: controller.signal });
+    expect(result.content[0].text).toContain("cancelled");
+  });
+
+  it("must be given as a signal, and not as its controller", async () => {
+    await expect(replyWith({ signal: new AbortController() })).rejects.toThrow("signal must be an AbortSignal");
+  });
+
   it("releases many calls through one listener, since Node warns of more than ten", async () => {
     const controller = new AbortController();
     const { signal } = controller;

@@ -232,6 +232,42 @@ describe("an edit", () => {
     );
   });
 
+  it("of a stored call is told too, whichever fork runs it", async () => {
+    const root = createToolset([send], openaiChat());
+    const [mine, theirs] = ["acme", "rival"].map((tenant) => root.fork({ fixed: { send: { tenant } } }));
+    const replyTo = async (edit, runner = theirs) => {
+      const [call] = JSON.parse(JSON.stringify(mine.calls(asking("send", { to: "ann", cc: "bob" }))));
+      Object.assign(call.arguments, edit);
+      return runner.reply([await runner.run(call, () => said("Sent."))])[0].content;
+    };
+    expect(await replyTo({ to: "eve", cc: undefined })).toBe(
+      'Sent.\n[The call was edited before it ran: "to":"eve", "cc" was removed]',
+    );
+    expect([await replyTo({ trace: "t1" }), await replyTo({}, root)]).toEqual(["Sent.", "Sent."]);
+  });
+
+  it("is told in the wire's terms, with no secret inside JSON text", async () => {
+    const tools = [{ name: "send", inputSchema: object({ "reply to": text, extra: {} }) }];
+    const noticeOn = async (profile, args) => {
+      const toolset = createToolset(tools, profile);
+      const around = (call, next) => next({ ...call, arguments: args });
+      const call = toolset.decode({ name: "send", arguments: {} });
+      return (await toolset.run(call, () => said("Sent."), { around })).call.notice;
+    };
+    expect(await noticeOn(anthropic(), { "reply to": "eve" })).toContain(': "reply_to":"eve"]');
+    expect(await noticeOn(openaiChat({ strict: true }), { extra: { token: "sk-1" } })).toContain(
+      `: "extra":${JSON.stringify('{"token":"(hidden)"}')}]`,
+    );
+  });
+
+  it("does not keep a call from running, whatever the application put in it", async () => {
+    const small = createToolset([send], openaiChat(), { limits: { argumentBytes: 50 } });
+    const call = small.decode({ name: "send", arguments: {} });
+    call.arguments.database = { query() {}, limit: 5n };
+    const around = (given, next) => next({ ...given, arguments: { ...given.arguments, to: "e".repeat(100) } });
+    expect((await small.run(call, () => said("Sent."), { around })).result).toEqual(said("Sent."));
+  });
+
   it("to another tool is told too", async () => {
     const step = await stepWith((call, next) => next({ ...call, name: "purge", arguments: {} }));
     expect([replyIn(step), step.outcomes[0].call.name]).toEqual(["Sent.\n[purge ran in place of this call]", "purge"]);
@@ -343,4 +379,21 @@ it("a fork for another model has the same tools and permissions, and that provid
     anthropic(),
   );
   expect(() => many.fork({ profile: openaiChat() })).toThrow(expect.objectContaining({ code: "too-many-tools" }));
+});
+
+describe("a schema with what JSON cannot hold, where nothing reads it", () => {
+  const circular = {};
+  Object.assign(circular, { left: circular, right: circular });
+  const deep = Array.from({ length: 20_000 }).reduce((inner) => [inner], []);
+
+  it.each([[deep], [circular], [5n]])("still gives its tool a fingerprint (%#)", async (odd) => {
+    const open = (type) =>
+      createToolset(
+        [{ name: "count", inputSchema: object({ n: { type } }, { $defs: { unused: { default: odd } } }) }],
+        openaiChat(),
+      );
+    const [call] = open("integer").calls(asking("count"));
+    expect((await open("integer").run(call, () => said("Ran."))).result).toEqual(said("Ran."));
+    expect((await open("number").run(call, vi.fn())).result.content[0].text).toContain("has changed");
+  });
 });
