@@ -1,5 +1,5 @@
 import { isContainer, isObject, mapValues } from "../base/json.js";
-import type { JsonType, Schema } from "./schema.js";
+import { allowsType, type JsonType, type Schema } from "./schema.js";
 
 /** What toolwire knows of one keyword. */
 export interface Keyword {
@@ -71,6 +71,12 @@ export const KEYWORDS: ReadonlyMap<string, Keyword> = new Map([
 export function isAnnotation(keyword: string): boolean {
   const known = KEYWORDS.get(keyword);
   return !known || known.annotates === true;
+}
+
+/** Whether a keyword speaks only of a type that the schema does not allow, as `minLength` does on a number. */
+export function isAboutOtherType(schema: Schema, keyword: string): boolean {
+  const about = KEYWORDS.get(keyword)?.about;
+  return about !== undefined && !allowsType(schema, about === "number" ? "integer" : about);
 }
 
 /** A copy with some of the keywords, and with none of the symbols. */

@@ -1,8 +1,9 @@
 import { RE2JS } from "re2js";
 
-/** A compiled pattern. `test` gives `undefined` where no answer can be had within a bound. */
-export interface Matcher {
-  test(text: string): boolean | undefined;
+/** A compiled pattern. */
+interface Matcher {
+  /** `undefined` where no answer can be had within the bound. Tests that are given one `spent` share that bound. */
+  test(text: string, spent?: { steps?: number }): boolean | undefined;
   alwaysDecides: boolean;
 }
 
@@ -14,7 +15,9 @@ const CLASS_TOKEN = new RegExp(String.raw`${ESCAPE}|\[`, "gs");
 // A pattern's size is its length with every count written out. Matching takes at most that many steps a character.
 const SMALL_SIZE = 300;
 const MAX_SIZE = 20_000;
-const MAX_STEPS = 5_000_000;
+const MAX_STEPS = 10_000_000;
+/** Compiling takes about as long as matching this many characters. */
+const COMPILING = 20;
 /** The highest count that RE2 takes. */
 const MAX_COUNT = 1_000;
 
@@ -72,8 +75,10 @@ export function compilePattern(source: string): Matcher {
   const size = sizeOf(tokens);
   let run = size <= SMALL_SIZE ? compileTokens(tokens) : undefined;
   if (run) return { test: run, alwaysDecides: run !== undecided };
-  const test = (text: string): boolean | undefined => {
-    if (size > MAX_SIZE || size * text.length > MAX_STEPS) return undefined;
+  const test: Matcher["test"] = (text, spent = {}) => {
+    const steps = (spent.steps ?? 0) + size * (text.length + COMPILING);
+    if (size > MAX_SIZE || steps > MAX_STEPS) return undefined;
+    spent.steps = steps;
     run ??= compileTokens(tokens);
     return run(text);
   };

@@ -28,6 +28,8 @@ export interface ParsedSchema {
 }
 
 const NULL = /null/i;
+/** Compiling writes out each `\p{…}` as hundreds of ranges. Patterns past this many in one tool are ignored. */
+const MAX_UNICODE_CLASSES = 1_000;
 const KEEPS_BOOLEAN = new Set(["additionalProperties", "unevaluatedProperties", "unevaluatedItems"]);
 
 /** Reads a schema of any draft into the one form, sharing nothing with it. Throws `SchemaError` if it cannot. */
@@ -53,6 +55,7 @@ class Reader {
   #resolve?: Resolve;
   #hasSynonyms = false;
   #mentionsNull = false;
+  #unicodeClasses = 0;
 
   constructor(written: JsonObject, limits: Limits, report: OnNote, shares = false) {
     this.#shares = shares;
@@ -181,8 +184,12 @@ class Reader {
 
   #pattern(source: string): string | undefined {
     this.#size.addText(source);
-    const pattern = readPattern(source);
-    if (pattern === undefined) this.#ignore(`The pattern ${quote(source)} is ignored: it is not valid ECMAScript.`);
+    const classes = source.match(/\\p\{/gi)?.length ?? 0;
+    const isTooCostly = this.#unicodeClasses + classes > MAX_UNICODE_CLASSES;
+    if (!isTooCostly) this.#unicodeClasses += classes;
+    const pattern = isTooCostly ? undefined : readPattern(source);
+    const reason = isTooCostly ? "the tool has too many Unicode classes to compile" : "it is not valid ECMAScript";
+    if (pattern === undefined) this.#ignore(`The pattern ${quote(source)} is ignored: ${reason}.`);
     else this.#patterns.push({ source: pattern, path: toPointer(this.#path) });
     return pattern;
   }

@@ -6,7 +6,7 @@ import { getOwn, isContainer, isObject, type JsonObject } from "../base/json.js"
 import { declares, isRequired, isUndecidedKey, patternsMatching, propertySchema } from "./children.js";
 import { asSchema, type Schema, TARGET } from "./schema.js";
 import { typeCheck, valueCheck } from "./value-checks.js";
-import { countIsWithin, every, not, type Verdict } from "./verdict.js";
+import { type Check, countIsWithin, every, type Memory, not, remembered, type Verdict } from "./verdict.js";
 
 /** Judges values against one tool's schema and its parts. */
 export interface Validator {
@@ -14,34 +14,37 @@ export interface Validator {
 }
 
 /** Whether null passes on an optional property, though its schema refuses it. */
-export type ExcusesNull = (property: Schema) => boolean;
+type ExcusesNull = (property: Schema) => boolean;
 
 /** Validates the calls of one tool. */
 export interface ValidatorFactory {
   /** Whether a whole call is valid. */
   acceptsRoot(value: unknown): boolean;
-  /** Verdicts inside a recursion are remembered, so each validator serves one call. */
+  /** It remembers verdicts, and patterns share one bound in it, so each validator serves one call. */
   create(): Validator;
 }
-
-/** Without these, each level of a recursive union would judge all below it once for every branch. */
-interface Memory {
-  verdicts?: Map<Schema, WeakMap<object, Verdict>>;
-}
-
-type Check = (value: unknown, memory: Memory) => Verdict;
 
 /** A node is compiled when a value first reaches it, and once for all the tool's calls. */
 export function validatorFactory(root: Schema, excusesNull: ExcusesNull): ValidatorFactory {
   const { checkOf } = new Compiler(excusesNull);
   const checkRoot = checkOf(root);
   return {
-    acceptsRoot: (value) => checkRoot(value, {}) !== false,
+    acceptsRoot: (value) => passes(checkRoot, value, {}),
     create() {
       const memory: Memory = {};
-      return { accepts: (schema, value) => checkOf(schema)(value, memory) !== false };
+      return { accepts: (schema, value) => passes(checkOf(schema), value, memory) };
     },
   };
+}
+
+function passes(check: Check, value: unknown, memory: Memory): boolean {
+  try {
+    return check(value, memory) !== false;
+  } catch (error) {
+    // A value and a schema that are both near their limits on depth can overflow the stack together.
+    if (error instanceof RangeError) return false;
+    throw error;
+  }
 }
 
 function all(checks: Check[]): Check {
@@ -72,7 +75,10 @@ class Compiler {
       const check = valueCheck(keyword, schema[keyword]) ?? this.#applicator(keyword, schema);
       if (check) checks.push(check);
     }
-    return all(checks);
+    const check = all(checks);
+    // These keywords judge the branches beside them a second time, and so would double the work at every level.
+    const judgesTwice = schema.unevaluatedProperties !== undefined || schema.unevaluatedItems !== undefined;
+    return judgesTwice ? (value, memory) => remembered(check, value, memory) : check;
   });
 
   #properties(schema: Schema): Check {
@@ -120,8 +126,12 @@ class Compiler {
     const one = (part: unknown = schema[keyword]): Check => this.checkOf(asSchema(part as Schema));
     const list = (): Check[] => (schema[keyword] as Schema[]).map(this.checkOf);
     switch (keyword) {
-      case "$ref":
-        return schema[TARGET] && this.#reference(schema[TARGET]);
+      case "$ref": {
+        const target = asSchema(schema[TARGET]?.schema);
+        // Unless it is remembered, each level of a recursive union judges all below it once for every branch.
+        return (value, memory) =>
+          isContainer(value) ? remembered(this.checkOf(target), value, memory) : this.checkOf(target)(value, memory);
+      }
       case "allOf":
         return all(list());
       case "anyOf": {
@@ -130,12 +140,7 @@ class Compiler {
       }
       case "oneOf": {
         const branches = list();
-        return (value, memory) =>
-          countIsWithin(
-            branches.map((branch) => branch(value, memory)),
-            1,
-            1,
-          );
+        return (value, memory) => countIsWithin(1, 1, branches, (branch) => branch(value, memory));
       }
       case "not": {
         const check = one();
@@ -160,12 +165,7 @@ class Compiler {
       case "contains": {
         const [check, { minContains = 1, maxContains = Infinity }] = [one(), schema];
         return (value, memory) =>
-          !Array.isArray(value) ||
-          countIsWithin(
-            value.map((element) => check(element, memory)),
-            minContains,
-            maxContains,
-          );
+          !Array.isArray(value) || countIsWithin(minContains, maxContains, value, (element) => check(element, memory));
       }
       case "unevaluatedProperties":
         return (value, memory) => !isObject(value) || this.#unevaluated(keyword, schema, value, memory);
@@ -174,18 +174,6 @@ class Compiler {
       default:
         return undefined;
     }
-  }
-
-  #reference(target: { schema: Schema }): Check {
-    return (value, memory) => {
-      const { schema } = target;
-      if (!isContainer(value)) return this.checkOf(schema)(value, memory);
-      memory.verdicts ??= new Map();
-      const verdicts = memory.verdicts.get(schema) ?? new WeakMap<object, Verdict>();
-      memory.verdicts.set(schema, verdicts);
-      if (!verdicts.has(value)) verdicts.set(value, this.checkOf(schema)(value, memory));
-      return verdicts.get(value);
-    };
   }
 
   #unevaluated(keyword: string, schema: Schema, value: JsonObject | unknown[], memory: Memory): Verdict {

@@ -3,11 +3,9 @@
 import { canonicalJson, getOwn, isContainer, isObject } from "../base/json.js";
 import { compilePattern } from "./pattern.js";
 import type { JsonType } from "./schema.js";
-import type { Verdict } from "./verdict.js";
+import { type Check, remembered } from "./verdict.js";
 
-type Check = (value: unknown) => Verdict;
-
-const TYPES: Record<JsonType, Check> = {
+const TYPES: Record<JsonType, (value: unknown) => boolean> = {
   null: (value) => value === null,
   boolean: (value) => typeof value === "boolean",
   integer: Number.isInteger,
@@ -41,8 +39,10 @@ const CHECKS: Record<string, (expected: never) => Check> = {
   maxLength: (most: number) => (value) =>
     typeof value !== "string" || value.length <= most || codePoints(value) <= most,
   pattern(source: string) {
-    const matcher = compilePattern(source);
-    return (value) => typeof value !== "string" || matcher.test(value);
+    const { test, alwaysDecides } = compilePattern(source);
+    const check: Check = (value, memory) => typeof value !== "string" || test(value, memory);
+    // A value that is judged again must get the same verdict, though the call's steps have run out since.
+    return alwaysDecides ? check : (value, memory) => remembered(check, value, memory);
   },
 
   minItems: (least: number) => (value) => !Array.isArray(value) || value.length >= least,

@@ -2,8 +2,8 @@
 //   { type: "string", "x-mcp-header": "Region" }  →  { type: "string" }
 
 import { copyJson } from "../base/json.js";
-import { KEYWORDS } from "../schema/keywords.js";
-import { allowsType, type Schema } from "../schema/schema.js";
+import { isAboutOtherType } from "../schema/keywords.js";
+import type { Schema } from "../schema/schema.js";
 import { type Draft, move } from "./describe.js";
 import type { Dialect } from "./dialect.js";
 import { spellForGrammar } from "./pattern.js";
@@ -55,9 +55,7 @@ function isIdle(shape: Schema, keyword: string): boolean {
   if (keyword === "default") return value === null;
   if (keyword === "uniqueItems") return value === false;
   if (keyword === "propertyNames") return JSON.stringify(value) === '{"type":"string"}';
-  if (keyword === "x-synonyms" || keyword === "$comment") return true;
-  const about = KEYWORDS.get(keyword)?.about;
-  return about !== undefined && !allowsType(shape, about === "number" ? "integer" : about);
+  return keyword === "x-synonyms" || keyword === "$comment" || isAboutOtherType(shape, keyword);
 }
 
 /** Rules stay or move together, since some mean nothing apart, and a loosened rule under `not` would tighten. */

@@ -68,6 +68,29 @@ describe("the linear engine", () => {
   });
 });
 
+describe("the bound on large patterns", () => {
+  const tool = toolOf("read", { rows: { type: "array", items: { type: "string", pattern: "^.{1,1000}$" } } });
+  const rows = (count) => Array.from({ length: count }, (_, at) => `${at}`.padEnd(80));
+  const passes = (list) => normalizeArguments(tool, { rows: list }).ok;
+
+  it("is one for all the strings of a call, and whole again for the next", () => {
+    expect(
+      [
+        [...rows(200), "a\nb".padEnd(80)],
+        [...rows(90), "a\nb"],
+        ["a\nb", ...rows(200)],
+      ].map(passes),
+    ).toEqual([true, false, false]);
+  });
+
+  it("leaves out a pattern with more Unicode classes than can be compiled, and keeps the others", () => {
+    const [costly, plain] = [{ pattern: String.raw`\p{L}`.repeat(100_000) }, { pattern: String.raw`^\p{L}$` }];
+    const { notes, schema } = adapt(toolOf("read", { costly, plain }), anthropic());
+    expect(notes).toMatchObject([{ code: "keyword-ignored", path: "/costly" }]);
+    expect(schema.properties).toEqual({ costly: {}, plain });
+  });
+});
+
 it.each([
   [String.raw`^a\:b\_[\-\:]\-$`, String.raw`^a:b_[\-:]-$`],
   [String.raw`^\p{L}\-$`, String.raw`^\p{L}-$`],

@@ -57,6 +57,21 @@ describe("the validator", () => {
     expect([{ a: null, b: "" }, { b: null }, { a: 1, b: "" }].map(accepts)).toEqual([true, false, false]);
   });
 
+  const nest = (levels, wrap, core) => Array.from({ length: levels }).reduce(wrap, core);
+
+  it("judges sixty levels of unevaluatedProperties, where each would double the work", () => {
+    const accepts = compile(
+      nest(60, (part) => ({ anyOf: [part], unevaluatedProperties: false }), { properties: { a: {} } }),
+    );
+    expect([{ a: 1 }, { a: 1, b: 1 }].map(accepts)).toEqual([true, false]);
+  });
+
+  it("refuses a value that it has no stack for, and does not throw", () => {
+    const list = { type: "array", items: { $ref: "#" } };
+    const accepts = compile(nest(30, (part) => ({ anyOf: [{ type: "integer" }, part] }), list));
+    expect([3, 5_000].map((levels) => accepts(nest(levels, (value) => [value], 1)))).toEqual([true, false]);
+  });
+
   it.skipIf(!hasData)("passes the official tests", () => {
     const wrong = [];
     let judged = 0;
