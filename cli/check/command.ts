@@ -11,8 +11,8 @@ import {
 import { count, type Terminal } from "../command/terminal.js";
 import { SURVEY_FLAGS, SURVEY_HELP, surveyTools } from "../tools/survey.js";
 import { findHostRejections } from "./protocol.js";
-import { RULES } from "./rules.js";
-import { findRejections, type Rejection } from "./tools.js";
+import { type Rejection, RULES } from "./rules.js";
+import { findRejections } from "./tools.js";
 
 /** Some of the others take only part of JSON Schema, and nearly every server would fail on one of them. */
 const DEFAULT_PROVIDERS: ProviderName[] = ["openai-responses", "openai-chat", "anthropic", "gemini"];
@@ -65,7 +65,7 @@ export const check = defineCommand({
 
 /** Throws for a misspelt rule. */
 function ignoring(names: string[]): (rejection: Rejection) => boolean {
-  const known = ["disputed", ...Object.keys(RULES)];
+  const known = ["disputed", ...RULES];
   const unknown = names.find((name) => !known.includes(name));
   if (unknown !== undefined) throw new Error(`There is no rule ${quote(unknown)}. --ignore takes ${known.join(", ")}.`);
   return ({ rule, disputed }) => names.includes(rule) || (disputed && names.includes("disputed"));

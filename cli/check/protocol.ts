@@ -1,27 +1,21 @@
 import { specTypeSchemas } from "@modelcontextprotocol/client";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/client/validators/ajv";
 import { copyJson, isObject, type JsonObject, toPointer } from "../../src/base/json.js";
-import { DEFAULT_LIMITS } from "../../src/base/limits.js";
 import type { McpTool } from "../../src/base/mcp.js";
-import { orSchemaError, SchemaError } from "../../src/base/notes.js";
 import { clip, messageOf, oneLine, quote } from "../../src/base/text.js";
 import { faultInHeaderMarks } from "../../src/mcp/header-marks.js";
-import { Policy } from "../../src/policy/policy.js";
-import { propertySchema } from "../../src/schema/children.js";
-import { isNothing, membersOf, type Schema } from "../../src/schema/schema.js";
-import { shapesOf } from "../../src/schema/shapes.js";
 import { eachSchema } from "../../src/schema/traverse.js";
 import { hasName } from "../../src/tool/parse.js";
-import type { Fault } from "./rules.js";
-import type { Rejection } from "./tools.js";
+import type { Fault, Rejection } from "./rules.js";
+import { valueFaults } from "./values.js";
 
 /** What makes an MCP host refuse the list or a call, whichever model it uses. */
 export function findHostRejections(tools: readonly unknown[], strayLine: string | undefined): Rejection[] {
   const hostValidator = new AjvJsonSchemaValidator();
   const found = tools.filter(hasName).flatMap((tool) => {
     const { name, inputSchema, outputSchema } = tool;
-    const faults = [...fieldFaults(tool), ...outputFaults(outputSchema, hostValidator), ...valueFaults(inputSchema)];
-    for (const fault of valueFaults(outputSchema)) faults.push({ ...fault, path: `/outputSchema${fault.path}` });
+    const faults = [...fieldFaults(tool), ...outputFaults(outputSchema, hostValidator)];
+    faults.push(...valueFaults(inputSchema, ""), ...valueFaults(outputSchema, "/outputSchema"));
     return faults.map((fault) => ({ tool: name, ...fault }));
   });
   if (strayLine !== undefined) {
@@ -62,53 +56,9 @@ function* outputFaults(schema: unknown, hostValidator: AjvJsonSchemaValidator): 
     // A format never fails it, and Ajv would print an unknown one's name, as the server wrote it, to the console.
     const copy = copyJson(schema);
     eachSchema(copy, (node) => typeof node.format === "string" && delete node.format);
-    hostValidator.getValidator(copy);
+    // One that has met an `$id` does not look at another schema with the same.
+    ("$id" in copy ? new AjvJsonSchemaValidator() : hostValidator).getValidator(copy);
   } catch (error) {
     yield { ...fault, problem: `it does not compile: ${clip(oneLine(messageOf(error)), 200)}` };
   }
-}
-
-/** Defaults that their own schema refuses, and schemas that refuse everything. */
-function valueFaults(inputSchema: unknown): (Fault & { disputed?: boolean })[] {
-  const source = { name: "", inputSchema: inputSchema as JsonObject };
-  const policy = isObject(inputSchema) && orSchemaError(() => new Policy(source, {}, DEFAULT_LIMITS, () => {}));
-  if (!policy || policy instanceof SchemaError) return [];
-  const faults: ReturnType<typeof valueFaults> = [];
-  const validator = policy.createValidator();
-  const visit = (base: string) => (node: JsonObject, pointer: string) => {
-    const path = base + pointer;
-    const isRefused = (value: unknown): boolean => !validator.accepts(node, value);
-    const shapes = node.allOf ? shapesOf(node) : [node];
-    const clash = shapes.every(clashIn)
-      ? shapes.map(clashIn)[0]
-      : membersOf(node)?.every(isRefused) && "both its members and its other keywords";
-    if (clash) faults.push({ rule: "unsatisfiable", path, problem: `no value fits ${clash}`, fix: "loosen one" });
-    else if (node.default !== undefined && isRefused(node.default)) {
-      const problem = `its default, ${clip(JSON.stringify(node.default), 60)}, is not valid under it`;
-      const fix = "correct or remove the default, or allow that value";
-      // Many servers write a null there for "none", and only a host that fills in defaults trips on it.
-      faults.push({ rule: "default", path, problem, fix, disputed: node.default === null });
-    }
-  };
-  eachSchema(policy.document.root, visit(""));
-  for (const { name, schema } of policy.document.definitions) eachSchema(schema, visit(`/$defs/${name}`));
-  return faults;
-}
-
-const RANGES = [
-  ...["Length", "Items", "Properties", "Contains"].map((what) => [`min${what}`, `max${what}`] as const),
-  ...["minimum", "exclusiveMinimum"].flatMap((low) => [[low, "maximum"] as const, [low, "exclusiveMaximum"] as const]),
-];
-
-function clashIn(node: Schema): string | undefined {
-  const barred = node.required?.find((key) => isNothing(propertySchema(node, key)));
-  if (barred !== undefined) return `it, since ${quote(barred)} is both required and not allowed`;
-  const step = node.type === "integer" ? Number(node.multipleOf ?? 1) : undefined;
-  const clash = RANGES.find(([lower, upper]) => {
-    const [low, high] = [Number(node[lower]), Number(node[upper])];
-    const [skipsLow, skipsHigh] = [lower.startsWith("exclusive"), upper.startsWith("exclusive")];
-    const least = step ? step * (skipsLow ? Math.floor(low / step) + 1 : Math.ceil(low / step)) : low;
-    return least > high || (least === high && (skipsHigh || (skipsLow && !step)));
-  });
-  return clash?.map((keyword) => `"${keyword}": ${node[keyword]}`).join(" and ");
 }

@@ -1,12 +1,10 @@
 import { isObject, type JsonObject, pointerKeys } from "../../src/base/json.js";
+import { MAX_DEPTH } from "../../src/base/limits.js";
 import { quote } from "../../src/base/text.js";
 import { createResolver } from "../../src/schema/references.js";
 import { eachSchema } from "../../src/schema/traverse.js";
 import type { Dialect } from "../../src/wire/dialect.js";
 import type { Fault } from "./rules.js";
-
-/** The walks recurse, and every stack holds this much. */
-const MAX_DEPTH = 256;
 
 /** Ends a walk that would overflow the stack. */
 export class TooDeep extends Error {}
@@ -58,13 +56,9 @@ export function referenceFaults(root: JsonObject, { recursion, maxDepth, referen
       faults.push({ rule: "reference-target", path, problem, fix: 'put its target in "$defs", or inline it' });
     }
     const sibling = Object.keys(node).find((keyword) => referenceSiblings?.some((rule) => !rule.test(keyword)));
-    if (sibling)
-      faults.push({
-        rule: "reference-sibling",
-        path,
-        problem: `${quote(sibling)} is refused beside $ref`,
-        fix: "inline the reference",
-      });
+    if (!sibling) continue;
+    const problem = `${quote(sibling)} is refused beside $ref`;
+    faults.push({ rule: "reference-sibling", path, problem, fix: "inline the reference" });
   }
 
   const loop = recursion && findUnavoidableLoop(vertices.values());
@@ -72,12 +66,8 @@ export function referenceFaults(root: JsonObject, { recursion, maxDepth, referen
   // `maxDepth` is the level of the last object, which may still hold a union of scalars.
   const maxLevels = maxDepth && maxDepth + 2;
   if (maxLevels && levelsFrom(vertices.get(root) as Vertex, new Map(), 0) > maxLevels) {
-    faults.push({
-      rule: "depth",
-      path: "",
-      problem: `the schema is more than ${maxLevels} levels deep`,
-      fix: "flatten it",
-    });
+    const problem = `the schema is more than ${maxLevels} levels deep`;
+    faults.push({ rule: "depth", path: "", problem, fix: "flatten it" });
   }
   return faults;
 }

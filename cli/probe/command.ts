@@ -1,5 +1,6 @@
 import manifest from "../../package.json" with { type: "json" };
 import { clip } from "../../src/base/text.js";
+import { providerOf } from "../../src/profile/profile.js";
 import { printTable } from "../audit/print.js";
 import { defineCommand } from "../command/command.js";
 import { PROVIDER_FLAGS, PROVIDER_FLAGS_HELP, profileFor, requireProvider, takes } from "../command/providers.js";
@@ -61,7 +62,10 @@ export const probe = defineCommand({
 
     const server = new Server(api, values);
     terminal.say(`Sending ${cost} to ${server.origin}`);
-    const run = await startProbing({ server, api, profile, model, lossCheck }, plain);
+    const message = providerOf(profile).envelope.say("Say OK.");
+    const fields = await lossCheck?.prepare(server, model);
+    const send = (tools: unknown[]) => server.send(api.path(model), { ...api.body(model, message, tools), ...fields });
+    const run = await startProbing(server, send, plain, lossCheck);
     const findings: Finding[] = [];
     for (const planned of probes) {
       terminal.say(`[${findings.length + 1}/${probes.length}] ${planned.rule}: ${planned.breach}`);

@@ -25,21 +25,14 @@ export function planFor(profile: Profile, wanted?: string[]): { plain: unknown[]
         envelope.define({ name, description, parameters: inputSchema, strict } as WireTool),
       ),
     );
-  return {
-    plain: asWritten([plainTool(rules)]),
-    probes: chosen(probesOf(rules), wanted).map((probe) => ({
-      ...probe,
-      raw: asWritten(probe.tools),
-      converted: convert(probe.tools, profile),
-    })),
-  };
-}
-
-function chosen(probes: Probe[], wanted: string[] | undefined): Probe[] {
-  const rules: string[] = [...new Set(probes.map(({ rule }) => rule))];
-  const stray = wanted?.find((rule) => !rules.includes(rule));
-  if (stray !== undefined) throw new Error(`This profile has no rule ${quote(stray)}. It has ${rules.join(", ")}.`);
-  return probes.filter(({ rule }) => wanted?.includes(rule) ?? true);
+  const all = probesOf(rules);
+  const names: string[] = [...new Set(all.map(({ rule }) => rule))];
+  const stray = wanted?.find((rule) => !names.includes(rule));
+  if (stray !== undefined) throw new Error(`This profile has no rule ${quote(stray)}. It has ${names.join(", ")}.`);
+  const probes = all
+    .filter(({ rule }) => wanted?.includes(rule) ?? true)
+    .map((probe) => ({ ...probe, raw: asWritten(probe.tools), converted: convert(probe.tools, profile) }));
+  return { plain: asWritten([plainTool(rules)]), probes };
 }
 
 function convert(tools: McpTool[], profile: Profile): PlannedProbe["converted"] {

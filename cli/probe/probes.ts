@@ -27,12 +27,11 @@ const times = <Item>(count: number, make: (at: number) => Item): Item[] =>
   Array.from({ length: count }, (_, at) => make(at));
 const many = (count: number, schema: JsonObject): JsonObject =>
   Object.fromEntries(times(count, (at) => [`p${at}`, schema]));
-const words = (count: number, length = 0): JsonObject =>
-  using(
-    "enum",
-    times(count, (at) => `m${at}`.padEnd(length, "x")),
-  );
+const words = (count: number, length = 0): JsonObject => ({
+  value: { ...TEXT, enum: times(count, (at) => `m${at}`.padEnd(length, "x")) },
+});
 const shown = (text: string): string => (text.length > 20 ? `of ${text.length} characters` : quote(text));
+const besides = (taken: readonly string[], all: string[]): string[] => all.filter((name) => !taken.includes(name));
 const none = (): Breach[] => [];
 
 /** Closed, and with every property required, so that it breaks no other rule of a strict dialect. */
@@ -62,11 +61,8 @@ const withKeywords = (keywords: readonly string[], dialect: Dialect): Breach[] =
 const withRootKeywords = (keywords: readonly string[], dialect: Dialect): Breach[] =>
   keywords.map((keyword) => {
     const value = getOwn(ROOT_USES, keyword) ?? true;
-    return asRoot(
-      `${keyword} at the root`,
-      object(dialect, undefined, { [keyword]: value }),
-      keyword === "description" ? String(value) : markOf(keyword),
-    );
+    const mark = keyword === "description" ? String(value) : markOf(keyword);
+    return asRoot(`${keyword} at the root`, object(dialect, undefined, { [keyword]: value }), mark);
   });
 const withPatterns = (patterns: string[], rule: Dialect, dialect: Dialect): Breach[] =>
   patterns
@@ -86,17 +82,11 @@ const BREACHES: Breaches = {
   // A null that is only offered breaks nothing.
   optional: (rule, dialect) =>
     rule === "required" ? [asRoot("an optional property", object(dialect, undefined, { required: [] }))] : [],
-  keywords: (taken, dialect) =>
-    withKeywords(
-      COMMON_KEYWORDS.filter((keyword) => !taken.includes(keyword)),
-      dialect,
-    ),
+  keywords: (taken, dialect) => withKeywords(besides(taken, COMMON_KEYWORDS), dialect),
   refusedKeywords: withKeywords,
   standardKeywords: (_, dialect) => [asValue(dialect, "a keyword of one's own", { ...TEXT, "x-unit": "metres" })],
   formats: (taken, dialect) =>
-    FORMATS.filter((format) => !taken.includes(format)).map((format) =>
-      asValue(dialect, `format ${format}`, using("format", format), "format"),
-    ),
+    besides(taken, FORMATS).map((format) => asValue(dialect, `format ${format}`, using("format", format), "format")),
   highest: (highest, dialect) =>
     Object.entries(highest).map(([keyword, most]) =>
       asValue(dialect, `${keyword} ${most + 1}`, using(keyword, most + 1), keyword),
@@ -104,11 +94,7 @@ const BREACHES: Breaches = {
   maxItemsInAll: (most, dialect) => [asValue(dialect, `maxItems ${most + 1}`, using("maxItems", most + 1))],
   lacksBigIntegers: (_, dialect) => [asValue(dialect, "maximum 2^64", using("maximum", 2 ** 64))],
   refusedAtRoot: withRootKeywords,
-  rootKeywords: (taken, dialect) =>
-    withRootKeywords(
-      Object.keys(ROOT_USES).filter((keyword) => !taken.includes(keyword)),
-      dialect,
-    ),
+  rootKeywords: (taken, dialect) => withRootKeywords(besides(taken, Object.keys(ROOT_USES)), dialect),
   refusedPatterns: (refusedPatterns, dialect) => withPatterns(PATTERNS, { refusedPatterns }, dialect),
   anchorsPatterns: (anchorsPatterns, dialect) => withPatterns(["a"], { anchorsPatterns }, dialect),
   grammarPatterns: (grammarPatterns, dialect) => withPatterns(PATTERNS, { grammarPatterns }, dialect),
@@ -145,12 +131,10 @@ const BREACHES: Breaches = {
   lacksReferences: (_, dialect) => [asRoot("a reference", withReference(dialect, TEXT))],
   referenceSiblings: (_, dialect) => [asRoot("a title beside $ref", withReference(dialect, TEXT, { title: "Title" }))],
   // The rule keeps up to two levels in reserve, for what a rewrite adds.
-  maxDepth: (most, dialect) => [
-    asRoot(
-      `${most + 3} levels`,
-      times(most + 3, Number).reduce<JsonObject>((value) => object(dialect, { value }), TEXT),
-    ),
-  ],
+  maxDepth(most, dialect) {
+    const nested = times(most + 3, Number).reduce<JsonObject>((value) => object(dialect, { value }), TEXT);
+    return [asRoot(`${most + 3} levels`, nested)];
+  },
 
   perSchema: (limits, dialect) =>
     pastLimits(limits).map(([breach, properties]) => asRoot(breach, object(dialect, properties))),
@@ -171,20 +155,15 @@ const BREACHES: Breaches = {
 };
 
 /** The properties of a tool that is just past each limit. */
-function pastLimits({
-  properties,
-  characters,
-  members,
-  longEnumMembers,
-  longEnumCharacters,
-}: SchemaLimits): [string, JsonObject][] {
+function pastLimits(limits: SchemaLimits): [string, JsonObject][] {
+  const { properties, characters, members, longEnumMembers, longEnumCharacters } = limits;
   const past: [string, JsonObject][] = [];
   if (properties) past.push([`${properties + 1} properties`, many(properties + 1, TEXT)]);
-  if (characters) past.push([`${characters + 1} characters`, { value: words(1, characters + 1) }]);
-  if (members) past.push([`${members + 1} enum members`, { value: words(members + 1) }]);
+  if (characters) past.push([`${characters + 1} characters`, words(1, characters + 1)]);
+  if (members) past.push([`${members + 1} enum members`, words(members + 1)]);
   if (longEnumMembers && longEnumCharacters) {
     const length = Math.ceil(longEnumCharacters / longEnumMembers);
-    past.push([`${longEnumMembers + 1} long enum members`, { value: words(longEnumMembers + 1, length) }]);
+    past.push([`${longEnumMembers + 1} long enum members`, words(longEnumMembers + 1, length)]);
   }
   return past;
 }

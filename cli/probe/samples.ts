@@ -1,6 +1,6 @@
 // What probes are made from. A dialect's own rules pick the samples that break them.
 
-import type { JsonObject } from "../../src/base/json.js";
+import { getOwn, type JsonObject } from "../../src/base/json.js";
 
 /** The plainest value. */
 export const TEXT = { type: "string" };
@@ -43,7 +43,7 @@ const ALL_USES: typeof USES = { ...USES, const: ["a", TEXT], enum: [["a"], TEXT]
 
 /** A value's schema that uses a keyword. One that is not known here, from `--unsupported`, is set to `true`. */
 export function using(keyword: string, value?: unknown): JsonObject {
-  const [usual, beside] = new Map(Object.entries(ALL_USES)).get(keyword) ?? [true, TEXT];
+  const [usual, beside] = getOwn(ALL_USES, keyword) ?? [true, TEXT];
   return { ...beside, [keyword]: value ?? usual };
 }
 

@@ -3,7 +3,7 @@ import { faultOfUrl, isHeader } from "../remote/http.js";
 import type { HttpApi } from "./apis.js";
 
 /** The flags that say where requests go, and with which key. */
-export interface ServerFlags {
+interface ServerFlags {
   "base-url"?: string | undefined;
   live?: boolean | undefined;
   "key-env"?: string | undefined;

@@ -1,7 +1,6 @@
 // llama.cpp and Ollama answer 200 to most of what they cannot use. Each can be made to show what it lost.
 
 import type { JsonObject } from "../../src/base/json.js";
-import type { Probe } from "./probes.js";
 import type { Server } from "./server.js";
 
 /** Finds out whether a server that accepted some tools also heeds them. */
@@ -11,7 +10,7 @@ export interface LossCheck {
   /** Gives the fields to add to each probe's request. */
   prepare(server: Server, model: string): Promise<JsonObject>;
   /** Says what was lost, if anything was. `plain` is the response for a tool that breaks no rule. */
-  lossIn(response: string, mark: Probe["mark"], plain: string): string | undefined;
+  lossIn(response: string, mark: string | undefined, plain: string): string | undefined;
 }
 
 /** The model is made to end at once, which only a grammar that requires a call can prevent. */

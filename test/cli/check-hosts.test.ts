@@ -54,6 +54,16 @@ describe("toolwire check, for MCP hosts,", () => {
     [{ type: "integer", enum: ["1"] }, "unsatisfiable"],
     [{ allOf: [{ type: "number", minimum: 2 }, { maximum: 1 }] }, "unsatisfiable"],
     [{ type: "object", required: ["b"], additionalProperties: false }, "unsatisfiable"],
+    [{ type: "string", enum: [] }, "unsatisfiable"],
+    [{ allOf: [{ type: "string" }, { type: "integer" }] }, "unsatisfiable"],
+    [{ type: "object", required: ["b", "c"], maxProperties: 1 }, "unsatisfiable"],
+    [{ type: "number", multipleOf: 10, minimum: 1, maximum: 9 }, "unsatisfiable"],
+    [{ type: "integer", multipleOf: 0.5, exclusiveMinimum: 1, exclusiveMaximum: 2 }, "unsatisfiable"],
+    [{ type: "number", multipleOf: 0.1, minimum: 0.3, maximum: 0.3 }, undefined],
+    [{ type: "string", minimum: 2, maximum: 1 }, undefined],
+    [{ type: "string", not: { minLength: 2, maxLength: 1 } }, undefined],
+    [{ type: "array", items: {}, minContains: 2, maxContains: 1 }, undefined],
+    [{ not: {} }, undefined],
     [{ type: "integer", minimum: 1, maximum: 1, default: 1 }, undefined],
     [{ type: "number", exclusiveMinimum: 1, exclusiveMaximum: 2 }, undefined],
     [{ type: "string", nullable: true, default: null }, undefined],
@@ -81,6 +91,14 @@ describe("toolwire check, for MCP hosts,", () => {
     expect((await toolwire(["check", "--tools", "-"], { input })).out).toMatch(
       /^output-schema: mcp\n.*does not compile/,
     );
+  });
+
+  it("compiles each of two outputSchemas that have one $id", async () => {
+    const listed = [{}, { $ref: "#/gone" }].map((a, at) => ({
+      ...tool(`get${at}`),
+      ...output({ a }, { $id: "urn:a:b" }),
+    }));
+    expect(await hostFindings(listed)).toEqual(["output-schema /outputSchema"]);
   });
 
   it("finds them in a result's schema too, and calls a null default disputed", async () => {

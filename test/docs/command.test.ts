@@ -65,7 +65,7 @@ describe("the page for server authors", () => {
 
 it("the page on the command names every provider and every rule", () => {
   const { text } = pages.find(({ path }) => path === "docs/reference/cli.md");
-  expect([...PROVIDERS, ...Object.keys(RULES)].filter((name) => !text.includes(`\`${name}\``))).toEqual([]);
+  expect([...PROVIDERS, ...RULES].filter((name) => !text.includes(`\`${name}\``))).toEqual([]);
 });
 
 it("the docs' command lines use only commands and flags that there are", async () => {
