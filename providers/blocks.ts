@@ -16,6 +16,7 @@ import {
   type ResultPart,
   textPart,
 } from "../src/messages/message.js";
+import { asText } from "../src/results/json-text.js";
 import { DATA_URL } from "../src/results/media.js";
 import { objectAt } from "./envelope.js";
 
@@ -57,6 +58,16 @@ export function readContent<Kind extends Part>(
   textType = "text",
 ): Kind[] | undefined {
   return readBlocks(typeof content === "string" ? [{ type: textType, text: content }] : content, read);
+}
+
+/** The same for a result. A program may have stored its tool's value as it came, which is then read as JSON text. */
+export function readOutput(
+  output: unknown,
+  read: (block: JsonObject) => ContentPart | undefined,
+  textType?: string,
+): { parts: ContentPart[] | undefined; isMisshapen: boolean } {
+  const isMisshapen = typeof output !== "string" && !Array.isArray(output);
+  return { parts: readContent(isMisshapen ? asText(output ?? "") : output, read, textType), isMisshapen };
 }
 
 /** A message of one of the usual roles. Chat's calls would be lost in it, so one that has them is not read. */
@@ -125,7 +136,7 @@ export function isSoundOrVideo(part: ContentPart): boolean {
 
 /** A block of a type that the reader does not know, unless it is a framework's, like `tool-call`, or another API's call. */
 export function otherPart(source: JsonObject, kind: unknown = source.type): OtherPart | undefined {
-  return typeof kind === "string" && /^(?!tool_(?:use|result)$)[\w$]+$/.test(kind)
+  return typeof kind === "string" && /^(?!tool_(?:use|result)$)[\w$:.]+$/.test(kind)
     ? { type: "other", kind, source }
     : undefined;
 }

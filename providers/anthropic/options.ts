@@ -25,8 +25,8 @@ const NO_STRICT = "Sent without strict: in Anthropic's format, toolwire knows it
 function knownFamily(family: Family, id: string): Rules {
   if (family === "claude") return { ...claudeRules(id), ...messagesRules(id) };
   // A family's other rules are about messages in OpenAI's format.
-  const { dialect, textOnly, searchToolName, refusesChoice } = familyRules(family, id);
-  const own = { textOnly, searchToolName, refusesChoice, strictDialect: NO_STRICT, isThirdParty: true };
+  const { dialect, textOnly, searchToolName, refusesChoice, takesSystem } = familyRules(family, id);
+  const own = { textOnly, searchToolName, refusesChoice, takesSystem, strictDialect: NO_STRICT, isThirdParty: true };
   return { ...own, dialect: combineDialects(ANTHROPIC, dialect) };
 }
 

@@ -66,6 +66,7 @@ const FAMILIES: Record<BedrockFamily, { ids: RegExp; rules(id: string): Converse
     rules: () => ({
       ...safeRules(),
       dialect: NOVA,
+      needsOpening: true,
       mediaTypes: IMAGES,
       hasStatus: true,
       noUserAfterResult: "precaution",
@@ -78,6 +79,7 @@ const FAMILIES: Record<BedrockFamily, { ids: RegExp; rules(id: string): Converse
     rules: (id) => ({
       ...safeRules(),
       mediaTypes: /llama-?4/.test(id) ? [...IMAGES, PDF] : [],
+      needsOpening: true,
       refusesChoice: refusingForced("Llama on Bedrock"),
     }),
   },
@@ -89,6 +91,7 @@ const FAMILIES: Record<BedrockFamily, { ids: RegExp; rules(id: string): Converse
       callIds: { ...MISTRAL_IDS, ...(id.includes("pixtral") && { isAdvice: true }) },
       dialect: combineDialects(safeRules().dialect, MISTRAL.dialect),
       mediaTypes: [PDF],
+      needsOpening: true,
       refusesChoice: (choice) => (typeof choice === "object" ? NO_NAMED_CHOICE : undefined),
     }),
   },

@@ -14,7 +14,7 @@ import {
 } from "../messages/message.js";
 import { asUserContent } from "./content.js";
 import type { Move } from "./context.js";
-import type { Exchange } from "./exchange.js";
+import { type Exchange, resultsMayBeLate } from "./exchange.js";
 
 /** What follows a turn: its results, and then all else. */
 export function answersTo({ model, after }: Exchange, move: Move): Message[] {
@@ -45,9 +45,10 @@ export function needsTurnAfterResult({ to: { provider }, isRepair }: Move): bool
 
 function areInPlace(results: readonly ResultPart[], after: readonly Message[], move: Move): boolean {
   const { results: rule, joinsRoles } = move.to.rules;
-  if (rule === "anywhere") return true;
-  const parts = (rule === "next messages" || joinsRoles ? after : after.slice(0, 1)).flatMap(({ parts }) => parts);
-  const sharesMessage = rule !== "next messages" && parts.length > results.length;
+  if (resultsMayBeLate(move)) return true;
+  const standApart = rule === "next messages" || rule === "anywhere";
+  const parts = (standApart || joinsRoles ? after : after.slice(0, 1)).flatMap(({ parts }) => parts);
+  const sharesMessage = !standApart && parts.length > results.length;
   if (sharesMessage && needsTurnAfterResult(move)) return false;
   return results.every((result, at) => {
     const part = parts[at];

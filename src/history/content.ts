@@ -90,7 +90,8 @@ function movePart(part: ContentPart, place: Place, index: number, move: Move): C
 
 function moveMedia(part: MediaPart, place: Place, index: number, move: Move): ContentPart {
   const kind = part.name ? `${part.label} ${quote(part.name)}` : part.label;
-  const read = readMedia(kind, part.mimeType, part.data);
+  // One provider has taken the file. Another's reader mends a damaged PDF too, but may refuse half an image.
+  const read = readMedia(kind, part.mimeType, part.data, { mustBeWhole: !move.isRepair && part.label === "image" });
   if (typeof read === "string") return inPlaceOfMedia(read, index, move.report);
   if (place === "result" || (place === "user" && userCanSend(read, move)))
     return { type: "media", ...read, name: part.name };

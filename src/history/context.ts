@@ -27,6 +27,8 @@ export interface Side {
   pairName: string | undefined;
   /** The search tool's wire name, whether search is on or not. */
   searchName: string;
+  /** The wire names of all the servers' tools in order, allowed or not. */
+  allNames(): string[];
   /** The tools that a request defines in full. */
   listed(): ConvertedTool[];
   /** The allowed tool that a model means by this name. */
@@ -86,6 +88,7 @@ export function sideOf(toolset: object): Side {
     definesInHistory: offer.search !== undefined && offer.search !== "append",
     pairName,
     searchName: offer.own.search?.wireName ?? provider.searchToolName ?? SEARCH_TOOL_NAME,
+    allNames: () => offer.catalog.tools.map(({ wireName }) => wireName),
     listed: () => offer.listed(),
     named: (wireName) => (offer.get(wireName) ?? offer.get(trimName(wireName)))?.shown,
     counterpartOf: ({ server, name }) => offer.find(server, name)?.shown,

@@ -4,6 +4,7 @@ import { requireOption } from "../base/errors.js";
 import { canonicalJson } from "../base/json.js";
 import { callsIn, type Message, textIn } from "../messages/message.js";
 import { readHistory } from "../messages/read.js";
+import type { ConvertedTool } from "../tool/convert.js";
 import { moveCalls } from "./calls.js";
 import { moveContent } from "./content.js";
 import { type Move, type MovedHistory, type Side, startMove } from "./context.js";
@@ -17,26 +18,25 @@ import { writeHistory } from "./write.js";
 /** Moves a history from one side to the other. */
 export function moveBetween(history: unknown, from: Side, to: Side): MovedHistory {
   const isSameKind = (["name", "author"] as const).every((key) => from.provider[key] === to.provider[key]);
-  const isRepair = isSameKind && from.search === to.search;
-  for (const { rules, provider } of [from, to]) {
-    requireOption(
-      isRepair || !rules.cannotMove,
-      `A history of ${provider.name} cannot be moved, only repaired or trimmed.`,
-    );
+  // Each mode of search has a form of its own, which only a full rewrite can give. A toolset with none has made no search.
+  const isRepair = isSameKind && (from.search === undefined || from.search === (to.search ?? "append"));
+  for (const { rules, provider } of isRepair ? [] : [from, to]) {
+    requireOption(!rules.cannotMove, `A history of ${provider.name} cannot be moved, only repaired or trimmed.`);
   }
   const move = startMove(from, to, isRepair);
   const given = readHistory(history, from.provider, move.report);
-  return isRepair
-    ? repair(given, move, definitionsDiffer(from, to), () => moveCalls(given, move))
-    : rewrite(given, move);
+  return isRepair ? repair(given, move, toolsDiffer(from, to), () => moveCalls(given, move)) : rewrite(given, move);
 }
 
-/** Only the tools that both list are compared, since a fork's history is its parent's too. */
-function definitionsDiffer(from: Side, to: Side): boolean {
-  return from.listed().some((old) => {
+/** What `allow` leaves out or a search has loaded does not count, since a fork's history may be moved from its parent. */
+function toolsDiffer(from: Side, to: Side): boolean {
+  const isRespelled = (old: ConvertedTool): boolean => {
     const { definition = old.definition } = to.counterpartOf(old) ?? {};
     return definition !== old.definition && canonicalJson(definition) !== canonicalJson(old.definition);
-  });
+  };
+  return (
+    from.search !== to.search || from.allNames().join() !== to.allNames().join() || from.listed().some(isRespelled)
+  );
 }
 
 function rewrite(given: Message[], move: Move): MovedHistory {

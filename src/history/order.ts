@@ -8,6 +8,7 @@ import type { Move } from "./context.js";
 import type { Exchange } from "./exchange.js";
 
 const OPENING = "(The conversation begins.)";
+const GO_ON = "(The conversation goes on.)";
 
 /** The messages of the whole history, with their calls in a form and themselves in an order that the target takes. */
 export function putInOrder(exchanges: readonly Exchange[], move: Move): Message[] {
@@ -21,14 +22,21 @@ export function putInOrder(exchanges: readonly Exchange[], move: Move): Message[
   };
   const all = exchanges.flatMap((exchange) => [...turnOf(exchange, move), ...answersTo(exchange, move)]);
   const takesSystem = provider.takesSystem ?? rules.takesSystem;
-  for (const [at, given] of all.entries()) {
+  for (const given of all) {
     const last = ordered.at(-1);
-    const isMisplaced = given.role === "system" && takesSystem?.(last, all[at + 1]) === false;
-    const message = isMisplaced && given.parts.every(({ type }) => type === "text") ? asUsers(given, move) : given;
+    const isMisplaced = isInstruction(given) && takesSystem?.(last) === false;
+    // A block such as one that adds a tool has a meaning only in a system message.
+    const message = isMisplaced && !has(given, "other") ? asUsers(given, move) : given;
     const { role, index } = message;
-    if (!last) {
-      const needsOpening = role === "assistant" && rules.userComesFirst && (!move.isRepair || has(message, "call"));
-      if (needsOpening) invent("user", OPENING, index, `${provider.name} wants the user to begin`);
+    if (isMisplaced && role === "system") {
+      invent("user", last ? GO_ON : OPENING, index, `${provider.name} wants a system message to follow the user`);
+    } else if (!last) {
+      const isStrict = !move.isRepair || provider.needsOpening || has(message, "call");
+      if (role === "assistant" && rules.userComesFirst && isStrict) {
+        invent("user", OPENING, index, `${provider.name} wants the user to begin`);
+      }
+    } else if (role === "user" && rules.noUserAfterSystem && isInstruction(last)) {
+      invent("assistant", NO_ANSWER, index, `${provider.name} wants the model's turn after a system message`);
     } else if (role !== "assistant" && last.role === "user" && !has(message, "result")) {
       if (needsTurnAfterResult(move) && has(last, "result")) {
         invent("assistant", NO_ANSWER, index, "this model wants its own turn after a result");
@@ -40,6 +48,11 @@ export function putInOrder(exchanges: readonly Exchange[], move: Move): Message[
     ordered.push(message);
   }
   return ordered;
+}
+
+/** A system message with no content only changes a setting, and may stand anywhere. */
+function isInstruction({ role, parts }: Message): boolean {
+  return role === "system" && parts.some(({ type, source }) => source || type !== "other");
 }
 
 function asUsers({ index, parts }: Message, { report }: Move): Message {

@@ -95,7 +95,9 @@ export function hostedFinds(messages: readonly Message[], move: Move): [index: n
 
 /** Loads the tools in the target. Where only a search can do that, one is put before the turn that needs it. */
 export function loadTools(exchanges: readonly Exchange[], hosted: [number, string][], move: Move): Exchange[] {
-  const { to, isRepair, report } = move;
+  const { from, to, isRepair, report } = move;
+  // A history that stays with its kind of search has been accepted as it is.
+  const mayInvent = !isRepair || from.search !== to.search;
   const seen = new Set<string>();
   const load = (names: readonly string[], index: number): string[] =>
     [...new Set(names)].filter((name) => {
@@ -117,7 +119,7 @@ export function loadTools(exchanges: readonly Exchange[], hosted: [number, strin
     for (const call of calls) {
       if (call.result && (call.result.found || call.name === to.searchName)) load(foundBy(call.result, to), index);
     }
-    return unloaded.length === 0 || isRepair ? [exchange] : [inventSearch(unloaded, index, move), exchange];
+    return unloaded.length > 0 && mayInvent ? [inventSearch(unloaded, index, move), exchange] : [exchange];
   });
 }
 

@@ -25,7 +25,9 @@ const NO_ROOM = "the conversation has no more room for it";
 /** Gives `undefined` for a history that is within the budget, and within the provider's limits on media. */
 export function trim(given: Message[], move: Move, options: TrimOptions): MovedHistory | undefined {
   const { maxTokens, countTokens: count = estimateTokens } = options;
-  const media = given.flatMap(({ parts }) => mediaIn(parts)).map((part) => Object.assign(part, measureMedia(part)));
+  const all = given.flatMap(({ parts }) => mediaIn(parts)).map((part) => Object.assign(part, measureMedia(part)));
+  // A piece that is refused even alone is no reason to make room.
+  const media = all.filter((part) => filterFor(move)(part) === part);
   const withinLimits = filterFor(move);
   const fitting = media.filter((part) => withinLimits(part) === part).length;
   const costs = new Map(given.map((message) => [message, tokensOf(message.source, message.parts, count)]));

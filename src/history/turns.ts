@@ -85,6 +85,8 @@ function group(exchanges: readonly Exchange[]): Message[][] {
       opened.has(part.type === "call" ? part.program : part.type === "other" && part.closes),
     );
     if (!goesOn) {
+      // Of several messages from the user, only the last goes together with the turn.
+      for (const message of asked.splice(0, asked.length - 1)) turns.push([message]);
       turns.push([]);
       opened = new Set();
     }

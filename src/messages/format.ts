@@ -77,8 +77,8 @@ export interface MessageFormat {
   history?: HistoryRules | undefined;
 }
 
-/** Whether a system message may stand between these two. */
-type SystemRule = (before: Entry | undefined, next: Entry | undefined) => boolean;
+/** Whether a system message may follow this one. */
+type SystemRule = (before: Entry | undefined) => boolean;
 
 /** What an API demands of a request's list of entries. */
 export interface HistoryRules {
@@ -90,6 +90,8 @@ export interface HistoryRules {
   /** The list has a place for a system message. */
   hasSystemRole?: boolean;
   takesSystem?: SystemRule;
+  /** Only the model's turn may follow a system message. */
+  noUserAfterSystem?: boolean;
   /** Messages of one role in a row count as one. */
   joinsRoles?: boolean;
   /** A turn's calls may be in several entries. */
@@ -129,6 +131,8 @@ export interface MessageRules {
   /** A user's message may not come straight after a tool's result. As a `"precaution"`, one that is there may stay. */
   noUserAfterResult?: boolean | "precaution";
   takesSystem?: SystemRule;
+  /** A history must open with the user, also where the model's first turn has no call. */
+  needsOpening?: boolean;
   /** Nothing may stand between a turn's calls and their results, though the API allows it. */
   callsComeLast?: boolean;
   /** The server passes over images that its model cannot see, and does not refuse them. */

@@ -1,5 +1,5 @@
 import { ToolwireError } from "../base/errors.js";
-import { isObject } from "../base/json.js";
+import { asString, isContainer, isObject, type JsonObject } from "../base/json.js";
 import { messageOf, quote } from "../base/text.js";
 import type { Ending, MessageRules, OpenedResponse } from "./format.js";
 import { type CallPart, callsIn, type Message, type Part } from "./message.js";
@@ -24,19 +24,31 @@ export function readResponse(given: unknown, rules: MessageRules): ModelResponse
   const format = rules.envelope.messages;
   const opened = isObject(given) && !FRAMEWORK_KEYS.some((key) => key in given) ? format.open(given) : undefined;
   const messages = opened?.entries.map((entry, index) => readMessage(entry, index, rules));
-  if (!opened || !messages?.every((message) => message !== undefined)) {
-    const { error = given instanceof Error && given } = isObject(given) ? given : {};
-    const fault = error
-      ? `, but got an error: ${quote(messageOf(error), 1_000)}`
-      : ". From a stream, pass its final response";
-    throw new ToolwireError("invalid-response", `Expected ${format.response}${fault}.`, error ? { cause: error } : {});
-  }
+  if (!opened || !messages?.every((message) => message !== undefined)) throw notAResponse(given, format.response);
   const calls = callsIn(messages);
   const ending = opened.ending !== "calling" ? opened.ending : calls.length > 0 ? "finished" : "malformed";
   let text = "";
   for (const { parts } of messages)
     for (const part of parts) if (part.type === "text" && !part.madeFrom) text += part.text;
   return { ...opened, ending, messages, calls, text };
+}
+
+function notAResponse(given: unknown, expected: string): ToolwireError {
+  const cause = errorIn(given);
+  const fault = cause
+    ? `, but got an error: ${quote(messageOf(cause), 1_000)}`
+    : ". From a stream, pass its final response";
+  return new ToolwireError("invalid-response", `Expected ${expected}${fault}.`, cause ? { cause } : {});
+}
+
+/** The error that a body holds or is. Servers put one at the top, in a list, or in a choice. */
+function errorIn(body: unknown, depth = 0): unknown {
+  if (!isContainer(body) || depth > 2) return undefined;
+  const { error, message, detail, status_msg } = body as JsonObject;
+  if (error) return error;
+  if (asString(message)) return body;
+  const inner = Object.values(body).map((member) => errorIn(member, depth + 1));
+  return [asString(detail), asString(status_msg), ...inner].find(Boolean);
 }
 
 /** Throws `invalid-history` for the first entry that is not of this API. */

@@ -1,11 +1,11 @@
 // Each history is one that the judge refuses, and a repair makes it one that it takes.
 import { createToolset } from "toolwire";
 import { moveHistory, repairHistory } from "toolwire/history";
-import { anthropic, bedrockConverse, gemini, openaiChat, openaiResponses } from "toolwire/providers";
+import { anthropic, bedrockConverse, gemini, ollamaChat, openaiChat, openaiResponses } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
 import { PDF, png } from "../support/images.js";
 import { HISTORY_KEY } from "./judge/view.js";
-import { refusals } from "./judge.js";
+import { refusals, transcriptOf } from "./judge.js";
 import { calls, results, says, spell, user } from "./spell.js";
 import { codesOf, TOOLS } from "./support.js";
 
@@ -274,6 +274,49 @@ describe("a move", () => {
     expect(history).toEqual(given.with(2, { ...given[2], arguments: '{"id":7,"assignee":null}' }));
   });
 
+  it("to other tools drops the reasoning that is bound to them, and no other", () => {
+    const call = { id: "a", name: "get_weather", args: {}, text: "Dry." };
+    const given = spell("anthropic", [user("Go."), { ...calls(call), thinks: true }, results(call)]);
+    const keepsThinking = (model, { tools = TOOLS, ...options }) => {
+      const [from, to] = [toolsetOn("anthropic", model), createToolset(tools, anthropic({ model }), options)];
+      const { history } = moveHistory(given, { from, to });
+      expect(refusals({ api: "anthropic" }, { tools: to.tools, messages: history })).toEqual([]);
+      return JSON.stringify(history).includes('"thinking"');
+    };
+    for (const options of [
+      { tools: TOOLS.slice(1) },
+      { tools: TOOLS.toReversed() },
+      { search: {} },
+      { search: { pair: true } },
+    ]) {
+      expect(["claude-opus-5-6", "claude-opus-4-6"].map((id) => keepsThinking(id, options))).toEqual([false, true]);
+    }
+  });
+
+  it("names half an image, and does not send it", () => {
+    const source = { type: "base64", media_type: "image/png", data: png(64, 64).slice(0, 60) };
+    const [from, to] = [anthropic(), openaiChat()].map((profile) => createToolset(TOOLS, profile));
+    const { history } = moveHistory([{ role: "user", content: [{ type: "image", source }] }], { from, to });
+    expect(history).toEqual([{ role: "user", content: expect.stringContaining("cut short") }]);
+  });
+
+  it("takes a history to Ollama's own API and back", () => {
+    const call = { id: "a", name: "get_weather", args: { city: "Oslo" }, text: "Dry." };
+    const given = spell("chat", [user("Go."), calls(call), results(call), says("It is dry.")]);
+    const [chat, ollama] = [openaiChat(), ollamaChat()].map((profile) => createToolset(TOOLS, profile));
+    const { history } = moveHistory(given, { from: chat, to: ollama });
+    expect(history.slice(1, 3)).toEqual([
+      {
+        role: "assistant",
+        content: "",
+        tool_calls: [{ id: "a", function: { name: call.name, arguments: call.args } }],
+      },
+      { role: "tool", tool_name: call.name, tool_call_id: "a", content: "Dry." },
+    ]);
+    const back = moveHistory(history, { from: ollama, to: chat }).history;
+    expect(transcriptOf("chat", back)).toEqual(transcriptOf("chat", given));
+  });
+
   it("does not ask the application's check about a past call", () => {
     const from = createToolset(TOOLS, openaiChat({ strict: true }), {
       overrides: { save_issue: { check: () => expect.unreachable() } },
@@ -315,4 +358,56 @@ describe("a move", () => {
     const { history } = toChat([said(use("a"), { type: "fallback" }, text("Hello."))]);
     expect(history).toEqual([{ role: "assistant", content: "Hello." }]);
   });
+});
+
+describe("a system message out of place", () => {
+  const system = (content) => ({ role: "system", content });
+  const addition = system([{ type: "tool_addition", tool: { type: "tool_reference", name: "get_weather" } }]);
+  const setting = { role: "system", content: [], output_config: { effort: "low" } };
+  const yes = said(text("Yes."));
+  const rolesOf = (given, profile) =>
+    repairHistory(given, createToolset(TOOLS, profile)).history.map(({ role }) => role);
+
+  it.each([
+    [[asks("a"), system("b"), asks("c")], "user system assistant user"],
+    [[addition, yes], "user system assistant"],
+    [[asks("a"), yes, addition, asks("c")], "user assistant user system assistant user"],
+    [[setting, asks("a"), yes, setting, asks("c")], "system user assistant system user"],
+  ])("gets the neighbours that Anthropic wants: %#", (given, roles) => {
+    expect(rolesOf(given, anthropic()).join(" ")).toBe(roles);
+  });
+
+  it("becomes the user's on Gemini, and on Qwen behind any API", () => {
+    expect(rolesOf([{ role: "system", parts: { text: "a" } }], gemini())).toEqual(["user"]);
+    for (const create of [anthropic, openaiChat, openaiResponses]) {
+      expect(rolesOf([asks("a"), system("b")], create({ model: "qwen3" }))).toEqual(["user", "user"]);
+    }
+  });
+});
+
+it.each([
+  ["us.amazon.nova-pro-v1:0", "user"],
+  ["meta.llama3-70b", "user"],
+  ["anthropic.claude-sonnet-4-5", "assistant"],
+])("a history for %s on Converse whose start was cut off opens with the %s", (model, role) => {
+  const given = spell("converse", [says("Yes."), user("And?")]);
+  expect(repairHistory(given, createToolset(TOOLS, bedrockConverse({ model }))).history[0].role).toBe(role);
+});
+
+it.each([
+  ["chat", (entry, content) => ({ ...entry, content })],
+  ["responses", (entry, output) => ({ ...entry, output })],
+  ["anthropic", (entry, content) => ({ ...entry, content: [{ ...entry.content[0], content }] })],
+])("a result on %s that holds its tool's bare value gets its JSON text", (api, holding) => {
+  const call = { id: "a", name: "get_weather" };
+  const given = spell(api, [user("Go."), calls({ ...call, args: {} }), results({ ...call, text: "" })]);
+  const { history } = repairHistory(given.with(-1, holding(given.at(-1), { degrees: 7 })), toolsetOn(api));
+  expect(transcriptOf(api, history).calls[0].result).toBe('{"degrees":7}');
+});
+
+it("on DeepSeek, a result with no call does not come between a call and its own result", () => {
+  const [gone, kept] = ["gone", "kept"].map((id) => ({ id, name: "get_weather", args: {}, text: id }));
+  const given = spell("responses", [user("Go."), calls(kept), results(gone, kept)]);
+  const { history } = repairHistory(given, createToolset(TOOLS, openaiResponses({ family: "deepseek" })));
+  expect(refusals({ api: "responses", vendor: "deepseek" }, { input: history })).toEqual([]);
 });

@@ -8,9 +8,11 @@ import { spelledOn } from "./spellings.js";
 import { PLAIN, SIDES } from "./support.js";
 
 const [FIRST, COUNT] = bySuite({ quick: [0, 1], slow: [1, 10] });
-/** Profiles that differ only in their schemas are for one kind of model, whose history needs no more than a repair. */
-const kindOf = ({ label }) => label.replace(/ strict| OpenAPI/, "");
-const EVERY_PAIR = SIDES.flatMap((from) => SIDES.filter((to) => kindOf(to) !== kindOf(from)).map((to) => [from, to]));
+const kindOf = ({ label }) => label.replace(/ strict| OpenAPI| native| with search/, "");
+/** A history that stays with one kind of model needs no more than a repair, unless its native searches must go. */
+const isRewritten = (from, to) => kindOf(from) !== kindOf(to) || (from.search?.native && !to.search);
+const pairsWhere = (test) => SIDES.flatMap((from) => SIDES.filter((to) => test(from, to)).map((to) => [from, to]));
+const EVERY_PAIR = pairsWhere(isRewritten);
 // Every eighth still has each profile on each side.
 const PAIRS = bySuite({ quick: EVERY_PAIR.filter((_, at) => at % 8 === 0), slow: EVERY_PAIR });
 
@@ -125,6 +127,17 @@ describe("a move, between every two profiles,", () => {
       if ([...there.notes, ...back.notes].some(({ code }) => code === "as-text")) return;
       expect(transcriptOf(from.api, back.history).media).toBe(transcriptOf(from.api, given).media);
     });
+  });
+});
+
+it("a move within one kind of model is accepted, and gives each call its new spelling", () => {
+  const pairs = pairsWhere((from, to) => from !== to && !isRewritten(from, to));
+  sweep(pairs, (from, to, seed) => {
+    const steps = generate(seed, from, true).flat();
+    const { history } = move(spell(from.api, steps), from, to);
+    expect(faultsIn(to, history, false)).toEqual([]);
+    const meant = steps.flatMap(({ calls = [] }) => calls).map(({ meant }) => spelledOn(to.label, meant));
+    expect(callsOf(to.api, history).map(({ args }) => args)).toEqual(meant);
   });
 });
 

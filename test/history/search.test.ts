@@ -37,7 +37,7 @@ describe.each(SEARCHING)("to %s,", (label) => {
   const arrive = (given, from) => {
     const to = toolsetOf(label);
     const { history, notes } = moveHistory(given, { from: sideNamed(from).twin, to });
-    expect(faultsIn(sideNamed(label), history, from !== label)).toEqual([]);
+    expect(faultsIn(sideNamed(label), history, !label.startsWith(from))).toEqual([]);
     return { tools: callable(label, to, history), loaded: to.loaded, notes };
   };
   const weather = { tools: ["get_weather"], loaded: ["get_weather"] };

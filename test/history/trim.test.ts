@@ -96,6 +96,23 @@ it("counts an image as pixels and not as text, and makes room where there are to
   expect([kept.split('"image"').length - 1, kept.includes(png(2560, 42))]).toEqual([10, true]);
 });
 
+it("leaves a history within the budget alone, though one of its images is too large", () => {
+  const image = (data) => ({ type: "image", source: { type: "base64", media_type: "image/png", data } });
+  const given = [PNG, PNG, PNG, png(9000)].flatMap((data) => [
+    { role: "user", content: [image(data)] },
+    { role: "assistant", content: "Seen." },
+  ]);
+  expect(trimHistory(given, claude(), { maxTokens: 1e6 })).toEqual({ history: given, notes: [] });
+});
+
+it("drops the oldest of many messages that the newest turn answers", () => {
+  const said = Array.from({ length: 200 }, (_, at) => user(`Message ${at}.`));
+  const given = spell("chat", [...said, says("Noted.")]);
+  const { history } = trimTo(1000, given, createToolset(TOOLS, openaiChat()));
+  expect(size(history)).toBeLessThan(1000);
+  expect(history).toEqual([given[0], ...given.slice(1 - history.length)]);
+});
+
 it("keeps a provider's summary, and a program with all its calls", () => {
   const said = (...content) => ({ role: "assistant", content });
   const fromProgram = (id) => [

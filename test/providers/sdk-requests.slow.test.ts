@@ -58,7 +58,10 @@ describe.each(eightProfiles)("$label", (entry) => {
     await ask(url, toolset.tools, [...replay(response), ...replies], false);
 
     expect(requests.map(({ tools }) => violations(target, tools))).toEqual([[], []]);
-    expect(requests.map(({ tools }) => definitionsIn(tools).length)).toEqual([1, 2]);
+    const [before, after] = requests.map(({ tools }) => definitionsIn(tools));
+    const keepsPrefix = target === "openai-responses" || target === "anthropic";
+    expect(after).toEqual(keepsPrefix ? before : [...before, expect.anything()]);
+    expect(JSON.stringify(keepsPrefix ? replies : after)).toContain('name":"create_tree"');
   });
 
   if (target === "openai-responses" || target === "anthropic") {

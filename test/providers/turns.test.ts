@@ -234,3 +234,37 @@ describe("Converse", () => {
     expect([status, items.map(({ role }) => role)]).toEqual(["continue", ["assistant", "user"]]);
   });
 });
+
+it.each([
+  { type: "openrouter:web_search", id: "st_1", status: "completed" },
+  { type: "custom_tool_call", call_id: "xs_call-1", name: "x_keyword_search", input: "{}", status: "completed" },
+])("keeps another server's own $type item on Responses, and leaves nothing to answer", async (item) => {
+  const output = [item, { type: "message", role: "assistant", content: [{ type: "output_text", text: "Found." }] }];
+  const toolset = createToolset(tools, openaiResponses({ family: "grok" }));
+  expect(await toolset.step({ status: "completed", output }, () => ({}))).toMatchObject({
+    status: "done",
+    items: output,
+  });
+});
+
+it.each(
+  [
+    { error: "No credit." },
+    { error: { message: "No credit." }, usageMetadata: {}, choices: [] },
+    { object: "error", message: "No credit." },
+    { detail: "No credit." },
+    { choices: null, base_resp: { status_code: 1008, status_msg: "No credit." } },
+    { choices: [{ error: { message: "No credit." } }] },
+    [{ error: { message: "No credit." } }],
+  ].map((body) => [body]),
+)("gives the cause in the error body %j, on every API", async (body) => {
+  for (const create of [openaiChat, openaiResponses, anthropic, gemini, geminiInteractions, bedrockConverse]) {
+    await expect(createToolset(tools, create()).step(body, () => ({}))).rejects.toThrow('error: "No credit."');
+  }
+});
+
+it("runs no call of a completion that carries an error, whatever its stop reason", async () => {
+  const message = { tool_calls: [{ id: "a", function: { name: "get_page", arguments: '{"page":1}' } }] };
+  const response = { error: { message: "Lost." }, choices: [{ finish_reason: "tool_calls", message }] };
+  expect(createToolset(tools, openaiChat()).calls(response)).toMatchObject([{ error: { code: "incomplete" } }]);
+});

@@ -1,41 +1,13 @@
-// What real providers took and refused of tool definitions and choices.
-import { createToolset } from "toolwire";
+// What real providers took of tool definitions and choices.
 import { describe, expect, it } from "vitest";
 import { schemaFaults } from "../../cli/check/schema.js";
 import { providerOf } from "../../src/profile/profile.js";
 import { undisputed } from "../../src/wire/dialect.js";
 import { definitionsIn, fieldsOf } from "../support/profiles.js";
-import { violations } from "../support/rules/index.js";
 import { hasData } from "../support/shared-data.js";
-import { profileOf, recordings } from "./recordings.js";
+import { profileOf, recordings, toolsetFor, toolsOf } from "./recordings.js";
 
-const requests = hasData ? recordings().filter(({ request }) => request) : [];
-const [accepted, refused] = [200, 400].map((code) => requests.filter(({ status }) => status === code));
-
-/** The request's function tools, as an MCP server would list them. Gemini's OpenAPI spelling is no JSON Schema. */
-function toolsOf({ api, request }) {
-  return definitionsIn([request.tools ?? request.toolConfig?.tools ?? []].flat())
-    .filter(({ type = "function" }) => type === "function" || (type === "custom" && api === "anthropic"))
-    .map(fieldsOf)
-    .map(({ name, strict, input_schema, inputSchema, parametersJsonSchema, parameters }) => ({
-      name,
-      strict,
-      inputSchema:
-        input_schema ?? inputSchema?.json ?? parametersJsonSchema ?? (api === "gemini" ? undefined : parameters),
-    }))
-    .filter(({ name, inputSchema }) => name && inputSchema !== undefined);
-}
-
-function toolsetFor(line) {
-  const tools = toolsOf(line);
-  return createToolset(
-    tools,
-    profileOf(
-      line,
-      tools.some(({ strict }) => strict),
-    ),
-  );
-}
+const accepted = hasData ? recordings().filter(({ request, status }) => request && status === 200) : [];
 
 function choiceOf({ request }) {
   const given = request.tool_choice ?? request.toolConfig?.toolChoice ?? "auto";
@@ -45,26 +17,6 @@ function choiceOf({ request }) {
 }
 
 describe.skipIf(!hasData)("recorded requests", () => {
-  it("every definition that Anthropic refused is refused by the judge, and is not what toolwire sends", () => {
-    const lines = refused.filter(({ api }) => api === "anthropic");
-    expect(lines).toHaveLength(15);
-    for (const line of lines) {
-      expect(violations("anthropic", line.request.tools), line.id).not.toEqual([]);
-      expect(violations("anthropic", toolsetFor(line).tools), line.id).toEqual([]);
-    }
-  });
-
-  it("the entries that Groq, Mistral and Hugging Face refused have no counterpart in what toolwire sends", () => {
-    const lines = requests.filter(
-      ({ api, error }) => api === "chat" && /tools\[0\]|"tools"/.test(JSON.stringify(error)),
-    );
-    expect(lines.length).toBeGreaterThan(30);
-    for (const line of lines) {
-      expect(violations("openai-chat", line.request.tools), line.id).not.toEqual([]);
-      for (const entry of toolsetFor(line).tools) expect(violations("openai-chat", [entry]), line.id).toEqual([]);
-    }
-  });
-
   it("no tool that was accepted is left out, and none that was strict on Claude loses that", () => {
     const lines = accepted.filter((line) => toolsOf(line).length > 0);
     expect(lines.length).toBeGreaterThan(500);

@@ -1,9 +1,11 @@
-// The histories of recorded requests: a repair leaves those that were accepted, and mends those that were refused.
-import { repairHistory } from "toolwire/history";
+// The histories of recorded requests that were accepted, as they are and after what a program may do to them.
+import { moveHistory, repairHistory, trimHistory } from "toolwire/history";
 import { describe, expect, it } from "vitest";
-import { refusals } from "../history/judge.js";
+import { HISTORY_KEY } from "../history/judge/view.js";
+import { faultsIn, refusals } from "../history/judge.js";
+import { PLAIN } from "../history/support.js";
 import { hasData } from "../support/shared-data.js";
-import { keyOf, recordings, toolsetOf } from "./recordings.js";
+import { keyOf, recordings, targetOf, toolsetOf } from "./recordings.js";
 
 /** Accepted histories that a repair changes all the same, by the reason. */
 const CHANGED = {
@@ -30,19 +32,39 @@ describe.skipIf(!hasData)("recorded histories", () => {
     expect(changed.length / lines.length).toBeLessThan(0.02);
   });
 
-  it("that were refused for what they hold are accepted after a repair", () => {
-    const ABOUT_HISTORY =
-      /messages[[.]\d|messages\/\d|input\[\d|content block|s3Uri|tool output|file type|following item/;
+  it("that were accepted are accepted again after a cut at any entry and a repair, or after a trim", () => {
+    const lines = withHistory().filter(({ api, status }) => status === 200 && HISTORY_KEY[api]);
+    const faults = lines.flatMap((line) => {
+      const { id, request } = line;
+      const [given, toolset] = [request[keyOf(request)], toolsetOf(line)];
+      const judge = (history) =>
+        refusals({ ...targetOf(line), endsWithUser: false }, { ...request, [keyOf(request)]: history });
+      const known = judge(given);
+      const cuts = given
+        .slice(1, 14)
+        .flatMap((_, at) => [given.slice(0, at + 1), given.slice(at + 1), given.toSpliced(at, 1)]);
+      const mended = [
+        ...cuts.map((cut) => repairHistory(cut, toolset)),
+        trimHistory(given, toolset, { maxTokens: 100 }),
+      ];
+      return mended
+        .filter(({ notes }) => !notes.some(({ message }) => message.includes("Switch `thinking` off")))
+        .flatMap(({ history }) => judge(history))
+        .flatMap((fault) => (known.includes(fault) ? [] : `${id}: ${fault}`));
+    });
+    expect(lines.length).toBeGreaterThan(700);
+    expect(faults).toEqual([]);
+  });
+
+  it.each(PLAIN)("that were accepted are accepted after a move to $label", (side) => {
     const lines = withHistory().filter(
-      ({ status, error }) => status !== 200 && ABOUT_HISTORY.test(JSON.stringify(error)),
+      ({ api, status }) => status === 200 && ![side.api, "interactions"].includes(api),
     );
-    expect(lines.length).toBeGreaterThan(25);
-    for (const line of lines) {
-      const { api, vendor, model, request } = line;
-      const target = { api, vendor, model, isRecording: true };
-      const { history, notes } = repaired(line);
-      expect(notes, line.id).not.toEqual([]);
-      expect(refusals(target, { ...request, [keyOf(request)]: history }), line.id).toEqual([]);
-    }
+    const faults = lines.flatMap((line) => {
+      const { history } = moveHistory(line.request[keyOf(line.request)], { from: toolsetOf(line), to: side.toolset });
+      return faultsIn(side, history).map((fault) => `${line.id}: ${fault}`);
+    });
+    expect(lines.length).toBeGreaterThan(300);
+    expect(faults).toEqual([]);
   });
 });

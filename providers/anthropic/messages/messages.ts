@@ -26,6 +26,7 @@ import {
   partAt,
   readCall,
   readContent,
+  readOutput,
   reasoningPart,
   refuseBlanks,
   writeCall,
@@ -55,7 +56,8 @@ export const ANTHROPIC_MESSAGES: MessageFormat = {
     callName: /^[\w-]{1,128}$/,
     results: "next message",
     joinsRoles: true,
-    takesSystem: (before, next) => before !== undefined && before.role !== "assistant" && next?.role !== "user",
+    takesSystem: (before) => before !== undefined && before.role !== "assistant",
+    noUserAfterSystem: true,
     // "does not support assistant message prefill"
     userComesLast: true,
     mediaTypes: IMAGES_AND_PDF,
@@ -126,7 +128,7 @@ function readBlock(block: JsonObject, { signsReasoning }: MessageRules): Part | 
 }
 
 function readResult(block: JsonObject): ResultPart | undefined {
-  const parts = readContent(block.content || [], readContentBlock);
+  const { parts, isMisshapen } = readOutput(block.content === "" ? [] : (block.content ?? []), readContentBlock);
   if (!parts) return undefined;
   const isReference = (part: ContentPart): boolean => part.type === "other" && part.kind === "tool_reference";
   const found = partsOf(parts.filter(isReference), "other").flatMap((part) => part.found ?? []);
@@ -138,7 +140,7 @@ function readResult(block: JsonObject): ResultPart | undefined {
     isPartial: block.status === "running",
     content: parts.filter((part) => !isReference(part)),
     found: found.length > 0 ? found : undefined,
-    isRefused: isRefusedResult(parts, block.is_error === true),
+    isRefused: isMisshapen || isRefusedResult(parts, block.is_error === true),
     ...originOf(block, "type", "tool_use_id", "content", "is_error", "status", "toolset_name"),
   };
 }

@@ -44,7 +44,7 @@ export const GEMINI_MESSAGES: MessageFormat = {
     const role = ROLES.get(content.role ?? "user");
     // A model's turn that was blocked or cut off comes with no parts.
     const isBare = content.role === "model" && Object.keys(content).length === 1;
-    const parts = readBlocks(isBare ? [] : content.parts, (part) => readPart(inCamelCase(part)));
+    const parts = readBlocks(isBare ? [] : [content.parts].flat(), (part) => readPart(inCamelCase(part)));
     // Empty text passes beside other parts, or where it carries a signature.
     return (
       role &&
@@ -72,6 +72,8 @@ export const GEMINI_MESSAGES: MessageFormat = {
     callName: /^[\w.:-]{1,128}$/,
     results: "in order",
     callsMayStandApart: true,
+    // "Please use a valid role: user, model."
+    takesSystem: () => false,
     // "function call turn comes immediately after a user turn or after a function response turn"
     userComesFirst: true,
     // "Requests ending with a model turn are not supported."
@@ -85,6 +87,7 @@ function open(given: JsonObject): OpenedResponse | undefined {
   // A blocked prompt has no candidates, only feedback. A message of the Live API may have `usageMetadata` too.
   const hasAny = (...keys: string[]): boolean => keys.some((key) => key in response);
   if (!hasAny("candidates", "promptFeedback", "usageMetadata") || hasAny("toolCall", "serverContent")) return undefined;
+  if (response.error && !response.candidates) return undefined;
   const [candidate = {}] = objectsIn(response.candidates).map(inCamelCase);
   const content = objectAt(candidate.content);
   const all = joinCalls(objectsIn(content.parts).map(inCamelCase));

@@ -25,6 +25,7 @@ import {
   readCall,
   readContent,
   readFailure,
+  readOutput,
   reasoningPart,
   refuseIfEmpty,
   SIGNED,
@@ -96,6 +97,7 @@ function readMessage(message: JsonObject, rules: MessageRules): Entry | undefine
   const { role, content } = message;
   // Kimi takes a system message that only adds tools.
   if (role === "system" && message.tools && !content) return { role, parts: [{ type: "other", kind: "tools" }] };
+  if (role === "tool" || role === "function") return readResult(message, rules);
   // `{ role: "user", parts }` is no message without content.
   const parts = readContent(role === "assistant" || content === null ? (content ?? []) : content, readPart);
   if (!parts) return undefined;
@@ -107,18 +109,21 @@ function readMessage(message: JsonObject, rules: MessageRules): Entry | undefine
       return { role, parts: refuseIfEmpty(parts), ...originOf(message, "role", "content") };
     case "assistant":
       return readAssistant(message, parts, rules);
-    case "tool":
-    case "function": {
-      // Other hosts than OpenAI are recorded as taking an image here.
-      const hasMedia = !rules.isThirdParty && parts.some(({ type }) => type === "media" || type === "link");
-      const fields = originOf(message, "role", "content", "tool_call_id", "name");
-      const [id, name] = [message.tool_call_id, role === "function" && message.name].map(asString);
-      const isRefused = role === "tool" && (content === null || hasMedia);
-      return { role: "user", parts: [{ type: "result", id, name, ...readFailure(parts), isRefused, ...fields }] };
-    }
     default:
       return undefined;
   }
+}
+
+function readResult(message: JsonObject, { isThirdParty }: MessageRules): Entry | undefined {
+  const isLegacy = message.role === "function";
+  const { parts, isMisshapen } = readOutput(isLegacy ? (message.content ?? []) : message.content, readPart);
+  if (!parts || "parts" in message) return undefined;
+  // Other hosts than OpenAI are recorded as taking an image here.
+  const hasMedia = !isThirdParty && parts.some(({ type }) => type === "media" || type === "link");
+  const fields = originOf(message, "role", "content", "tool_call_id", "name");
+  const [id, name] = [message.tool_call_id, isLegacy && message.name].map(asString);
+  const isRefused = isMisshapen || hasMedia;
+  return { role: "user", parts: [{ type: "result", id, name, ...readFailure(parts), isRefused, ...fields }] };
 }
 
 function readAssistant(message: JsonObject, content: ContentPart[], rules: MessageRules): Entry | undefined {

@@ -14,7 +14,7 @@ export function openCompletion(given: JsonObject): OpenedResponse | undefined {
   // Neither one chunk of a stream, nor the spelling of Mistral's SDK.
   if (!Array.isArray(choices) || (choice.delta && !choice.message) || "toolCalls" in message) return undefined;
   // A router may give its error with the status 200.
-  if (error && choices.length === 0) return undefined;
+  if ((error || choice.error) && !choice.message) return undefined;
 
   // Other choices are alternatives, except that Copilot puts Claude's text in the first and its calls in the rest.
   const isSpread = callsOf(choice).length === 0 && choice.finish_reason === "tool_calls";
@@ -36,9 +36,9 @@ export function openCompletion(given: JsonObject): OpenedResponse | undefined {
 }
 
 function reasonOf({ finish_reason, native_finish_reason, error }: JsonObject, outerError: unknown): string | undefined {
+  if (error || outerError) return "error";
   // OpenRouter says `tool_calls` of a call that the model's limit cut off.
-  if (/^(?:length|max_\w*tokens)$/i.test(String(native_finish_reason))) return "length";
-  return asString(finish_reason) || (error || outerError ? "error" : undefined);
+  return /^(?:length|max_\w*tokens)$/i.test(String(native_finish_reason)) ? "length" : asString(finish_reason);
 }
 
 function asInput(call: JsonObject): JsonObject {

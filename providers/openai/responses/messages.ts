@@ -23,6 +23,7 @@ import {
   readCall,
   readContent,
   readFailure,
+  readOutput,
   reasoningPart,
   refuseIfEmpty,
   writeCall,
@@ -60,7 +61,7 @@ export const RESPONSES_MESSAGES: MessageFormat = {
     const [first] = parts;
     const isMessage = first?.type !== "call" && first?.type !== "result";
     if (source && isMessage)
-      return [role === "user" && "content" in source ? { ...source, content: parts.map(writeInputPart) } : source];
+      return [role !== "assistant" && "content" in source ? { ...source, content: parts.map(writeInputPart) } : source];
     // Tools that searches add come after all the results of a turn.
     if (parts.every((part) => part.type === "result" && !part.source && !part.call?.isCustom))
       return context.reply(partsOf(parts, "result"));
@@ -92,8 +93,10 @@ function readItem(item: JsonObject, { isThirdParty }: MessageRules): Entry | und
   }
   if (type === "reasoning") return one("assistant", reasoningPart(item, type));
   const answered = item.execution === "client" ? /^tool_search_/ : /^(?:function|custom_tool)_call(?:_output)?$/;
-  if (answered.test(String(type))) {
-    return String(type).endsWith("_call") ? one("assistant", readCallItem(item)) : one("user", readOutput(item));
+  // xAI lists each search of X that it has run itself as a custom call, with an id of this form.
+  const isServers = type === "custom_tool_call" && /^xs_call/.test(String(item.call_id));
+  if (answered.test(String(type)) && !isServers) {
+    return String(type).endsWith("_call") ? one("assistant", readCallItem(item)) : one("user", readResult(item));
   }
   const part = otherPart(item, type);
   return part && readHosted(item, part);
@@ -128,11 +131,11 @@ function readCallItem(item: JsonObject): CallPart {
   return { ...call, name: SEARCH_TOOL_NAME, native: "search", isRefused: !isObject(call.arguments) };
 }
 
-function readOutput(item: JsonObject): ResultPart | undefined {
+function readResult(item: JsonObject): ResultPart | undefined {
   const found = item.type === "tool_search_output" ? namesIn(item) : undefined;
-  const content = found ? [] : readContent(item.output, readPart, "input_text");
+  const { parts, isMisshapen: isRefused } = readOutput(found ? [] : item.output, readPart, "input_text");
   const origin = originOf(item, ...BOOKKEEPING, "call_id", "name", "namespace", "output", "tools", "execution");
-  return content && { type: "result", id: asString(item.call_id), ...readFailure(content), found, ...origin };
+  return parts && { type: "result", id: asString(item.call_id), ...readFailure(parts), found, isRefused, ...origin };
 }
 
 function namesIn({ tools }: JsonObject): string[] {
@@ -145,8 +148,12 @@ function readPart(part: JsonObject): ContentPart | undefined {
     case "input_text":
     case "output_text":
     case "refusal":
-      if (typeof text !== "string") return undefined;
-      return { type: "text", text, ...originOf(part, "type", "text", "refusal", "logprobs", "parsed") };
+      if (typeof text !== "string" && !part.type) return undefined;
+      return {
+        type: "text",
+        text: asString(text) ?? "",
+        ...originOf(part, "type", "text", "refusal", "logprobs", "parsed"),
+      };
     case "input_image":
       return partAt({ source: part }, "image", image_url);
     case "input_file":
@@ -174,7 +181,7 @@ function writeCallItem(call: CallPart): JsonObject {
     return { ...source, ...search, arguments: objectIn(call.arguments) };
   }
   const { arguments: text, ...item } = writeCall(call, FUNCTION_CALL);
-  return { ...item, ...(native === "deferred" && !source && { namespace: name }), arguments: text };
+  return { ...item, ...(native === "deferred" && { namespace: name }), arguments: text };
 }
 
 function writeInputPart(part: Part): JsonObject {
