@@ -19,7 +19,7 @@ import type { Move, MovedHistory } from "./context.js";
 import { toExchanges } from "./exchange.js";
 import { limitMedia } from "./media.js";
 import { putInOrder } from "./order.js";
-import { loadTools, repairSearches } from "./search.js";
+import { hostedFinds, loadTools, repairSearches } from "./search.js";
 import { writeHistory } from "./write.js";
 
 /** Gives the very entries of a sound history. `edit` makes the caller's own changes first, and gives the messages that stay. */
@@ -33,7 +33,8 @@ export function repair(given: Message[], move: Move, toolsChanged = false, edit 
   repairHosted(kept, move);
   const exchanges = toExchanges(dropRefused(kept, provider, move.report), move);
   repairSearches(exchanges, move);
-  const ordered = putInOrder(loadTools(exchanges, [], move), move);
+  const hosted = move.from.search === move.to.search ? [] : hostedFinds(kept, move);
+  const ordered = putInOrder(loadTools(exchanges, hosted, move), move);
   if (provider.bindsReasoning) dropBoundReasoning(ordered, toolsChanged ? [] : asSent, move);
   // What the steps above did may have cut an API's own ties between entries.
   provider.envelope.messages.mend?.(ordered, provider, move.report);

@@ -85,7 +85,7 @@ function renamed(names: readonly string[], from: Side, to: Side): string[] {
   });
 }
 
-/** The tools that the provider's own search loaded, which is dropped with its other blocks: by the index of each entry. */
+/** The tools that the provider's own search loaded, each with the index of its entry. */
 export function hostedFinds(messages: readonly Message[], move: Move): [index: number, wireName: string][] {
   return messages.flatMap(({ index, parts }) => {
     const names = partsOf(parts, "other").flatMap(({ found = [] }) => found);
