@@ -9,7 +9,7 @@ import { Secrets } from "../config/secrets.js";
 import { readOverrides } from "../input/files.js";
 import { startServer } from "../relay/link.js";
 import { REMOTE_FLAGS, REMOTE_HELP, remoteFrom } from "../remote/flags.js";
-import { launchOf, logTo } from "../stdio/stdio.js";
+import { launchOf, logTo } from "../stdio/child.js";
 import { describeCall } from "../tools/call-log.js";
 import { relay } from "./relay.js";
 

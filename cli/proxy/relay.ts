@@ -31,10 +31,8 @@ export async function relay(
     {
       pass: (message, pending) => pending.pass(message),
       ask(message) {
-        const text = JSON.stringify(message);
         own.add(message.id);
-        link.expect({ message, text });
-        toServer(text);
+        link.send(message);
       },
       answer(reply, pending) {
         pending.answer(reply);
@@ -99,7 +97,7 @@ export async function relay(
   if (first === "client" && unanswered.length === 0 && !server.hasFailed) return 0;
   const ending = server.ending ?? "was stopped";
   if (!hasSpoken) throw new Error(`Cannot start the server ${name}: it ${ending} before it answered.`);
-  link.fail(unanswered, `the server ${ending} before it answered.`);
+  link.abandon(unanswered, `the server ${ending} before it answered`);
   const left = unanswered.length > 0 ? `, with ${count(unanswered.length, "request")} unanswered` : "";
   terminal.error(`toolwire: the server ${name} ${ending}${left}.`);
   return 1;

@@ -16,6 +16,14 @@ export function isOwnError({ code }: { code: number }): boolean {
   return code === NO_ANSWER || code === SIGN_IN_NEEDED;
 }
 
+/** A model that hears only of a failure would repeat a write. */
+export const MALFORMED_ANSWER = "its answer is not valid MCP, though it may have done what was asked.";
+
+/** The sentence for a request that got no answer, with the same warning if it was a tool call. */
+export function unanswered(method: string | undefined, cause: string): string {
+  return method === "tools/call" ? `${cause}, though it may have done what was asked.` : `${cause}.`;
+}
+
 /** The longest line that is read from a host. A call that is merely too large gets a refusal. */
 export const MAX_REQUEST_BYTES = 256 * 2 ** 20;
 

@@ -7,9 +7,17 @@ import { respell } from "../input/json-text.js";
 import type { Remote } from "../remote/http.js";
 import { RemoteServer } from "../remote/remote.js";
 import { Child, type Launch, type Log } from "../stdio/child.js";
-import { MALFORMED_ANSWER } from "../stdio/stdio.js";
 import { drained, MAX_LOG_BYTES, readStreamLines } from "../stdio/streams.js";
-import { isOwnError, messagesOn, NO_ANSWER, type PendingMessage, type Send, sendTo } from "./line.js";
+import {
+  isOwnError,
+  MALFORMED_ANSWER,
+  messagesOn,
+  NO_ANSWER,
+  type PendingMessage,
+  type Send,
+  sendTo,
+  unanswered,
+} from "./line.js";
 import { mapStrings } from "./map-strings.js";
 import { answerIn, splitObjects } from "./salvage.js";
 
@@ -82,6 +90,13 @@ export class Link {
     this.#sinceNotification?.add(sent.message);
   }
 
+  /** For a message that has come on no line. `onError` hears if the server cannot have read it. */
+  send(message: Message, onError?: (sent: Sent) => void): void {
+    const sent = { message, text: respell(message) };
+    this.expect(sent);
+    this.#server.stdin.write(`${sent.text}\n`, (error) => error && onError?.(sent));
+  }
+
   /** Expects no more answer to a request, and gives it. */
   settle(id: unknown): Message | undefined {
     const alike = this.#open.get(String(id)) ?? [];
@@ -99,6 +114,11 @@ export class Link {
       this.#onIdle = () => this.open.every(({ message }) => message.method === "subscriptions/listen") && resolve();
       this.#onIdle();
     });
+  }
+
+  /** Answers requests that a server has left behind. `ending` says how it ended. */
+  abandon(requests: Sent[], ending: string): void {
+    for (const sent of requests) this.fail([sent], unanswered(sent.message.method, ending));
   }
 
   /** Answers requests in the server's stead. */

@@ -3,7 +3,7 @@
 import { addFormats } from "@modelcontextprotocol/client/validators/ajv";
 import { Ajv, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { isObject, type JsonObject } from "../../src/base/json.js";
+import { canonicalJson, isObject, type JsonObject } from "../../src/base/json.js";
 import { compilePattern } from "../../src/schema/pattern.js";
 
 /** Throws for what a host's engine refuses, and runs the rest where it cannot freeze the process. */
@@ -11,6 +11,14 @@ function regExp(pattern: string): { test(text: string): boolean; toString(): str
   const matcher = compilePattern(new RegExp(pattern, "u").source);
   return { test: (text) => matcher.test(text) ?? true, toString: () => pattern };
 }
+
+/** Ajv's own compares each pair of items, so one long list would hold up every server's calls. */
+const UNIQUE_ITEMS = {
+  keyword: "uniqueItems",
+  type: "array",
+  schemaType: "boolean",
+  validate: (isOn: boolean, items: unknown[]) => !isOn || new Set(items.map(canonicalJson)).size === items.length,
+} as const;
 
 const OPTIONS = { meta: false, strict: false, validateSchema: false, logger: false } as const;
 
@@ -25,6 +33,7 @@ function validatorsOf(schema: JsonObject): ValidateFunction[] {
     [Ajv, Ajv2020].map((Engine) => {
       const engine = new Engine({ ...OPTIONS, code: { regExp: Object.assign(regExp, { code: "" }), optimize: false } });
       addFormats(engine as never, { keywords: false });
+      engine.removeKeyword("uniqueItems").addKeyword(UNIQUE_ITEMS);
       return engine.compile({ ...schema, $async: false });
     });
   compiled.set(text, validators);

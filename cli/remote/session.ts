@@ -3,7 +3,7 @@ import { asString, isObject, valueAt } from "../../src/base/json.js";
 import { parseOrUndefined } from "../../src/base/json-text.js";
 import type { Message } from "../../src/mcp/guard/message.js";
 import { partsOf } from "../input/json-text.js";
-import { MALFORMED_ANSWER } from "../stdio/stdio.js";
+import { MALFORMED_ANSWER } from "../relay/line.js";
 import type { Authorizer } from "./authorizer.js";
 import { HttpError, isEventStream, readBody, readEvents } from "./http.js";
 

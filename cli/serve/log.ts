@@ -3,8 +3,7 @@ import { clip, oneLine } from "../../src/base/text.js";
 import { joinNames } from "../../src/tool/names.js";
 import type { Terminal } from "../command/terminal.js";
 import { Secrets } from "../config/secrets.js";
-import type { Log } from "../stdio/child.js";
-import { logTo } from "../stdio/stdio.js";
+import { type Log, logTo } from "../stdio/child.js";
 
 /** These tell how a schema was converted, which `toolwire convert` shows. Hundreds of them would bury the rest. */
 const ROUTINE: NoteCode[] = ["constraint-described", "union-merged", "key-renamed", "enum-respelled", "not-widened"];

@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from "../../src/base/json.js";
 import { messageOf } from "../../src/base/text.js";
 import { isResponse, type Message } from "../../src/mcp/guard/message.js";
 import { keepSpelling } from "../input/json-text.js";
-import { NO_ANSWER, type PendingMessage, SIGN_IN_NEEDED } from "../relay/line.js";
+import { NO_ANSWER, type PendingMessage, SIGN_IN_NEEDED, unanswered } from "../relay/line.js";
 
 /** A JSON-RPC error. `body` is passed on whole. */
 export class RpcError extends Error {
@@ -104,7 +104,9 @@ export class Peer {
     const stopListening = onAbort(signal, () =>
       cancel(typeof signal?.reason === "string" ? signal.reason : "cancelled"),
     );
-    const timer = timeout ? setTimeout(cancel, timeout, `no answer in ${timeout / 1_000} s.`) : undefined;
+    const timer = timeout
+      ? setTimeout(cancel, timeout, unanswered(method, `no answer in ${timeout / 1_000} s`))
+      : undefined;
     let isTask = false;
     try {
       const { result, error } = await new Promise<Message>((resolve) => {

@@ -1,7 +1,6 @@
 import { SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/client";
 import { asString, isObject, type JsonObject, valueAt } from "../../src/base/json.js";
 import type { Message } from "../../src/mcp/guard/message.js";
-import { respell } from "../input/json-text.js";
 import { Link, type Server } from "../relay/link.js";
 import type { Log } from "../stdio/child.js";
 import { within } from "../stdio/streams.js";
@@ -94,14 +93,10 @@ export class Session {
     this.#stopped ??= (async () => {
       await this.#server.stop();
       await within(1_000, this.#link.ended).catch(() => {});
-      this.#link.fail(this.#link.open, this.#ending);
+      this.#abandon();
       this.#peer.close();
     })();
     return this.#stopped;
-  }
-
-  get #ending(): string {
-    return `the process ${this.#server.ending ?? "was stopped"}.`;
   }
 
   async #initialize(timeout: number | undefined): Promise<JsonObject> {
@@ -115,15 +110,16 @@ export class Session {
   }
 
   #write(message: Message): void {
-    const sent = { message, text: respell(message) };
-    this.#link.expect(sent);
-    this.#server.stdin.write(`${sent.text}\n`, (error) => {
-      if (!error || message.id === undefined) return;
-      // In the handshake, the way that the server ends says more.
-      const isGreeting = message.method === "initialize" || message.method === "server/discover";
-      if (isGreeting) void this.stop().then(() => this.#link.fail([sent], this.#ending));
-      else this.#link.fail([sent], NOT_SENT);
+    // In the handshake, the way that the server ends says more.
+    const isGreeting = message.method === "initialize" || message.method === "server/discover";
+    this.#link.send(message, (sent) => {
+      if (isGreeting) void this.stop().then(() => this.#abandon());
+      else if (message.method && message.id !== undefined) this.#link.fail([sent], NOT_SENT);
     });
+  }
+
+  #abandon(): void {
+    this.#link.abandon(this.#link.open, `the process ${this.#server.ending ?? "was stopped"}`);
   }
 }
 

@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import { PassThrough, type Readable, type Writable } from "node:stream";
 import spawn from "cross-spawn";
-import { MAX_LOG_BYTES, readStreamLines, within } from "./streams.js";
+import type { Terminal } from "../command/terminal.js";
+import { drained, MAX_LOG_BYTES, readStreamLines, within } from "./streams.js";
 
 /** How to start a stdio server. */
 export interface Launch {
@@ -16,6 +17,20 @@ export interface Launch {
 
 /** Takes a line of a server's stderr. The next one waits for it. */
 export type Log = (line: string) => Promise<void>;
+
+/** The command after `--`. Throws if there is none. */
+export function launchOf(command: readonly string[]): Launch {
+  if (!command[0]) throw new Error('Give the command that starts the server after "--".');
+  return { command };
+}
+
+/** Shows a server's log on the terminal, each line as `format` has it. */
+export function logTo(terminal: Terminal, format = (line: string): string => line): Log {
+  return (line) => {
+    terminal.say(format(line).replaceAll("\t", "  "));
+    return drained(terminal.streams.stderr);
+  };
+}
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** From the end of a server's input to SIGTERM, as in the MCP SDKs. */

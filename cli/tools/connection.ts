@@ -12,10 +12,10 @@ import manifest from "../../package.json" with { type: "json" };
 import { clip, messageOf, oneLine } from "../../src/base/text.js";
 import { errorReply, INTERNAL_ERROR, type Message } from "../../src/mcp/guard/message.js";
 import type { Terminal } from "../command/terminal.js";
+import { MALFORMED_ANSWER } from "../relay/line.js";
 import { Link, type Server, startServer } from "../relay/link.js";
 import type { Remote } from "../remote/http.js";
-import type { Launch } from "../stdio/child.js";
-import { logTo, MALFORMED_ANSWER } from "../stdio/stdio.js";
+import { type Launch, logTo } from "../stdio/child.js";
 
 /** How the command names itself, to servers and to hosts. */
 export const IDENTITY = { name: "toolwire", version: manifest.version };

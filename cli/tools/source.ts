@@ -7,7 +7,7 @@ import { callToolOn, listToolsOf } from "../../src/mcp/client.js";
 import type { Terminal } from "../command/terminal.js";
 import { readToolsFile } from "../input/files.js";
 import { REMOTE_FLAGS, REMOTE_HELP, type RemoteFlags, remoteFrom } from "../remote/flags.js";
-import { launchOf } from "../stdio/stdio.js";
+import { launchOf } from "../stdio/child.js";
 import { Connection } from "./connection.js";
 
 /** The flags that say where the tools come from. */

@@ -130,7 +130,10 @@ describe.each(Object.keys(ROADS))("toolwire %s", (road) => {
 
   it("answers when the server dies under a call", async () => {
     const { result } = await (await raw()).act({ next: "exits" });
-    expect([result.isError, textOf(result)]).toEqual([true, expect.stringContaining("exited with code 3")]);
+    expect([result.isError, textOf(result)]).toEqual([
+      true,
+      expect.stringMatching(/exited with code 3.*may have done/),
+    ]);
   });
 
   it("answers when the server has closed its input", async () => {
@@ -182,6 +185,7 @@ describe.each(Object.keys(ROADS))("toolwire %s", (road) => {
   it.each(["v1", "v2"])("gives a %s host a result that breaks its outputSchema", async (sdk) => {
     const properties = {
       n: { type: "integer" },
+      set: { type: "array", uniqueItems: true },
       at: { type: "string", format: "date" },
       s: { type: "string", pattern: "^(\\w+\\s?)+$" },
     };
@@ -198,7 +202,12 @@ describe.each(Object.keys(ROADS))("toolwire %s", (road) => {
       content: [{ type: "text", text: "Done." }],
       structuredContent: { n: 1 },
     });
-    for (const value of [`{"n":"1","id":${BIG}}`, '{"at":"soon"}', `{"s":"${"a".repeat(60)}!"}`])
+    for (const value of [
+      `{"n":"1","id":${BIG}}`,
+      '{"at":"soon"}',
+      '{"set":[{"a":1,"b":2},{"b":2,"a":1}]}',
+      `{"s":"${"a".repeat(60)}!"}`,
+    ])
       expect(textOf(await give(`,"structuredContent":${value}`)).split("\n")).toEqual([
         "Done.",
         value,
@@ -323,7 +332,7 @@ describe("behind the gateway", () => {
     const { greet, ask, tell, lastId } = rawHost(["serve", "--config", config]);
     await greet();
     const hang = () => ask("tools/call", { name: "s__act", arguments: { write: "" } });
-    expect(textOf((await hang()).result)).toBe("s: act: no answer in 1 s.");
+    expect(textOf((await hang()).result)).toBe("s: act: no answer in 1 s, though it may have done what was asked.");
     void hang();
     await vi.waitFor(() => expect(got("tools/call")).toHaveLength(2), { ...PATIENCE, interval: 5 });
     tell("notifications/cancelled", { requestId: lastId() });
