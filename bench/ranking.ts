@@ -27,7 +27,8 @@ function searchWith(tools: Tool[], search: SearchOptions): Search {
   const servers = [...new Set(tools.flatMap(({ server }) => server ?? []))];
   const byServer = servers.map((server) => [server, tools.filter((tool) => tool.server === server)] as const);
   const shared = createToolset(servers.length > 0 ? Object.fromEntries(byServer) : tools, providers.anthropic(), {
-    search,
+    // A search that appends lists its hits in `loaded`.
+    search: { ...search, native: false },
   });
   const namesOf = (wireNames: string[]): string[] => wireNames.flatMap((name) => shared.decode({ name }).name ?? []);
 
