@@ -8,6 +8,10 @@ const MEDIA_OPENING = /^(?:iVBORw0KGgo|\/9j\/|R0lGOD[dl]|UklGR|JVBERi0)[\w+/]{16
 /** Shorter data could be an ordinary word. */
 const MIN_COPY_LENGTH = 32;
 
+/** Copies are looked up by the end of such a run, so one pass over a text finds those of any number of media. */
+const BASE64_RUN = /[\w+/-]{24}[\w+/-]*/g;
+const KEY_LENGTH = 24;
+
 /** A string as it is, and any other value as JSON. */
 export function asText(value: unknown, replacer?: (this: JsonObject, key: string, value: unknown) => unknown): string {
   try {
@@ -26,10 +30,18 @@ export function isForUserOnly(block: unknown): boolean {
 /** Writes the values of one result as text, without the base64 of its media, which costs much and tells a model nothing. */
 export class TextWriter {
   readonly #media = new Set<string>();
+  /** The same by the last characters of their first run, with where that run ends. */
+  readonly #byKey = new Map<string, { data: string; end: number }[]>();
 
   /** Takes note of a block's data, so that its copies are known. */
   remember(data: unknown): void {
-    if (typeof data === "string" && data.length >= MIN_COPY_LENGTH) this.#media.add(data);
+    if (typeof data !== "string" || data.length < MIN_COPY_LENGTH || this.#media.has(data)) return;
+    this.#media.add(data);
+    const [run] = runsIn(data);
+    if (!run) return;
+    const alike = this.#byKey.get(run.key) ?? [];
+    alike.push({ data, end: run.end });
+    this.#byKey.set(run.key, alike);
   }
 
   /** Like `asText`, with a mark in place of each piece of media, and of each block that is not for the model. */
@@ -48,10 +60,21 @@ export class TextWriter {
 
   /** Other base64 in a text stays: it may be part of a file that the model will write back. */
   withoutCopies(text: string): string {
-    let rest = text;
-    for (const data of this.#media) rest = rest.replaceAll(data, markFor(data));
-    return rest;
+    if (this.#media.size === 0) return text;
+    let [kept, from] = ["", 0];
+    for (const { key, end: at } of runsIn(text)) {
+      const copy = this.#byKey.get(key)?.find(({ data, end }) => at - end >= from && text.startsWith(data, at - end));
+      if (!copy) continue;
+      kept += text.slice(from, at - copy.end) + markFor(copy.data);
+      from = at - copy.end + copy.data.length;
+    }
+    return kept + text.slice(from);
   }
+}
+
+function* runsIn(text: string): Generator<{ key: string; end: number }> {
+  for (const { 0: run, index } of text.matchAll(BASE64_RUN))
+    yield { key: run.slice(-KEY_LENGTH), end: index + run.length };
 }
 
 function holdsMedia(holder: JsonObject, key: string, text: string): boolean {

@@ -29,7 +29,12 @@ export function linesWith(text: string, query: string, offset: number, limit: nu
   const footer = (next: number): string => `[more lines match; next offset: ${next}]`;
   const lines: string[] = [];
   let room = limit - footer(text.length).length - 1;
-  for (const { start, end } of matches(folded(text), [...new Set(folded(query).trim().split(/\s+/))], offset)) {
+  const searched = folded(text);
+  // Python writes JSON with an escape for each character outside ASCII.
+  const words = [...new Set(query.trim().split(/\s+/))].map((word) =>
+    searched.includes(folded(word)) ? folded(word) : folded(escaped(word)),
+  );
+  for (const { start, end } of matches(searched, words, offset)) {
     const from = characterStart(text, start);
     const line = `${from}: ${text.slice(from, characterStart(text, end))}`;
     if (line.length > room && lines.length > 0) return clip([...lines, footer(start)].join("\n"), limit);
@@ -42,6 +47,10 @@ export function linesWith(text: string, query: string, offset: number, limit: nu
 /** In lower case, with each character in its place: "İ" alone would become two. */
 function folded(text: string): string {
   return text.replaceAll("İ", "i").toLowerCase().replaceAll("ς", "σ");
+}
+
+function escaped(word: string): string {
+  return word.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 function* matches(text: string, words: string[], offset: number): Generator<Span> {

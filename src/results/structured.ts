@@ -19,15 +19,21 @@ export function beyondBlocks(structured: unknown, blocks: readonly unknown[]): u
   const wholes = [structured, ...(values.length === 1 ? values : [])];
   const forms = wholes.map((whole) => asText(whole));
   if (blocks.length > 0 && forms.includes(asText(blocks))) return undefined;
-  if (texts.some((text) => forms.includes(text) || forms.includes(compactJson(text) ?? text))) return undefined;
+  const compact = texts.map(compactJson);
+  const says = (form: string, index: number): boolean => form === texts[index] || form === compact[index];
+  if (texts.some((_, index) => forms.some((form) => says(form, index)))) return undefined;
+  // Python's SDK writes a block for each item of a list.
+  const lists = wholes.filter(Array.isArray).filter(({ length }) => length > 0);
+  if (lists.some((list) => list.length === texts.length && list.every((item, index) => says(asText(item), index))))
+    return undefined;
 
   // Text that is whole JSON was not cut: it is a selection, and the rest is news.
-  const candidates = texts.filter((text) => compactJson(text) === undefined).map(withoutSpaces);
+  const candidates = texts.filter((_, index) => compact[index] === undefined).map(withoutSpaces);
   const isShortened = (form: string): boolean => {
     const full = candidates.length > 0 && form.length >= MIN_FULL_LENGTH ? withoutSpaces(form) : "";
     return candidates.some((text) => isCutFrom(text, full));
   };
-  const wrapped = wholes.filter(Array.isArray).map((list) => textsIn(list).join(""));
+  const wrapped = lists.map((list) => textsIn(list).join(""));
   if ([...forms, ...wrapped].some(isShortened)) return undefined;
   if (!isObject(structured)) return structured;
   return mapValues(structured, (value) =>

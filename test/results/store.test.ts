@@ -99,6 +99,12 @@ describe("a query", () => {
     expect(await read({ query: "izmir οδοσ" })).toBe("2001: İzmir ΟΔΟΣ");
   });
 
+  it("finds a word that JSON spells with escapes", async () => {
+    const line = '{"city": "Z\\u00fcrich \\u6771\\u4EAC"}';
+    const { read } = await stored(`${log}\n${line}`);
+    expect(await read({ query: "zürich 東京" })).toBe(`${log.length + 1}: ${line}`);
+  });
+
   it("gives excerpts of one long line", async () => {
     const { read } = await stored(JSON.stringify(rows), { limits: { resultCharacters: 3000 } });
     expect(await read({ query: "stuck title1500" })).toContain(JSON.stringify(rows[1500]));

@@ -4,7 +4,7 @@ import { guardTransport } from "toolwire/mcp";
 import { anthropic, openaiChat } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
 import { capResult } from "../../src/results/cap.js";
-import { PNG } from "../support/images.js";
+import { PNG, png } from "../support/images.js";
 import { image, replyTo, shown, words } from "./support.js";
 
 const rows = Array.from({ length: 100 }, (_, id) => ({ id, title: `Row ${id}` }));
@@ -31,6 +31,21 @@ describe("structuredContent", () => {
     ["wrapped blocks", long.slice(0, 100), { content: [words(long)] }],
   ])("is not added to %s that was shortened", (_, text, structuredContent) => {
     expect(shown({ content: [words(text)], structuredContent })).toEqual([text]);
+  });
+
+  it("is not added to a block for each of its items", () => {
+    const blocks = rows.map((row) => JSON.stringify(row, null, 2));
+    expect(shown({ content: blocks.map(words), structuredContent: { result: rows } })).toEqual(blocks);
+    expect(shown({ content: ["a", "b"].map(words), structuredContent: { result: ["a", "b"] } })).toEqual(["a", "b"]);
+    expect(shown({ content: ["a", "b"].map(words), structuredContent: { result: ["a", "c"] } })).toHaveLength(3);
+  });
+
+  it("has the base64 of each of its media replaced in the text, however that is written", () => {
+    const [plain, other] = [png(1, 1, 300), png(2, 2, 300)];
+    const media = [plain, `data:image/png;base64,${png(3, 3, 300)}`, png(4, 4, 300).replace(/.{76}/g, "$&\n")];
+    const sentence = (copies) => `${other} ${copies.map((copy) => `src\\n${copy}`).join(", ")} and ${copies[0]}`;
+    const [text] = shown({ content: [words(sentence(media))], structuredContent: { media } });
+    expect(text).toBe(sentence(media.map(({ length }) => `[${length} characters of base64 left out]`)));
   });
 
   it("keeps its other fields where one of them was shortened", () => {
