@@ -2,6 +2,7 @@
 
 import { getOwn, isBlank, isContainer, isObject, type JsonObject, setOwn } from "../base/json.js";
 import { isFarTooDeep } from "../base/json-text.js";
+import { MAX_DEPTH } from "../base/limits.js";
 import { objectIn } from "./calls.js";
 import type { Report } from "./joiner.js";
 
@@ -118,10 +119,10 @@ function changeable<Value extends object>(value: Value): Value {
 }
 
 /**
- * Adds `fields` to `target`, at any depth. A later value wins, unless it is null or empty. With `texts`, the fields
+ * Adds `fields` to `target`, and to the objects in it. A later value wins, unless it is null or empty. With `texts`, the fields
  * are a delta: its lists are appended, and so are its strings under those keys.
  */
-export function merge(target: JsonObject, fields: unknown, texts?: readonly string[]): JsonObject {
+export function merge(target: JsonObject, fields: unknown, texts?: readonly string[], depth = 0): JsonObject {
   if (!isObject(fields)) return target;
   for (const key of Object.keys(fields)) {
     const [earlier, value] = [getOwn(target, key), fields[key]];
@@ -130,7 +131,8 @@ export function merge(target: JsonObject, fields: unknown, texts?: readonly stri
     let merged: unknown = value;
     if (!isContainer(value)) {
       if (typeof earlier === "string" && texts?.includes(key)) merged = earlier + value;
-    } else if (isObject(earlier) && isObject(value)) merged = merge(changeable(earlier), value, texts);
+    } else if (isObject(earlier) && isObject(value) && depth < MAX_DEPTH)
+      merged = merge(changeable(earlier), value, texts, depth + 1);
     else if (texts && Array.isArray(earlier) && Array.isArray(value)) {
       merged = changeable(earlier);
       for (const element of value) (merged as unknown[]).push(element);

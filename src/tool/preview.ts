@@ -6,7 +6,7 @@ import { isObject, type JsonObject } from "../base/json.js";
 import type { Limits } from "../base/limits.js";
 import { rootKeysOf } from "../schema/properties.js";
 import { type Codec, follow, type Part, UNCHANGED } from "../wire/codec.js";
-import { PartialReader, type Slot, showWhole } from "../wire/partial.js";
+import { PartialReader } from "../wire/partial.js";
 import { type DecodableTool, decodePastArguments } from "./decode.js";
 
 /** The preview of one call. Without a tool it stays empty, since nothing says what may be shown. */
@@ -16,18 +16,15 @@ export class Preview {
   readonly #tool: DecodableTool | undefined;
   readonly #limits: Limits;
   readonly #reader: PartialReader;
-  #bytes = 0;
 
   /** `codec` is for text that holds more than the tool's arguments. */
   constructor(tool: DecodableTool | undefined, limits: Limits, codec = tool?.conversion?.codec) {
     this.#tool = tool;
     this.#limits = limits;
-    this.#reader = new PartialReader(this.#rootSlot(codec), limits.argumentDepth);
+    this.#reader = this.#readerFor(codec);
   }
 
   write(text: string): void {
-    this.#bytes += byteLength(text);
-    if (this.#bytes > this.#limits.argumentBytes) this.#reader.stop();
     this.#reader.write(text);
   }
 
@@ -46,16 +43,16 @@ export class Preview {
     const parsed = parseArguments(sent, this.#limits, { mends: true });
     if (!parsed.ok) return !this.isUnfinished;
     this.arguments = {};
-    showWhole(this.#rootSlot(tool?.conversion?.codec), parsed.value, this.#limits.argumentDepth);
+    this.#readerFor(tool?.conversion?.codec).write(JSON.stringify(parsed.value));
     return true;
   }
 
-  #rootSlot(codec: Codec | undefined): Slot | undefined {
+  #readerFor(codec: Codec | undefined): PartialReader {
     const tool = this.#tool;
     // An undeclared key may be a fixed one in another spelling, or a wrapper around one.
-    return (
-      tool && { codec, holder: this.arguments, keys: tool.hiddenSpellings && rootKeysOf(tool.policy.document.root) }
-    );
+    const keys = tool?.hiddenSpellings && rootKeysOf(tool.policy.document.root);
+    const { argumentDepth, argumentBytes } = this.#limits;
+    return new PartialReader(tool && { codec, holder: this.arguments, keys }, argumentDepth, argumentBytes);
   }
 }
 
@@ -76,14 +73,4 @@ export function argumentsOnly({ conversion, policy }: DecodableTool): Codec {
 function onlyPart(wireKey: string, part: Part): Codec {
   const partAt = (key: string): Part | undefined => (key === wireKey ? part : undefined);
   return { ...UNCHANGED, decode: () => undefined, follow: (start) => (isObject(start) ? partAt : undefined) };
-}
-
-/** In UTF-8. Each half of a surrogate pair counts two. */
-function byteLength(text: string): number {
-  let bytes = text.length;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code > 0x7f) bytes += code < 0x800 || (code >= 0xd800 && code < 0xe000) ? 1 : 2;
-  }
-  return bytes;
 }

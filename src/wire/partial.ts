@@ -1,12 +1,13 @@
 // Decodes JSON text that is still being written, through a codec. Each piece of text is read once.
 
-import { type ParsedTokenInfo, Tokenizer, TokenType } from "@streamparser/json";
+import { type ParsedTokenInfo, TokenType } from "@streamparser/json";
 import type { Diagnostics } from "../base/diagnostics.js";
 import { isContainer, isObject, type JsonObject, setOwn } from "../base/json.js";
 import { follow, type Part, UNCHANGED } from "./codec.js";
+import { tokenize } from "./partial-tokens.js";
 
 /** Where a value is shown: under its `key` in `holder`, or with no key, as properties of `holder`. */
-export interface Slot extends Part {
+interface Slot extends Part {
   holder: JsonObject;
   /** The only keys that `holder` may show. */
   keys?: ReadonlySet<string> | undefined;
@@ -18,7 +19,7 @@ function show({ holder, key, keys }: Slot, value: unknown): void {
     for (const name of Object.keys(value)) show({ holder, key: name, keys }, value[name]);
 }
 
-export function showWhole(slot: Slot | undefined, wire: unknown, depth: number): void {
+function showWhole(slot: Slot | undefined, wire: unknown, depth: number): void {
   // Whether a null is a value or padding is known only once the whole call is decoded.
   if (!slot || (wire === null && !Array.isArray(slot.holder))) return;
   const diagnostics: Diagnostics = { changes: [], problems: [] };
@@ -51,26 +52,26 @@ interface Open {
 /** A codec that cannot tell from this many parts or characters how to read a value is not asked again. */
 const MAX_START = 64;
 
-/** Each look at a growing string or number costs its length, so JSON text is read on only once it is longer by this share. */
-const TEXT_GROWTH = 1 / 512;
+/** Each look at a growing number costs its length. */
 const MAX_NUMBER_PIECES = 1_000;
 
 /** Shows one JSON value in a slot as its text arrives. It stops at the first fault. */
 export class PartialReader {
-  readonly #tokenizer = new Tokenizer({ emitPartialTokens: true });
+  readonly #write: (text: string) => void;
   readonly #open: Open[] = [];
   readonly #slot: Slot | undefined;
   readonly #maxDepth: number;
   #isStopped = false;
   #numberPieces = 0;
-  /** Takes the string that is being written, each time it has grown. */
-  #showText: ((text: string) => void) | undefined;
+  /** The string that is being written, and the function that shows each new piece of it. */
+  #text = "";
+  #showText: ((piece: string) => void) | undefined;
 
-  constructor(slot: Slot | undefined, maxDepth: number) {
+  constructor(slot: Slot | undefined, maxDepth: number, maxBytes = Infinity) {
     this.#slot = slot;
     this.#maxDepth = maxDepth;
-    this.#tokenizer.onToken = (token) => this.#isStopped || this.#take(token);
-    this.#tokenizer.onError = () => this.stop();
+    const take = (token: ParsedTokenInfo): unknown => this.#isStopped || this.#take(token);
+    this.#write = tokenize(take, () => this.#stop(), maxBytes);
   }
 
   /** The text so far is the start of a value that has not ended. */
@@ -79,10 +80,10 @@ export class PartialReader {
   }
 
   write(text: string): void {
-    if (!this.#isStopped) this.#tokenizer.write(text);
+    if (!this.#isStopped) this.#write(text);
   }
 
-  stop(): void {
+  #stop(): void {
     this.#isStopped = true;
   }
 
@@ -91,15 +92,16 @@ export class PartialReader {
     const wantsKey = open !== undefined && !Array.isArray(open.wire) && open.key === undefined;
     const opens = token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET;
     if (token === TokenType.COMMA || token === TokenType.COLON) return;
+    if (token === TokenType.STRING) this.#text += value;
     if (partial) {
       if (token === TokenType.STRING && !wantsKey) this.#growText(value as string);
-      if (token === TokenType.NUMBER && ++this.#numberPieces > MAX_NUMBER_PIECES) this.stop();
+      if (token === TokenType.NUMBER && ++this.#numberPieces > MAX_NUMBER_PIECES) this.#stop();
     } else if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) {
       this.#open.pop();
       this.#finish(open?.wire, open?.slotAt !== undefined);
-    } else if (wantsKey ? token !== TokenType.STRING : opens && this.#room === 0) this.stop();
+    } else if (wantsKey ? token !== TokenType.STRING : opens && this.#room === 0) this.#stop();
     else if (wantsKey) {
-      open.key = value as string;
+      [open.key, this.#text] = [this.#text, ""];
       setOwn(open.wire, open.key, undefined);
       this.#settle(open);
     } else if (opens) {
@@ -107,7 +109,7 @@ export class PartialReader {
       const opened = { wire, size: 0, slot: this.#nextSlot() };
       this.#open.push(opened);
       this.#settle(opened);
-    } else this.#finish(value, false);
+    } else this.#finish(token === TokenType.STRING ? this.#text : value, false);
   }
 
   /** Of the value that is being written. There is none while the codec above it is in doubt. */
@@ -122,6 +124,7 @@ export class PartialReader {
 
   #finish(wire: unknown, isShown: boolean): void {
     if (!isShown) showWhole(this.#nextSlot(), wire, this.#room);
+    this.#text = "";
     this.#showText = undefined;
     this.#numberPieces = 0;
     const open = this.#open.at(-1);
@@ -150,22 +153,20 @@ export class PartialReader {
       if (part !== undefined) showWhole(open.slotAt(key), part, this.#room);
   }
 
-  #growText(text: string): void {
-    this.#showText ??= this.#followText(text);
-    this.#showText?.(text);
+  #growText(piece: string): void {
+    if (this.#showText) this.#showText(piece);
+    else {
+      this.#showText = this.#followText(this.#text);
+      this.#showText?.(this.#text);
+    }
   }
 
-  #followText(start: string): ((text: string) => void) | undefined {
+  #followText(start: string): ((piece: string) => void) | undefined {
     const slot = this.#nextSlot();
     const reading = slot && follow(slot.codec, start.slice(0, MAX_START));
     if (!slot || !reading) return start.length > MAX_START ? () => {} : undefined;
-    if (typeof reading === "function") return (text) => show(slot, text);
+    if (typeof reading === "function") return () => show(slot, this.#text);
     const inner = new PartialReader({ ...slot, codec: reading.text }, this.#room);
-    let read = 0;
-    return (text) => {
-      if (text.length - read < read * TEXT_GROWTH) return;
-      inner.write(text.slice(read));
-      read = text.length;
-    };
+    return (piece) => inner.write(piece);
   }
 }

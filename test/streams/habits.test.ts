@@ -191,6 +191,43 @@ describe("Chat", () => {
     expect((await join(...source)).ran).toEqual(runs ? [wipe("x")] : []);
   });
 
+  it("shows the old function_call, unless tool_calls say the same", async () => {
+    const pieces = [{ name: "wipe", arguments: "" }, { arguments: '{"only":"' }, { arguments: 'x"}' }];
+    const old = await join(...pieces.map((function_call) => chunk({ function_call })), chunk({}, "function_call"));
+    expect(old.events.map(({ arguments: args, done }) => [args.only, done])).toEqual([
+      [_, false],
+      ["", false],
+      ["x", false],
+      ["x", true],
+    ]);
+    const both = await join(
+      ...pieces.map((one) => chunk({ function_call: one, tool_calls: [{ index: 0, function: one }] })),
+      END,
+    );
+    expect(both.events).toEqual(old.events);
+    expect([old.ran, both.ran]).toEqual([[wipe("x")], [wipe("x")]]);
+  });
+
+  it("takes a whole message in place of deltas, and not after them", async () => {
+    const last = { choices: [{ index: 0, message: { content: "Hi" }, finish_reason: "stop" }] };
+    for (const content of ["", "Hi"]) {
+      const { response } = await join(chunk({ content }), last);
+      expect(response.choices[0].message.content).toBe("Hi");
+    }
+  });
+
+  it("overflows no stack with what is nested too deeply", async () => {
+    const deep = JSON.parse(`${'{"a":'.repeat(20_000)}1${"}".repeat(20_000)}`);
+    const toolset = toolsetFor("openai-chat");
+    const response = await toolset
+      .stream([
+        { ...delta(0, "a", "wipe", deep), deep },
+        { ...END, deep },
+      ])
+      .response();
+    expect(toolset.calls(response)).toMatchObject([{ ok: false, name: "wipe" }]);
+  });
+
   it("keeps reasoning, signatures and unknown fields", async () => {
     const detail = (fields) => ({ reasoning_details: [{ type: "reasoning.text", index: 0, ...fields }] });
     const encrypted = { type: "reasoning.encrypted", data: "e" };
@@ -268,7 +305,7 @@ describe("Responses", () => {
     const joined = await join(events);
     expect(joined.ran).toEqual([wipe("x"), write]);
     expect(joined.response.output.map(({ type }) => type)).toEqual(final.output.map(({ type }) => type));
-    expect(textOf(joined.events, "text")).toBe("On it 🐛.");
+    expect([textOf(joined.events, "reasoning"), textOf(joined.events, "text")]).toEqual(["Hm 🤔.", "On it 🐛."]);
     expect(joined.events.filter(({ done }) => done)).toMatchObject([wipe("x"), write]);
   });
 

@@ -26,6 +26,51 @@ it("grows strings by whole characters, and shows a number once it is whole", asy
   expect(last).toEqual({ ...call, arguments: { a, n: 120 }, done: true });
 });
 
+it.each([1, 2, 3, 5, 7])("shows each character once it has come, in pieces of %i", async (size) => {
+  const spelled = [
+    "\ufeff",
+    "é",
+    "\\uFEFF",
+    "\\\\",
+    "u",
+    "f",
+    "e",
+    "f",
+    "f",
+    "\\ud83d\\ude00",
+    "🐛",
+    "\\n",
+    "\ufeff",
+    '\\"',
+  ];
+  const json = `{"a":"${spelled.join("")}"}`;
+  const toolset = createToolset([{ name: "save", inputSchema: object({ a: text }) }], openaiChat());
+  const source = spell(
+    "openai-chat",
+    { thought: "", said: "", calls: [{ name: "save", arguments: json }] },
+    every(size),
+  );
+  const { events } = await play(toolset, source);
+  const starts = [...spelled, ""].map((_, count) => spelled.slice(0, count).join(""));
+  for (const [pieces, event] of events.slice(0, -1).entries()) {
+    const arrived = starts.findLast(({ length }) => '{"a":"'.length + length <= pieces * size);
+    expect(event.arguments.a).toBe(arrived && JSON.parse(`"${arrived}"`));
+  }
+  expect(events.at(-1).arguments).toEqual(JSON.parse(json));
+});
+
+it("shows each piece of a long string inside JSON text", async () => {
+  const json = JSON.stringify({ data: JSON.stringify({ k: "x".repeat(1200) }) });
+  const { open } = await preview(object({ data: { type: "object" } }), json, { profile: strict });
+  expect(open.filter(({ data }) => data?.k)).toHaveLength(1200);
+});
+
+it("keeps the other values of a call in which one cannot be decoded", async () => {
+  const schema = object({ a: text, data: { type: "object" } });
+  const { last, ran } = await preview(schema, '{"a":"x","data":"no JSON"}', { profile: strict });
+  expect([last.done, last.arguments, ran]).toEqual([true, { a: "x" }, []]);
+});
+
 it.each([openaiChat(), strict])("shows no null that was offered", async (profile) => {
   const schema = object({ a: text, rows: { type: "array", items: object({ b: text, c: integer }) } });
   const { open } = await preview(schema, '{"a":null,"rows":[{"b":null,"c":1}]}', { profile });

@@ -34,7 +34,7 @@ const openai = (url) => new OpenAI(clientOptionsFor(url).openai);
 const claude = (url) => new Anthropic(clientOptionsFor(url).anthropic).messages;
 const google = (url) => new GoogleGenAI(clientOptionsFor(url).gemini);
 
-async function converse(endpoint, isStream) {
+async function converse(endpoint, isStream, abortSignal?) {
   const client = new BedrockRuntimeClient({
     endpoint,
     region: "us-east-1",
@@ -44,7 +44,9 @@ async function converse(endpoint, isStream) {
     requestHandler: new NodeHttpHandler(),
   });
   onTestFinished(() => client.destroy());
-  const output = await client.send(new (isStream ? ConverseStreamCommand : ConverseCommand)({ modelId: model }));
+  const output = await client.send(new (isStream ? ConverseStreamCommand : ConverseCommand)({ modelId: model }), {
+    abortSignal,
+  });
   return output.stream ?? output;
 }
 
@@ -72,8 +74,12 @@ const SDKS = [
   [
     "Gemini",
     "gemini",
-    (url, stream) =>
-      google(url).models[stream ? "generateContentStream" : "generateContent"]({ model, contents: "Hello" }),
+    (url, stream, abortSignal?) =>
+      google(url).models[stream ? "generateContentStream" : "generateContent"]({
+        model,
+        contents: "Hello",
+        config: { abortSignal },
+      }),
     false,
   ],
   [
@@ -138,14 +144,18 @@ describe.each(SDKS)("%s", (_, api, ask, hangsUp) => {
     }
   });
 
-  it.runIf(hangsUp)("hangs up when the reader leaves", async () => {
+  it(`hangs up when the reader leaves${hangsUp ? "" : " and aborts the request"}`, async () => {
     let closed: Promise<unknown>;
     const url = await serve({ text }, (bytes, response) => {
       closed = once(response, "close");
       response.write(bytes.subarray(0, -20));
     });
-    for await (const _event of toolset.stream(await ask(url, true))) break;
+    const controller = new AbortController();
+    const stream = toolset.stream(await ask(url, true, controller.signal));
+    for await (const _event of stream) break;
+    if (!hangsUp) controller.abort();
     await expect(closed).resolves.toEqual([]);
+    expect((await stepOn(toolset, await stream.response())).status).toBe("cut-off");
   });
 });
 

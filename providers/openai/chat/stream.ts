@@ -1,6 +1,7 @@
 import { asString, isObject, type JsonObject } from "../../../src/base/json.js";
 import type { Joiner, Report } from "../../../src/messages/joiner.js";
 import { ABORTED, extend, merge, reportText, StreamedCall } from "../../../src/messages/stream.js";
+import { asText } from "../../../src/results/json-text.js";
 import { type Field, objectAt, objectsIn, textOfBlocks, without } from "../../envelope.js";
 
 /** The completion that chunks of this type add up to. */
@@ -85,7 +86,9 @@ class Choice {
   readonly #byId = new Map<unknown, Entry>();
   /** How many entries need no closing again. */
   #closed = 0;
-  #hasStarted = false;
+  #hasWritten = false;
+  /** The one call of the API from before `tools`. It is joined as a field of the message, so this only reports it. */
+  #functionCall: StreamedCall | undefined;
 
   constructor(report: Report) {
     this.#report = report;
@@ -94,9 +97,7 @@ class Choice {
   /** Gives whether the model wrote anything more. */
   add({ delta: given, finish_reason, message, ...fields }: JsonObject): boolean {
     // A host that cannot stream sends its whole message in one chunk. Perplexity repeats it beside each delta.
-    const whole = this.#hasStarted ? undefined : message;
-    this.#hasStarted = true;
-    const { content, tool_calls, reasoning_details, ...delta } = objectAt(given ?? whole);
+    const { content, tool_calls, reasoning_details, ...delta } = objectAt(given ?? (this.#hasWritten ? {} : message));
     merge(this.#fields, fields, TEXTS);
     merge(this.#message, delta, TEXTS);
     const details = objectsIn(reasoning_details);
@@ -109,13 +110,27 @@ class Choice {
 
     const entries = objectsIn(tool_calls);
     for (const entry of entries) this.#addEntry(entry);
-    const isCalling = entries.length > 0 && this.#entries.at(-1)?.call.isClosed === false;
+    const isCalling =
+      (entries.length > 0 && this.#entries.at(-1)?.call.isClosed === false) ||
+      this.#addFunctionCall(delta.function_call);
     // Some hosts give a reason after each call, or repeat "stop" after the real one.
     if (isCalling && isOrdinary(this.reason)) this.reason = undefined;
     const reason = asString(finish_reason);
     if (reason && !(this.reason && isOrdinary(reason))) this.reason = reason;
     if (reason) this.closeCalls(isOrdinary(this.reason));
-    return isCalling || Boolean(content || thought);
+    const hasWritten = isCalling || Boolean(content || thought);
+    this.#hasWritten ||= hasWritten;
+    return hasWritten;
+  }
+
+  /** Some hosts send it blank, or as a copy of `tool_calls`. */
+  #addFunctionCall(given: unknown): boolean {
+    const { name, arguments: piece } = objectAt(given);
+    if (this.#entries.length > 0 || !(name || piece)) return false;
+    this.#functionCall ??= new StreamedCall(this.#report);
+    this.#functionCall.identify(undefined, name);
+    this.#functionCall.write(piece);
+    return !this.#functionCall.isClosed;
   }
 
   #addContent(content: unknown): void {
@@ -137,7 +152,7 @@ class Choice {
   #addEntry({ index, id, function: called, ...fields }: JsonObject): void {
     const { name: givenName, arguments: args, ...more } = objectAt(called);
     const name = asString(givenName) ?? "";
-    const piece = isObject(args) ? JSON.stringify(args) : (asString(args) ?? "");
+    const piece = isObject(args) ? asText(args) : (asString(args) ?? "");
     const atIndex = this.#byIndex.get(index);
     const hasNewIndex = typeof index === "number" && !atIndex;
     const known = id && atIndex?.call.id !== id ? this.#byId.get(id) : undefined;
@@ -162,7 +177,8 @@ class Choice {
 
   /** Only an ordinary stop vouches for a call whose text is no whole object. */
   closeCalls(isVouched: boolean): void {
-    for (const { call } of this.#entries.slice(this.#closed)) if (isVouched || call.hasWholeObject) call.close();
+    const calls = [this.#functionCall, ...this.#entries.slice(this.#closed).map(({ call }) => call)];
+    for (const call of calls) if (isVouched || call?.hasWholeObject) call?.close();
     this.#closed = Math.max(0, this.#entries.length - 1);
   }
 
@@ -182,7 +198,7 @@ class Choice {
   }
 }
 
-const isOrdinary = (reason: string | undefined): boolean => reason === "stop" || reason === "tool_calls";
+const isOrdinary = (reason: string | undefined): boolean => /^(?:stop|tool_calls|function_call)$/.test(reason ?? "");
 
 /** Hosts omit the index, give all calls the same one, or put a new id or the name in each delta. */
 function opensCall(

@@ -54,7 +54,10 @@ export function joinEvents(report: Report): Joiner {
     output.item = withArguments(item, output.call?.text || output.item.arguments);
     output.call?.identify(item.call_id, nameOf(item));
     if (item.status !== "incomplete") output.call?.close(output.item.arguments);
-    if (item.type === "message" && output.parts.size === 0) reportText(report, "text", textOfBlocks(item.content));
+    if (output.parts.size > 0) return;
+    if (item.type === "message") reportText(report, "text", textOfBlocks(item.content));
+    if (item.type === "reasoning")
+      reportText(report, "reasoning", textOfBlocks(item.summary) || textOfBlocks(item.content));
   }
 
   function addText(event: JsonObject): void {
