@@ -114,7 +114,11 @@ export function loadTools(exchanges: readonly Exchange[], hosted: [number, strin
     if (index === undefined) return [exchange];
     const calls = callsIn(exchange.model).filter(({ namespace }) => !namespace);
     const used = calls.map(({ name }) => name);
-    for (let find = hosted[next]; find && find[0] <= index; find = hosted[++next]) used.push(find[1]);
+    for (let find = hosted[next]; find && find[0] <= index; find = hosted[++next]) {
+      // A repair keeps the provider's own search, so that goes on defining what it found.
+      if (isRepair) load([find[1]], index);
+      else used.push(find[1]);
+    }
     const unloaded = load(used, index);
     for (const call of calls) {
       if (call.result && (call.result.found || call.name === to.searchName)) load(foundBy(call.result, to), index);
