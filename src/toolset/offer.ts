@@ -30,12 +30,13 @@ export class Offer {
   readonly provider: Provider;
   readonly permitted: Permitted;
   readonly search: SearchMode | undefined;
+  /** `tool_search`, `tool_call` and `read_result`, where the options ask for them. */
   readonly own: OwnTools;
   /** Beyond the pinned tools, in load order. */
   readonly loaded = new Set<string>();
   /** Names that could not be loaded again. A refresh may bring them back. */
   readonly missing: string[] = [];
-  readonly #ownByWireName: ReadonlyMap<string, ParsedTool>;
+  /** With a search: the tools that are listed from the start. */
   readonly #pinned: ReadonlySet<string> | undefined;
   readonly #tools = new Map<string, AllowedTool>();
   readonly #notes = new Map<string, Note>();
@@ -49,7 +50,6 @@ export class Offer {
     this.permitted = settings.permissions.applyTo(catalog);
     this.search = searchModeOf(settings, catalog);
     this.own = ownToolsFor(catalog, settings, this.permitted, this.search);
-    this.#ownByWireName = new Map(Object.values(this.own).map((tool) => [tool.wireName, tool]));
     this.provider = withUniformStrict(settings.provider, catalog, Object.values(this.own));
     this.#pinned = settings.search && new Set([...namedBy(settings.search.pinned)(catalog), ...this.#reserved()]);
 
@@ -68,9 +68,10 @@ export class Offer {
     const known = this.#tools.get(wireName);
     if (known) return known;
     // A stored search goes by the usual name, also where this provider needs another.
-    const own = this.#ownByWireName.get(wireName);
-    const original = own ?? (wireName === SEARCH_TOOL_NAME ? this.own.search : this.#permittedTool(wireName));
-    if (!original || (original.wireName !== wireName && !own)) return original && this.get(original.wireName);
+    const searchName = wireName === SEARCH_TOOL_NAME && this.own.search?.wireName;
+    if (searchName && searchName !== wireName) return this.get(searchName);
+    const original = Object.values(this.own).find((own) => own.wireName === wireName) ?? this.#permittedTool(wireName);
+    if (!original) return undefined;
     const shown = this.#convert(original);
     if (shown instanceof SchemaError) return undefined;
     const tool = { original, shown, fixed: this.permitted.tools?.get(original) ?? NOTHING_FIXED };
@@ -95,7 +96,7 @@ export class Offer {
   listed(): ConvertedTool[] {
     const pinned = this.#pinned ? this.#shown([...this.#pinned]) : this.allowed();
     const loaded = this.search === "native" ? [] : this.#shown([...this.loaded]);
-    return this.#shown([...this.#ownByWireName.keys()]).concat(pinned, loaded);
+    return this.#shown(Object.values(this.own).map(({ wireName }) => wireName)).concat(pinned, loaded);
   }
 
   /** Whether a request holds every tool, most of them deferred until a search refers to them. */
@@ -105,6 +106,7 @@ export class Offer {
     );
   }
 
+  /** Whether `listed` has the tool, if it is allowed. The toolset's own tools are in no catalog, and always listed. */
   isListed(wireName: string): boolean {
     const isLoaded = this.search !== "native" && this.loaded.has(wireName);
     return !this.#pinned || this.#pinned.has(wireName) || isLoaded || !this.catalog.everListed.has(wireName);
@@ -236,11 +238,10 @@ export class Offer {
     return whyDirect(tool, this.provider, this.catalog, this.search !== "pair" || this.isListed(tool.wireName));
   }
 
+  /** The tools that the provider would not let a search load. */
   #reserved(): string[] {
-    const names =
-      ((this.search === "native" || this.search === "additional") && this.provider.envelope.native?.reservedNames) ||
-      [];
-    return names.filter((name) => this.catalog.get(name));
+    if (this.search !== "native" && this.search !== "additional") return [];
+    return this.provider.envelope.native?.reservedNames?.filter((name) => this.catalog.get(name)) ?? [];
   }
 
   #deferred(): ConvertedTool[] {

@@ -13,14 +13,14 @@ import { type Note, schemaNote, toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
 import type { Catalog } from "../catalog/catalog.js";
 import { infoOf } from "../catalog/tool-info.js";
-import { bySpecificity, toolMatcher } from "../policy/tool-keys.js";
+import { bySpecificity, toolMatcher, unmatchedKey } from "../policy/tool-keys.js";
 import { knownKeys, propertySchema } from "../schema/children.js";
 import { rootKeysOf } from "../schema/properties.js";
 import { shapesOf } from "../schema/shapes.js";
 import { validatorFactory } from "../schema/validator.js";
 import { listNames } from "../search/reply.js";
 import { type ParsedTool, takesArguments } from "../tool/parse.js";
-import type { ToolCall } from "./call.js";
+import type { NamedTool, ToolCall } from "./call.js";
 import type { PermissionOptions } from "./options.js";
 
 /** What permissions leave of one catalog. */
@@ -33,6 +33,7 @@ export interface Permitted {
 }
 
 const EVERYTHING: Permitted = { faults: [], notes: () => [] };
+const REMEDY = "Leave it out with allow, or give it the override unconfined: true.";
 
 /** One toolset's `allow`, `fixed` and `needsApproval`. A fork's apply on top of its parent's, so they can only narrow. */
 export class Permissions {
@@ -61,11 +62,7 @@ export class Permissions {
   async needsApproval(call: ToolCall, catalog: Catalog): Promise<boolean> {
     if (await this.#parent?.needsApproval(call, catalog)) return true;
     const approval = this.#approval ?? [];
-    const tool = { server: call.server ?? undefined, name: call.name };
-    if (typeof approval !== "function") {
-      const wireName = catalog.wireNameOf(tool.server, String(tool.name));
-      return approval.some((key) => toolMatcher(key, catalog.servers)(tool) || toolMatcher(key)({ name: wireName }));
-    }
+    if (typeof approval !== "function") return approval.some((key) => isNamed(key, catalog, call));
     try {
       return (await approval(structuredClone(call))) !== false;
     } catch {
@@ -73,17 +70,21 @@ export class Permissions {
     }
   }
 
+  /** Remembered, since `allow` may be slow, and every fork asks its parent. */
   readonly applyTo = cached((catalog: Catalog): Permitted => {
     const above = this.#parent?.applyTo(catalog) ?? EVERYTHING;
-    const keys = Array.isArray(this.#approval) ? this.#approval : [];
-    const unmatched = (): Note[] =>
-      catalog.unmatchedKeys(
-        keys.filter((key) => !catalog.tools.some(({ wireName }) => toolMatcher(key)({ name: wireName }))),
-        "needsApproval",
-      );
-    const notesAbove = (): Note[] => [...above.notes(), ...unmatched()];
+    const notesOnKeys = (): Note[] => [
+      ...catalog.unmatchedKeys(keysOf(this.#allow), "allow"),
+      ...catalog.unmatchedKeys(
+        Array.from(this.#fixed, ([key]) => key),
+        "fixed",
+      ),
+      ...[...new Set(keysOf(this.#approval))]
+        .filter((key) => !catalog.tools.some((tool) => isNamed(key, catalog, tool)))
+        .map((key) => unmatchedKey(key, "needsApproval")),
+    ];
     if (this.#allow === undefined && this.#fixed.length === 0)
-      return { tools: above.tools, faults: [], notes: notesAbove };
+      return { tools: above.tools, faults: [], notes: () => [...above.notes(), ...notesOnKeys()] };
     const isAllowed = this.#allowance(catalog.servers);
     const entries = this.#fixed.map(([key, values]) => ({ names: toolMatcher(key, catalog.servers), values }));
     const tools = new Map<ParsedTool, JsonObject | undefined>();
@@ -102,27 +103,16 @@ export class Permissions {
           fault ??= faultIn(tool, property, wanted[property], inherited);
           fixed = { ...fixed, [property]: wanted[property] };
         } else if (tool.policy.override.unconfined || !takesArguments(tool)) unconfined.push([tool, property]);
-        else fault ??= noteOn(tool, property, "fixed-refused", lacking(property));
+        else fault ??= noteOn(tool, property, "fixed-refused", `${lacking(property)} ${REMEDY}`);
       }
       if (fault) faults.push(fault);
       else tools.set(tool, fixed);
     }
     const notes = (): Note[] => [
-      ...notesAbove(),
+      ...above.notes(),
       ...faults,
-      ...unconfined.map(([tool, property]) =>
-        noteOn(
-          tool,
-          property,
-          "not-confined",
-          `It has no property ${quote(property)}, so the fixed value does not confine it.`,
-        ),
-      ),
-      ...catalog.unmatchedKeys(Array.isArray(this.#allow) ? this.#allow : [], "allow"),
-      ...catalog.unmatchedKeys(
-        Array.from(this.#fixed, ([key]) => key),
-        "fixed",
-      ),
+      ...unconfined.map(([tool, key]) => noteOn(tool, key, "not-confined", lacking(key))),
+      ...notesOnKeys(),
     ];
     return { tools, faults, notes };
   });
@@ -142,8 +132,21 @@ export class Permissions {
   }
 }
 
+function keysOf(option: PermissionOptions["allow" | "needsApproval"]): readonly string[] {
+  return Array.isArray(option) ? option : [];
+}
+
+/** A key of `needsApproval` may also be a wire name, since one that matched nothing would let the call run unasked. */
+function isNamed(key: string, catalog: Catalog, { server, name }: NamedTool): boolean {
+  // A database may give back null for a field that was left out.
+  const tool = { server: server ?? undefined, name: String(name) };
+  return (
+    toolMatcher(key, catalog.servers)(tool) || toolMatcher(key)({ name: catalog.wireNameOf(tool.server, tool.name) })
+  );
+}
+
 function lacking(property: string): string {
-  return `It has no property ${quote(property)}, so the fixed value would not confine it. Leave it out with allow, or give it the override unconfined: true.`;
+  return `It has no property ${quote(property)}, so the fixed value does not confine it.`;
 }
 
 /** Throws `invalid-option` for the tools that a new toolset's `fixed` cannot be set on. A later refresh leaves such a tool out. */

@@ -14,7 +14,7 @@ import type { Offer } from "./offer.js";
 /** In a search's result: the wire names that it found. A reply is made from them, perhaps in another process. */
 export const FOUND = "toolwire/found";
 
-/** A given result always wins. */
+/** What a call is answered with: its result, or else the words for a call that was declined or refused. */
 export function resultOf({ call, result, reason }: Outcome): McpResult {
   const declined = `The call was declined, and did not run.${reason ? ` The reason: ${reason}` : ""}`;
   return result ?? textResult(call.ok ? declined : call.error.message, true);
@@ -26,20 +26,21 @@ export function writeReplies(offer: Offer, answers: Answer[]): unknown[] {
 }
 
 /** One answer for each outcome, within the limits on text and media. It waits until cut results are in their store. */
-export async function answersTo(offer: Offer, outcomes: readonly Outcome[]): Promise<Answer[]> {
-  const { results } = offer.settings;
-  if (!results) return answersNowTo(offer, outcomes);
+export async function answersTo(
+  offer: Offer,
+  outcomes: readonly Outcome[],
+  limits = offer.catalog.limits,
+): Promise<Answer[]> {
   const { texts, finish } = draft(offer, outcomes);
-  return finish(await results.cut(texts, offer.catalog.limits, offer.own.readResult?.wireName));
+  const cut = await offer.settings.results?.cut(texts, limits, offer.own.readResult?.wireName);
+  return finish(cut ?? cutResults(texts, limits));
 }
 
 /** The same without waiting for the store. */
-export function answersNowTo(offer: Offer, outcomes: readonly Outcome[]): Answer[] {
+export function answersNowTo(offer: Offer, outcomes: readonly Outcome[], limits = offer.catalog.limits): Answer[] {
   const { texts, finish } = draft(offer, outcomes);
-  const { limits } = offer.catalog;
-  return finish(
-    offer.settings.results?.cutNow(texts, limits, offer.own.readResult?.wireName) ?? cutResults(texts, limits),
-  );
+  const cut = offer.settings.results?.cutNow(texts, limits, offer.own.readResult?.wireName);
+  return finish(cut ?? cutResults(texts, limits));
 }
 
 /** Gives the `texts` that may be cut, and the function that makes answers of what is left of them. */
