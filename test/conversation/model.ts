@@ -10,21 +10,27 @@ export const TARGETS = {
   anthropic: "anthropic",
   gemini: "gemini",
   converse: "bedrock-converse",
+  interactions: "gemini-interactions",
+  ollama: "ollama-chat",
 };
 
 export const nameOf = (tool) => (tool.function ?? tool.toolSpec ?? tool).name ?? tool.type;
 
 export const questionOn = (api, text) =>
-  api === "gemini"
-    ? { role: "user", parts: [{ text }] }
-    : { role: "user", content: api === "converse" ? [{ text }] : text };
+  ({
+    gemini: { role: "user", parts: [{ text }] },
+    interactions: { type: "user_input", content: [{ type: "text", text }] },
+    converse: { role: "user", content: [{ text }] },
+  })[api] ?? { role: "user", content: text };
 
-export const openingOn = (api) => (api === "responses" || api === "chat" ? [{ role: "system", content: SYSTEM }] : []);
+export const openingOn = (api) =>
+  ["responses", "chat", "ollama"].includes(api) ? [{ role: "system", content: SYSTEM }] : [];
 
 export function requestOn({ api, model }, tools, history) {
   const heads = {
     anthropic: { model, tools, system: SYSTEM },
     gemini: { model, tools, systemInstruction: SYSTEM },
+    interactions: { model, tools, system_instruction: SYSTEM, store: false },
     converse: { modelId: model, toolConfig: { tools }, system: [{ text: SYSTEM }] },
   };
   return { ...(heads[api] ?? { model, tools }), [HISTORY_KEY[api]]: history };
@@ -65,6 +71,8 @@ const THINK = {
   gemini({ candidates: [{ content }] }, signature) {
     (content.parts.find((part) => part.functionCall) ?? content.parts.at(-1)).thoughtSignature = signature;
   },
+  interactions: ({ steps }, signature) => steps.unshift({ type: "thought", signature }),
+  ollama: ({ message }) => Object.assign(message, { thinking: THOUGHT }),
   converse: ({ output }, signature) =>
     output.message.content.unshift({ reasoningContent: { reasoningText: { text: THOUGHT, signature } } }),
 };

@@ -34,6 +34,15 @@ export const SIDES = [
     model: "us.amazon.nova-pro-v1:0",
     appends: true,
   },
+  {
+    label: "Gemini on Interactions",
+    api: "interactions",
+    factory: "geminiInteractions",
+    model: "gemini-3-pro",
+    thinks: "freely",
+    appends: true,
+  },
+  { label: "Ollama", api: "ollama", factory: "ollamaChat", model: "qwen3-vl", thinks: "freely", appends: true },
 ];
 
 const onChat = (label, model, vendor, more) => ({
@@ -73,7 +82,8 @@ function frozen(value) {
 export async function converse(library, side, settings) {
   const { seed, turns = Infinity, tasks = Infinity, maxTokens, isPlain, onRequest, signs = true } = settings;
   const { api, factory, model } = side;
-  const profile = library.providers[factory](factory === "gemini" ? {} : { model });
+  const options = { gemini: {}, interactions: {}, ollama: { images: true } }[api] ?? { model };
+  const profile = library.providers[factory](options);
   const store = new Map();
   const open = (loaded) =>
     library.createToolset(SERVERS, profile, {

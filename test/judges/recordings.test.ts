@@ -31,7 +31,7 @@ describe.skipIf(!hasData)("of the recorded requests, the judge", () => {
 
   it("accepts those that were accepted", () => {
     const accepted = judged().filter(({ status }) => status < 400);
-    expect(accepted).toHaveLength(752);
+    expect(accepted).toHaveLength(796);
     // Claude took one id in two turns here. Many reports show it refusing that, so the rule stays.
     expect(accepted.flatMap(({ id, faults }) => faults.map((fault) => `${id}: ${fault}`))).toEqual([
       "pydantic-245aa4-3: repeated id",

@@ -20,7 +20,7 @@ const RUNS = bySuite({
   ],
 }).map(([side, run]) => ({ ...side, run }));
 const library = { createToolset, trimHistory, providers };
-const familyOf = ({ model }) => /claude|nova|mistral|qwen/.exec(model)?.[0];
+const familyOf = ({ api, model }) => (api === "ollama" ? undefined : /claude|nova|mistral|qwen/.exec(model)?.[0]);
 
 it.each(RUNS)("$label accepts every request, and only a trim changes what was sent", async (side) => {
   const { api, vendor, appends, run } = side;
@@ -61,6 +61,8 @@ it.each(RUNS)("$label accepts every request, and only a trim changes what was se
 });
 
 const [gpt, claude] = SIDES;
+const [interactions, ollama] = SIDES.slice(-2);
+const without = (isDropped) => (history) => ({ history: history.filter((entry) => !isDropped(entry)), notes: [] });
 const dropsOldestTurn = (history) => ({ history: history.length > 5 ? history.toSpliced(1, 2) : history, notes: [] });
 
 it.each(
@@ -69,6 +71,8 @@ it.each(
     slow: [
       ["reasoning lost", { ...gpt, search: { native: false } }, {}],
       ["thinking bound to another prefix", claude, { trimHistory: dropsOldestTurn }],
+      ["signature", interactions, { trimHistory: without(({ type }) => type === "thought") }],
+      ["as many results as calls", ollama, { trimHistory: without(({ role }) => role === "tool") }],
     ],
   }),
 )("the judge sees an agent that breaks the law: %s", async (fault, side, replaced) => {

@@ -7,8 +7,16 @@ const IDS = {
   anthropic: /^[\w-]+$/,
   gemini: /^/,
   converse: /^[\w-]{1,64}$/,
+  interactions: /./,
+  ollama: /./,
 };
-const OWN_VENDOR = { responses: "openai", chat: "openai", anthropic: "anthropic", gemini: "google" };
+const OWN_VENDOR = {
+  responses: "openai",
+  chat: "openai",
+  anthropic: "anthropic",
+  gemini: "google",
+  interactions: "google",
+};
 
 const OPENAI_MEDIA = { images: 1500, pdfBytes: 50 * MB, requestBytes: 512 * MB };
 // Anthropic counts an image's base64, and 100 images or pages on a model with a context of 200,000 tokens.

@@ -8,6 +8,8 @@ const ROLES = {
   anthropic: ["user", "model", "system"],
   gemini: ["user", "model"],
   converse: ["user", "model", "system"],
+  interactions: ["user", "model"],
+  ollama: ["user", "model", "system"],
 };
 const has = (turn, kind) => ofKind(turn?.blocks ?? [], kind).length > 0;
 const isQuestion = (turn) => turn.role === "user" && has(turn, "text") && !has(turn, "result");
@@ -24,7 +26,7 @@ function joined(api, turns) {
   const runs = [];
   for (const { role, blocks } of turns) {
     const last = runs.at(-1);
-    const joins = api === "anthropic" || api === "converse" || role === (api === "chat" ? "user" : "model");
+    const joins = role === ({ chat: "user", ollama: "user", gemini: "model" }[api] ?? role);
     if (joins && last?.role === role) last.blocks.push(...blocks);
     else runs.push({ role, blocks: [...blocks] });
   }
@@ -33,7 +35,7 @@ function joined(api, turns) {
 
 export function* callRules({ api, ids, turns, takesNullArguments }) {
   const calls = ofKind(everyBlock(turns), "call");
-  const given = calls.map(({ id }) => id).filter((id) => id !== undefined || api !== "gemini");
+  const given = calls.map(({ id }) => id).filter((id) => id !== undefined || (api !== "gemini" && api !== "ollama"));
   if (!given.every((id) => typeof id === "string" && ids.test(id))) yield "id";
   if (hasRepeats(given)) yield "repeated id";
   if (!calls.every(({ name = "" }) => /^[\w-]{1,64}$/.test(name))) yield "name";
@@ -137,7 +139,10 @@ export function* replayRules({ api, turns, request, isClaude, ...traits }) {
   if (request.thinking?.type === "enabled" && api === "anthropic" && callers.length > 0) {
     if (current[0].blocks[0].kind !== "reasoning") yield "loop without thinking";
   }
-  if (traits.signsCalls && callers.some(({ blocks }) => !ofKind(blocks, "call")[0].signature)) yield "signature";
+  // On Interactions a signature stands in a thought of its own, which no turn of calls may lose, however old.
+  const [signed, carrier] =
+    api === "interactions" ? [joined(api, turns).filter((turn) => has(turn, "call")), "reasoning"] : [callers, "call"];
+  if (traits.signsCalls && signed.some(({ blocks }) => !ofKind(blocks, carrier)[0]?.signature)) yield "signature";
   if (traits.needsReasoningContent && request.thinking?.type === "enabled") {
     if (callers.some(({ entry }) => entry.reasoning_content === undefined)) yield "reasoning_content";
   }

@@ -89,6 +89,18 @@ function converseBlock(block) {
   return { ...media(form, `${format === "pdf" ? "application" : form}/${format}`, source.bytes), name, source };
 }
 
+function interactionsItem({ type, text, mime_type, data }) {
+  return type === "text" ? { kind: "text", text } : media(type, mime_type, data);
+}
+
+function interactionsStep(step) {
+  const { type, id, call_id, name, signature } = step;
+  if (type === "function_call") return { kind: "call", id, name, args: step.arguments };
+  if (type === "function_result")
+    return { kind: "result", id: call_id, name, inner: read(step.result, interactionsItem) };
+  return { kind: type === "thought" ? "reasoning" : "unknown", signature };
+}
+
 /** A block keeps what it was read from, as `raw`. */
 const read = (content, reader) => listOf(content).map((raw) => ({ ...reader(raw), raw }));
 
@@ -118,6 +130,19 @@ const TURNS = {
   anthropic: ({ role, content }) => [role, read(content, anthropicBlock)],
   gemini: ({ role = "user", parts }) => [role, read(parts, geminiPart)],
   converse: ({ role, content }) => [role, read(content, converseBlock)],
+  interactions(step) {
+    const role = step.type === "user_input" || step.type === "function_result" ? "user" : "model";
+    const isMessage = step.type === "user_input" || step.type === "model_output";
+    return [role, isMessage ? read(step.content, interactionsItem) : read([step], interactionsStep)];
+  },
+  ollama(entry) {
+    const { role, content, images, tool_calls, tool_call_id: id, tool_name: name } = entry;
+    // An image is bare base64, whose type the server finds out.
+    const said = [...read(content || [], openaiPart), ...read(images, (data) => media("image", "", data))];
+    if (role === "tool") return ["user", [{ kind: "result", id, name, inner: said, raw: entry }]];
+    const calls = read(tool_calls, ({ id, function: { name, arguments: args } }) => ({ kind: "call", id, name, args }));
+    return [role, [...said, ...calls]];
+  },
 };
 
 export const HISTORY_KEY = {
@@ -126,6 +151,8 @@ export const HISTORY_KEY = {
   anthropic: "messages",
   gemini: "contents",
   converse: "messages",
+  interactions: "input",
+  ollama: "messages",
 };
 
 export function historyIn(api, request) {
