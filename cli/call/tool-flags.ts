@@ -1,4 +1,3 @@
-import { AS_WRITTEN } from "../../src/arguments/context.js";
 import { expectation } from "../../src/arguments/expectation.js";
 import { parseExactly } from "../../src/arguments/repairs/values.js";
 import { isBlank, type JsonObject, setOwn } from "../../src/base/json.js";
@@ -8,6 +7,7 @@ import { conditionalProperties, elementSchema, isRequired, propertySchema } from
 import { allowsType, findWithin, type JsonType, type Schema, typeOf, valueTypes } from "../../src/schema/schema.js";
 import { shapesOf } from "../../src/schema/shapes.js";
 import type { Validator } from "../../src/schema/validator.js";
+import { locator } from "../../src/wire/codec.js";
 
 /** What a flag was given, each time. `undefined` stands for no value. */
 export type Given = (string | undefined)[];
@@ -61,7 +61,7 @@ export class ToolFlags {
     return [...this.#properties].flatMap(([key, schema]) => {
       const flag = taken.includes(key) || !/^[^\s=-][^\s=]*$/.test(key) ? `${quote(key)} in --arguments` : `--${key}`;
       const traits = [
-        expectation(schema, "", AS_WRITTEN),
+        expectation(schema, "", locator(undefined, {})),
         ...(this.#shapes.every((shape) => isRequired(shape, key)) ? ["required"] : []),
         ...(names(schema, "array") ? ["repeat it for each element"] : []),
       ];

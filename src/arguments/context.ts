@@ -1,5 +1,5 @@
 import type { Change, Diagnostics, Locate } from "../base/diagnostics.js";
-import { type JsonObject, pointerKeys } from "../base/json.js";
+import type { JsonObject } from "../base/json.js";
 import type { Policy } from "../policy/policy.js";
 import type { Schema } from "../schema/schema.js";
 import type { Validator } from "../schema/validator.js";
@@ -63,8 +63,10 @@ export function recordMend(report: Report, mend: Mend): void {
   report.mends.push(mend);
 }
 
-/** Where no provider stands in between, the wire's names are the server's. */
-export const AS_WRITTEN: Locate = (path) => ({ keys: pointerKeys(path), spell: (value) => value });
+/** Whether a change dropped a placeholder. Any other is a repair. */
+export function isDrop({ code }: Change): boolean {
+  return code.endsWith("-dropped");
+}
 
 export function mendsSlips({ override }: Policy): boolean {
   return override.repair !== false;

@@ -7,9 +7,10 @@ import { pickKeywords } from "../schema/keywords.js";
 import { allowsType, isNothing, type Schema, typeOf } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import type { Validator } from "../schema/validator.js";
+import { isDrop } from "./context.js";
 import { describeRule, expectation, wireKey } from "./expectation.js";
 import { describeValue, MAX_ISSUES } from "./refusal.js";
-import { likeliestShape } from "./tags.js";
+import { likeliestShape } from "./union.js";
 
 /**
  * Says why a value is invalid. A validator's own list names every branch of every union and grows with the input, so this
@@ -129,8 +130,7 @@ function brokenRule(
   const rule = rules.find((candidate) => !validator.accepts(candidate, value)) ?? shape;
   const missing = isObject(value) ? missingKey(rule, value, validator) : undefined;
   const dropped =
-    missing !== undefined &&
-    changes.find((change) => change.path === childPointer(path, missing) && change.code.endsWith("-dropped"));
+    missing !== undefined && changes.find((change) => change.path === childPointer(path, missing) && isDrop(change));
   if (dropped) {
     const describe = (locate: Locate): string =>
       `is required beside the other arguments, and ${describeValue(dropped.from)} counts as not set: expected ${expectation(propertySchema(shape, missing), dropped.path, locate)}. The object ${describeRule(rule, path, locate)}`;

@@ -6,7 +6,7 @@ import { ruleOn } from "../policy/rules.js";
 import { declares, elementSchema, isRequired, propertySchema } from "../schema/children.js";
 import type { Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
-import { appendReport, type CallContext, emptyReport, type Report, recordMend } from "./context.js";
+import { appendReport, type CallContext, emptyReport, isDrop, type Report, recordMend } from "./context.js";
 import { expectation } from "./expectation.js";
 import { describeRounded, isRounded } from "./numbers.js";
 import { isFilledIn } from "./padding.js";
@@ -18,29 +18,30 @@ import {
   type Optional,
   settlePlaceholder,
 } from "./placeholders.js";
-import { howToOmit } from "./refusal.js";
+import { howToOmit, NOT_MENDED } from "./refusal.js";
 import { isItemObject, isNone, mayPickBranch, repairValue } from "./repairs/values.js";
-import { likeliestShape } from "./tags.js";
 import { UndeclaredKeys } from "./undeclared.js";
-import { shapesFor, Union } from "./union.js";
+import { likeliestShape, shapesFor, Union } from "./union.js";
 
 const ONLY_PLACEHOLDERS = "holds only blanks or nulls. Give it real values";
 
 interface Site {
   path: string;
-  depth: number;
+  /** How many levels of nesting the value may have. */
+  room: number;
   isElement: boolean;
   /** The schemas that the other branches of the unions above give it. */
   peers: readonly Schema[];
 }
 
-/** One branch's reading of a value. */
+/** What became of a value, and what was found in it. */
 interface Reading {
-  shape: Schema;
   path: string;
   value: unknown;
   report: Report;
 }
+
+type BranchReading = Reading & { shape: Schema };
 
 /** Drops placeholders and repairs values, children first, for one call. It changes nothing that it is given. */
 export class Normalizer {
@@ -59,16 +60,15 @@ export class Normalizer {
 
   /** The arguments as the server should get them. They may still be invalid. */
   normalize(args: JsonObject, report: Report): JsonObject {
-    const site = { path: "", depth: 0, isElement: false, peers: [] };
+    const site = { path: "", room: this.#policy.limits.argumentDepth, isElement: false, peers: [] };
     return this.#read(this.#policy.document.root, args, site, report) as JsonObject;
   }
 
   #value(schema: Schema, value: unknown, site: Site, report: Report): unknown {
     const mayNeedRepair = !isContainer(value) || isItemObject(value);
-    const room = this.#policy.limits.argumentDepth - site.depth;
     const repaired =
       mayNeedRepair && !this.#accepts(schema, value)
-        ? repairValue(value, { schema, isElement: site.isElement, room }, this.#context)
+        ? repairValue(value, { ...site, schema }, this.#context)
         : undefined;
     if (!repaired) return this.#read(schema, value, site, report);
     const { path } = site;
@@ -95,7 +95,7 @@ export class Normalizer {
     if (fitting.length === 1) {
       return this.#container(fitting[0] as Schema, new Union(fitting, site.peers, value), value, site, report);
     }
-    const reading = this.#bestReading(schema, fitting, value, site);
+    const reading = this.#readUnion(schema, fitting, value, site);
     appendReport(report, reading.report);
     return reading.value;
   }
@@ -104,36 +104,68 @@ export class Normalizer {
     return this.#context.validator.accepts(schema, value);
   }
 
-  /** The valid reading with the fewest changes, or else that of the branch which was most likely meant. */
-  #bestReading(schema: Schema, branches: Schema[], value: JsonObject | unknown[], site: Site): Reading {
+  /** Reads the value as each branch in turn, until one takes it as it is. */
+  #readUnion(schema: Schema, branches: Schema[], value: JsonObject | unknown[], site: Site): Reading {
+    const { path } = site;
     const remembered = this.#readings.get(shapesOf(schema)) ?? new Map<unknown, Reading>();
     this.#readings.set(shapesOf(schema), remembered);
     const known = remembered.get(value);
-    if (known?.path === site.path) return known;
+    if (known?.path === path) return known;
 
     const union = new Union(branches, site.peers, value);
-    const readings = new Map<Schema, Reading>();
-    let best: Reading | undefined;
+    const readings: BranchReading[] = [];
+    let chosen: Reading | undefined;
     for (const shape of branches) {
       const report = emptyReport();
-      const reading = { shape, path: site.path, value: this.#container(shape, union, value, site, report), report };
-      readings.set(shape, reading);
-      if (report.problems.length > 0 || (best && best.report.changes.length <= report.changes.length)) continue;
-      if (this.#accepts(shape, reading.value) && this.#accepts(schema, reading.value)) best = reading;
-      if (best?.report.changes.length === 0) break;
+      const reading = { shape, path, value: this.#container(shape, union, value, site, report), report };
+      readings.push(reading);
+      if (report.changes.length === 0 && this.#isValid(schema, reading)) chosen = reading;
+      if (chosen) break;
     }
-    best ??= [...readings.values()].find(
-      (reading) => reading.report.problems.length > 0 && this.#accepts(reading.shape, reading.value),
+    chosen ??= this.#bestReading(schema, readings, value);
+    chosen ??= { path, value, report: { ...emptyReport(), problems: [{ path, describe: () => NOT_MENDED }] } };
+    remembered.set(value, chosen);
+    return chosen;
+  }
+
+  /**
+   * The valid reading with the fewest repairs, and then the fewest changes, or else that of the branch which was most
+   * likely meant. There is none where the repairs would be a guess at the branch.
+   */
+  #bestReading(schema: Schema, readings: BranchReading[], written: unknown): Reading | undefined {
+    const ranked = readings
+      .map((reading) => ({ reading, repairs: repairsIn(reading.report), changes: reading.report.changes.length }))
+      .sort((first, second) => first.repairs.size - second.repairs.size || first.changes - second.changes);
+    const best = ranked.find(({ reading }) => this.#isValid(schema, reading));
+    if (best) {
+      const isGuess = ranked.some(
+        ({ reading, repairs }) =>
+          [...best.repairs].some((repair) => !repairs.has(repair)) && this.#isValid(schema, reading),
+      );
+      return isGuess ? undefined : best.reading;
+    }
+    const refused = readings.find(
+      ({ shape, value, report }) => report.problems.length > 0 && this.#accepts(shape, value),
     );
-    best ??= readings.get(likeliestShape(branches, value) as Schema) as Reading;
-    remembered.set(value, best);
-    return best;
+    if (refused) return refused;
+    const likeliest = likeliestShape(
+      readings.map(({ shape }) => shape),
+      written,
+    );
+    const reading = readings.find(({ shape }) => shape === likeliest) as BranchReading;
+    // What was repaired for one branch must not pass as another's, or as an object of placeholders.
+    const mayPass = this.#accepts(schema, reading.value) || isEmptyValue(reading.value);
+    return mayPass && repairsIn(reading.report).size > 0 ? undefined : reading;
+  }
+
+  #isValid(union: Schema, { shape, value, report }: BranchReading): boolean {
+    return report.problems.length === 0 && this.#accepts(shape, value) && this.#accepts(union, value);
   }
 
   #container(shape: Schema, union: Union, value: JsonObject | unknown[], site: Site, report: Report): unknown {
     const siteOf = (key: string | number): Site => ({
       path: childPointer(site.path, key),
-      depth: site.depth + 1,
+      room: site.room - 1,
       isElement: typeof key === "number",
       peers: union.peersAt(key),
     });
@@ -141,14 +173,13 @@ export class Normalizer {
       return value.map((element, at) => this.#member(elementSchema(shape, at), element, siteOf(at), report));
     }
     const result: JsonObject = {};
-    const put = (key: string, given: unknown): boolean => {
+    const put = (key: string, given: unknown): unknown => {
       const settled = this.#entry(shape, union, key, given, siteOf(key), report);
       if (settled !== undefined) setOwn(result, key, settled);
-      return settled !== undefined;
+      return settled;
     };
     const earlier = report.erasures.length;
-    const room = this.#policy.limits.argumentDepth - site.depth - 1;
-    this.#undeclared.putAll({ object: value, shape, union, path: site.path, room }, put, report);
+    this.#undeclared.putAll({ object: value, shape, union, path: site.path, room: site.room - 1 }, put, report);
     if (isFilledIn(shape, [value, result], site.path, report.erasures.slice(earlier))) report.filled.push(site.path);
     return result;
   }
@@ -229,4 +260,11 @@ export class Normalizer {
     const before = typeof written === "string" && isObject(settled) ? this.#parsed.get(written) : written;
     return heldOnlyPlaceholders(schema, before, settled, this.#context.validator);
   }
+}
+
+/** A text for each repair, which is the same in every reading that makes it. */
+function repairsIn({ changes, mends }: Report): Set<string> {
+  const values = new Map(mends.map(({ change, of, value }) => [change, of === "key" ? null : value]));
+  const repairs = changes.filter((change) => !isDrop(change));
+  return new Set(repairs.map((change) => JSON.stringify([change.code, change.path, values.get(change)])));
 }

@@ -19,6 +19,9 @@ const MAX_PATH_LENGTH = 200;
 /** With the opening and the closing line, a refusal stays under 2,000 characters. */
 const MAX_LIST_LENGTH = 1_800;
 
+/** Why a call is refused whose slips could not all be mended. */
+export const NOT_MENDED = "is not in the form that the schema gives. Write each key and value exactly as it says";
+
 /** A refusal of the call as a whole, which no single path is to blame for. */
 export function callError(code: ErrorCode, message: string): CallError {
   return { code, message, issues: [] };

@@ -1,13 +1,14 @@
 import type { ChangeCode, Locate, Problem } from "../base/diagnostics.js";
-import { childPointer, isEmpty, type JsonObject } from "../base/json.js";
+import { childPointer, isContainer, isEmpty, type JsonObject } from "../base/json.js";
 import type { Policy } from "../policy/policy.js";
-import { conditionalProperties, declares, isRequired, propertySchema } from "../schema/children.js";
+import { conditionalProperties, declares, isRequired, knownKeys, propertySchema } from "../schema/children.js";
 import type { Schema } from "../schema/schema.js";
 import { type CallContext, mendsSlips, type Report, recordMend } from "./context.js";
 import { wireKey } from "./expectation.js";
 import { unknownKey } from "./explain.js";
 import { fitsDepth } from "./parse.js";
-import { invitesKey, Respellings, synonymsOf } from "./repairs/keys.js";
+import { isPlaceholder } from "./placeholders.js";
+import { bareKey, invitesKey, synonymsOf } from "./repairs/keys.js";
 import { withoutTags } from "./repairs/markup.js";
 import { joinPieces, type Piece, splitPath } from "./repairs/paths.js";
 import type { Union } from "./union.js";
@@ -22,30 +23,36 @@ interface ObjectReading {
   room: number;
 }
 
-/** Normalizes one value under a key, and tells whether it stayed. */
-type Put = (key: string, value: unknown) => boolean;
+/** Normalizes one value under a key, and gives what stayed of it. */
+type Put = (key: string, value: unknown) => unknown;
+
+/** The declared key that an undeclared one may stand for, and the path below it, which is empty for a respelling. */
+interface Target {
+  real: string;
+  rest: string;
+}
 
 /** Decides, for one call, what becomes of the keys that nothing declares: renamed, joined, refused or passed on. */
 export class UndeclaredKeys {
   readonly #policy: Policy;
-  readonly #respellings: Respellings;
+  readonly #locate: Locate;
+  readonly #spellings = new Map<Schema, Map<string, string[]>>();
 
   constructor({ policy, locate }: CallContext) {
     this.#policy = policy;
-    this.#respellings = new Respellings(locate);
+    this.#locate = locate;
   }
 
   /** Puts every entry. Those that may be renamed go last, so that a real key which held a placeholder counts as missing. */
   putAll(reading: ObjectReading, put: Put, report: Report): void {
-    const { object, shape, union, path } = reading;
-    const present = new Set<string>();
+    const { object, shape, union, path, room } = reading;
+    const settled = new Map<string, unknown>();
     const move = (keys: string[], real: string, value: unknown, code: ChangeCode): void => {
       const change = { path: childPointer(path, real), code, from: code === "path-joined" ? keys : keys[0] };
       const replaced = keys.map((key): [string, unknown] => [childPointer(path, key), object[key]]);
       recordMend(report, { change, replaced, value, of: "key" });
-      if (put(real, value)) present.add(real);
+      settled.set(real, put(real, value));
     };
-    const rename = (key: string, real: string, code: ChangeCode): void => move([key], real, object[key], code);
     // A refused key stays too, or its object could seem to hold only placeholders, and be dropped with the refusal.
     const keep = (key: string, problem = this.#problemWith(key, reading)): void => {
       if (problem) report.problems.push(problem);
@@ -53,66 +60,74 @@ export class UndeclaredKeys {
     };
 
     const synonyms = this.#policy.document.hasSynonyms ? synonymsOf(shape) : undefined;
-    const waiting: string[] = [];
-    const paths: string[] = [];
+    const waiting = new Map<string, Target[]>();
     for (const key of Object.keys(object)) {
-      const isKnown = declares(shape, key) || isRequired(shape, key) || union.declares(key);
-      if (!isKnown && synonyms?.has(key)) waiting.push(key);
-      else if (isKnown || conditionalProperties(shape).has(key)) {
-        if (put(key, object[key])) present.add(key);
-      } else if (this.#realKeys(key, reading).length > 0) waiting.push(key);
-      else if (this.#pathsInto(key, reading).length > 0) paths.push(key);
+      const isDeclared = declares(shape, key) || isRequired(shape, key) || union.declares(key);
+      if (isDeclared || (conditionalProperties(shape).has(key) && !synonyms?.has(key))) {
+        settled.set(key, put(key, object[key]));
+        continue;
+      }
+      const targets = this.#targetsOf(key, reading);
+      if (targets.length > 0 || synonyms?.has(key)) waiting.set(key, targets);
       else keep(key);
     }
-
-    const respelled: string[] = [];
-    for (const key of waiting) {
+    for (const [key, targets] of waiting) {
       const real = synonyms?.get(key);
-      if (real !== undefined && !present.has(real)) rename(key, real, "synonym-renamed");
-      else respelled.push(key);
-    }
-    const missingFor = respelled.map((key) => this.#realKeys(key, reading).filter((real) => !present.has(real)));
-    const claims = new Map<string, number>();
-    for (const real of missingFor.flat()) claims.set(real, (claims.get(real) ?? 0) + 1);
-    for (const [at, key] of respelled.entries()) {
-      const [real, another] = missingFor[at] as string[];
-      if (real === undefined) keep(key);
-      else if (another === undefined && claims.get(real) === 1) rename(key, real, "key-respelled");
-      // It has no one reading, and passed on, it would be ignored: a dry run would run for real.
-      else keep(key, unknownKey(shape, key, path, true));
+      if (real === undefined) continue;
+      if (settled.get(real) === undefined) {
+        move([key], real, object[key], "synonym-renamed");
+        waiting.delete(key);
+      } else if (mendsSlips(this.#policy)) targets.push({ real, rest: "" });
     }
 
+    // A key with no one reading is refused. Passed on, it would be ignored: a dry run would run for real.
     const piecesOf = new Map<string, Map<string, Piece>>();
-    for (const key of paths) {
-      const [into, another] = this.#pathsInto(key, reading).filter(({ real }) => !present.has(real));
-      if (!into) keep(key);
-      else if (another) keep(key, unknownKey(shape, key, path, true));
-      else piecesOf.set(into.real, (piecesOf.get(into.real) ?? new Map()).set(key, [into.rest, object[key]]));
+    for (const [key, targets] of waiting) {
+      const [missing, another] = targets.filter(({ real }) => settled.get(real) === undefined);
+      const emptied = targets.find(({ real }) => holdsNothing(settled.get(real)) && !holdsNothing(object[key]));
+      const mayBeData = missing && union.rivals.some((rival) => invitesKey(rival, key));
+      if (another || mayBeData) keep(key, unknownKey(shape, key, path, true));
+      else if (emptied) keep(key, misplaced(key, emptied.real, path));
+      else if (!missing) keep(key);
+      else piecesOf.set(missing.real, (piecesOf.get(missing.real) ?? new Map()).set(key, [missing.rest, object[key]]));
     }
     for (const [real, pieces] of piecesOf) {
       const keys = [...pieces.keys()];
       const schema = declares(shape, real) ? propertySchema(shape, real) : { anyOf: union.peersAt(real) };
-      const value = joinPieces([...pieces.values()], schema, reading.room);
-      if (value !== undefined && fitsDepth(value, reading.room, this.#policy.limits))
+      const value = joinPieces([...pieces.values()], schema, room);
+      if (value === object[keys[0] as string]) move(keys, real, value, "key-respelled");
+      else if (value !== undefined && fitsDepth(value, room, this.#policy.limits))
         move(keys, real, value, "path-joined");
-      else keep(keys[0] as string, inPieces(keys[0] as string, real, path));
+      else for (const key of keys) keep(key, misplaced(key, real, path));
     }
   }
 
-  /** The declared properties that a key such as `bins[0]` leads into. */
-  #pathsInto(key: string, reading: ObjectReading): { real: string; rest: string }[] {
-    const cuts = invitesKey(reading.shape, key) || !mendsSlips(this.#policy) ? [] : splitPath(key);
-    const shapes = [reading.shape, ...reading.union.rivals];
-    return cuts.flatMap(({ head, rest }) =>
-      this.#respellings.of(head, shapes, reading.path).map((real) => ({ real, rest })),
-    );
+  /** The declared keys that `key` is a respelling of, or else those that it is a path into, as `bins[0]` is. */
+  #targetsOf(key: string, { shape, union, path }: ObjectReading): Target[] {
+    if (!mendsSlips(this.#policy) || invitesKey(shape, key)) return [];
+    const spelledAs = (name: string, rest: string): Target[] => {
+      const bare = bareKey(name);
+      const found = [shape, ...union.rivals].flatMap((owner) => this.#spellingsIn(owner, path).get(bare) ?? []);
+      return bare ? [...new Set(found)].map((real) => ({ real, rest })) : [];
+    };
+    const respelled = isMap(shape, path) ? [] : spelledAs(key, "");
+    // A key that another branch requires, though none declares it, is spelled as it should be.
+    if (respelled.some(({ real }) => real === key)) return [];
+    return respelled.length > 0 ? respelled : splitPath(key).flatMap(({ head, rest }) => spelledAs(head, rest));
   }
 
-  #realKeys(key: string, { shape, union, path }: ObjectReading): string[] {
-    if (!mendsSlips(this.#policy) || invitesKey(shape, key) || isMap(shape, path)) return [];
-    const realKeys = this.#respellings.of(key, [shape, ...union.rivals], path);
-    // A key that another branch requires, though none declares it, is spelled as it should be.
-    return realKeys.includes(key) ? [] : realKeys;
+  /** A shape's keys by their bare spellings. The model knows a renamed key by its name on the wire. */
+  #spellingsIn(shape: Schema, path: string): Map<string, string[]> {
+    let spellings = this.#spellings.get(shape);
+    if (spellings) return spellings;
+    spellings = new Map();
+    for (const key of knownKeys(shape)) {
+      for (const bare of [key, wireKey(path, key, this.#locate)].map(bareKey)) {
+        spellings.set(bare, [...(spellings.get(bare) ?? []), key]);
+      }
+    }
+    this.#spellings.set(shape, spellings);
+    return spellings;
   }
 
   #problemWith(key: string, { object, shape, path }: ObjectReading): Problem | undefined {
@@ -130,7 +145,12 @@ export class UndeclaredKeys {
   }
 }
 
-function inPieces(key: string, real: string, path: string): Problem {
+/** In `{ body: "", Body: "New" }`, the real key was padded, and would erase what the other was to set. */
+function holdsNothing(value: unknown): boolean {
+  return isContainer(value) ? isEmpty(value) : isPlaceholder(value);
+}
+
+function misplaced(key: string, real: string, path: string): Problem {
   const describe = (locate: Locate): string =>
     `is not a property here. Send the whole value under ${JSON.stringify(wireKey(path, real, locate))}`;
   return { path: childPointer(path, key), describe };

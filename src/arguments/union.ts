@@ -1,7 +1,8 @@
-import { getOwn, isObject, type JsonObject } from "../base/json.js";
+import { isObject, type JsonObject } from "../base/json.js";
 import { type NullMeaning, nullMeaning, nullMeaningAcross } from "../policy/null.js";
 import type { ToolRules } from "../policy/rules.js";
 import { conditionalProperties, declares, elementSchema, propertySchema } from "../schema/children.js";
+import { closest } from "../schema/closest.js";
 import { allowsType, membersOf, type Schema, typeOf } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import type { Optional } from "./placeholders.js";
@@ -35,9 +36,10 @@ export class Union {
     if (this.#branches.length === 1) {
       this.rivals = [];
     } else {
-      const tagged = this.#branches.filter((branch) => fitsTags(branch, value));
-      this.rivals = (tagged.length > 0 ? tagged : this.#branches).slice(0, MAX_RIVALS);
       this.#claims = new Map();
+      const hasUnknownKey = isObject(value) && Object.keys(value).some((key) => !this.declares(key));
+      const tagged = this.#branches.filter((branch) => fitsTags(branch, value, hasUnknownKey));
+      this.rivals = (tagged.length > 0 ? tagged : this.#branches).slice(0, MAX_RIVALS);
     }
   }
 
@@ -78,8 +80,50 @@ export function shapesFor(schema: Schema, value: Container): Schema[] {
   return shapesOf(schema).filter((shape) => allowsType(shape, typeOf(value)));
 }
 
-/** A tag is a required property with listed values, such as `op: "trim"`. */
-function fitsTags(shape: Schema, value: Container): boolean {
+/** A tag is a required property with listed values, such as `op: "trim"`. An unknown key may be a missing one, misspelled. */
+function fitsTags(shape: Schema, value: Container, hasUnknownKey: boolean): boolean {
   if (!isObject(value) || !shape.required) return true;
-  return shape.required.every((key) => membersOf(propertySchema(shape, key))?.includes(getOwn(value, key)) ?? true);
+  return shape.required.every((key) => {
+    const members = membersOf(propertySchema(shape, key));
+    return !members || (Object.hasOwn(value, key) ? members.includes(value[key]) : hasUnknownKey);
+  });
+}
+
+/**
+ * The branches that an object's tags choose, or all of them if it has none. A tag is a key such as `action`, which
+ * several branches declare and all of those list values for. A refusal must speak of the branch that the model chose:
+ * told to write another tag, it would do another thing.
+ */
+function chosenByTags(branches: readonly Schema[], value: unknown): readonly Schema[] {
+  if (branches.length < 2 || !isObject(value)) return branches;
+  const tags = Object.keys(value).flatMap((key) => {
+    const owners = branches.filter((branch) => declares(branch, key));
+    const lists = owners.map((owner) => listedValues(propertySchema(owner, key)));
+    if (owners.length < 2 || lists.includes(undefined)) return [];
+    const chosen = new Set(owners.filter((_, at) => lists[at]?.some((member) => isLike(member, value[key]))));
+    const position = Object.keys(owners[0]?.properties ?? {}).indexOf(key);
+    return [{ chosen, members: lists.flat().length / owners.length, position }];
+  });
+  // Where two disagree, the one with a single value for each branch is the likelier tag, and then the first.
+  tags.sort((first, second) => first.members - second.members || first.position - second.position);
+  return tags.reduce((left, { chosen }) => {
+    const narrowed = left.filter((branch) => chosen.has(branch));
+    return narrowed.length > 0 ? narrowed : left;
+  }, branches);
+}
+
+function listedValues(property: Schema): unknown[] | undefined {
+  const lists = shapesOf(property).map((shape) => (shape.type === "null" ? [null] : membersOf(shape)));
+  return lists.includes(undefined) ? undefined : lists.flat();
+}
+
+function isLike(member: unknown, value: unknown): boolean {
+  return typeof member === "string" && typeof value === "string"
+    ? member.toLowerCase() === value.toLowerCase()
+    : member === value;
+}
+
+/** The branch that a value was most likely meant for, valid or not. */
+export function likeliestShape(branches: readonly Schema[], value: unknown): Schema | undefined {
+  return closest(chosenByTags(branches, value), value, (branch) => branch);
 }

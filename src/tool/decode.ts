@@ -1,11 +1,11 @@
 import { type CallContext, emptyReport, mendsSlips } from "../arguments/context.js";
 import { withoutHiddenKeys } from "../arguments/hidden.js";
-import { type Mended, mendWritten, NOT_MENDED } from "../arguments/mends.js";
+import { type Mended, mendWritten } from "../arguments/mends.js";
 import { Normalizer } from "../arguments/normalizer.js";
 import { ordinaryKeysOf } from "../arguments/ordinary.js";
 import { describeIgnoredNulls } from "../arguments/padding.js";
 import { inspect, parseArguments } from "../arguments/parse.js";
-import { refuse } from "../arguments/refusal.js";
+import { NOT_MENDED, refuse } from "../arguments/refusal.js";
 import { unwrapArguments } from "../arguments/repairs/wrapper.js";
 import { type ArgumentsResult, type LastCheck, validate } from "../arguments/validate.js";
 import { cached } from "../base/cache.js";
@@ -90,7 +90,11 @@ function decodeObject(tool: DecodableTool, soFar: Mended, decoding: Decoding, ro
 
   const inside = mendsSlips(policy) ? unwrapArguments(written, args, context) : undefined;
   const mended: Mended | undefined = inside
-    ? { written: inside, changes: [{ path: "", code: "arguments-unwrapped", from: written }], strays: [] }
+    ? {
+        written: inside,
+        changes: [{ path: "", code: "arguments-unwrapped", from: written }],
+        strays: report.strays.slice(strays.length),
+      }
     : codec && mendWritten(report, context);
   if (mended) {
     const within = inspect(mended.written, policy.limits);

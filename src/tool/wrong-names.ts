@@ -2,6 +2,7 @@
 //   "functions.get_tide<|channel|>commentary"  →  get_tide;   "get_tides"  →  refused, with a suggestion
 
 import { lettersOf } from "../arguments/repairs/keys.js";
+import { TAG_PREFIX, TOKEN_BAR } from "../base/template-tags.js";
 import type { ParsedTool } from "./parse.js";
 
 /** Longer than any wire name with a slip in it. */
@@ -9,7 +10,9 @@ const MAX_NAME_LENGTH = 200;
 const MAX_TYPOS = 2;
 
 /** A chat template's tokens with the channel that they name, or closing tags, up to the end. */
-const TEMPLATE_ENDING = /(?:\s*(?:<\|[^|<>]*\|>\w*|<\/[\w:]+>))+$/;
+const TEMPLATE_ENDING = new RegExp(
+  String.raw`(?:\s*(?:<${TOKEN_BAR}[^|｜‖<>]+${TOKEN_BAR}>\w*|</${TAG_PREFIX}\w+>))+$`,
+);
 
 /** The name without the spaces, the namespace and the template tokens that parsers leave around it. */
 export function trimName(name: string): string {

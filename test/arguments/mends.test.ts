@@ -56,9 +56,68 @@ describe("a repaired value goes through the wire's inverse", () => {
   });
 });
 
-it("{item} is refused where it could be an element or a list of one", () => {
-  const tool = toolOf("write", { values: list({ anyOf: [integer, list(integer)] }) });
-  expect(normalized(tool, { values: [{ item: 7 }] })).toBe("refused");
+describe("{item}", () => {
+  it.each([
+    [list({ anyOf: [integer, list(integer)] }), 7],
+    [list({ type: ["array", "null"] }), null],
+    [{ anyOf: [list(list(text)), list(text)] }, "a"],
+  ])("is refused where it could be an element or a list of one (%#)", (values, item) => {
+    expect(normalized(toolOf("write", { values }), { values: [{ item }] })).toBe("refused");
+  });
+
+  it("around a list of carriers is that list", () => {
+    const tool = toolOf("write", { rows: list({ type: "array", prefixItems: [text] }) });
+    const { decode } = adapt(tool, openaiChat({ strict: true }));
+    expect(decode({ rows: { item: ['["a"]', '["b"]'] } }).arguments).toEqual({ rows: [["a"], ["b"]] });
+  });
+});
+
+describe("a repair does not guess at a union's branch", () => {
+  const either = (...anyOf) => toolOf("read", { by: { anyOf } });
+  const needing = (properties, rest = {}) => object(properties, { required: Object.keys(properties), ...rest });
+
+  it("where each branch would repair something else", () => {
+    const tool = either(needing({ a: integer, b: text }), needing({ a: text, b: integer }));
+    expect(normalized(tool, { by: { a: "1", b: "2" } })).toBe("refused");
+    expect(normalized(tool, { by: { A: 1, b: "x" } })).toEqual({ by: { a: 1, b: "x" } });
+  });
+
+  it("where an open branch could take the key as data", () => {
+    const tool = either(
+      object({ page: integer }),
+      needing({ owner: { type: "null" } }, { additionalProperties: true }),
+    );
+    expect(normalized(tool, { by: { page: 1, "<arg_key>owner": null } })).toBe("refused");
+  });
+
+  it("where the tag's own key is respelled", () => {
+    const tool = either(object({ x_y: { enum: [1, 2] } }, { required: ["x_y"] }), object({ "x-y": integer }));
+    expect(normalized(tool, { by: { X_Y: 1 } })).toBe("refused");
+  });
+
+  it("and is not made where another branch needs none", () => {
+    const tool = either(
+      needing({ id: integer }, { additionalProperties: true }),
+      object({ id: text, a: text, b: text }),
+    );
+    expect(normalized(tool, { by: { id: "5", a: null, b: null } })).toEqual({ by: { id: "5" } });
+  });
+});
+
+it.each([
+  { body: "", Body: "New" },
+  { body: "", content: "New" },
+  { owner: null, Owner: "ann" },
+  { bins: [], "bins[0]": "B1" },
+])("%j is refused, since the padded key would erase what the other was to set", (sent) => {
+  const body = { ...text, "x-synonyms": ["content"] };
+  const tool = toolOf("write", { body, owner: { type: ["string", "null"] }, bins: list(text) });
+  expect(normalizeArguments(tool, sent).error.message).toContain("Send the whole value under");
+});
+
+it("a placeholder beside a wrapper still shows padding", () => {
+  const tool = toolOf("write", { body: text, points: integer });
+  expect(normalizeArguments(tool, { input: { body: "" }, points: "" }).error.message).toContain("looks padded");
 });
 
 it("a key with two readings is not dropped with the placeholders beside it", () => {
@@ -81,6 +140,10 @@ describe("a key that is a path into a missing property", () => {
     [{ "bins[1]": "B2", "bins[0]": "B1" }, { bins: ["B1", "B2"] }],
     [{ "bins.0": "B1", bins: null }, { bins: ["B1"] }],
     [{ "/bins/0": "B1" }, { bins: ["B1"] }],
+    [
+      { "/name": "x", "$.bins": ["B1"] },
+      { name: "x", bins: ["B1"] },
+    ],
     [{ "Rows[0].id": "4", "rows[1][id]": 5 }, { rows: [{ id: 4 }, { id: 5 }] }],
     [{ 'bed["row"]': 3, "bed.soil.kind": "clay" }, { bed: { row: 3, soil: { kind: "clay" } } }],
     [{ bed: { "soil.kind": "clay" } }, { bed: { soil: { kind: "clay" } } }],
@@ -92,6 +155,7 @@ describe("a key that is a path into a missing property", () => {
     { "bins[1]": "B2" },
     { "bins[0]": "B1", "bins.0": "B2" },
     { "bins[]": "B1" },
+    { Bins: ["B1"], "bins[1]": "B2" },
     { "bins[4294967294]": "B1" },
     { "bins.first": "B1" },
     { "rows[0]": {}, "rows[0].id": 1 },
@@ -134,7 +198,11 @@ describe("a template's tags", () => {
       expect(normalizeArguments(tool, { tray }).error.message).toContain("holds the markup of this call");
     }
     expect(normalized(tool, { [`<${mark}parameter name="dry_run"`]: true })).toEqual({ dry_run: true });
-    expect(normalized(tool, { [`dry_run</${mark}parameter>`]: true })).toEqual({ dry_run: true });
+    for (const tag of ["parameter", "function_calls"]) {
+      expect(normalized(tool, { [`dry_run</${mark}${tag}>`]: true })).toEqual({ dry_run: true });
+    }
+    const name = `${tool.name}</${mark}invoke>`;
+    expect(createToolset([tool], anthropic()).decode({ name, arguments: {} }).name).toBe(tool.name);
   });
 
   it.each([

@@ -8,6 +8,7 @@ import { createRandom } from "../support/random.js";
 import { hasData, realServers } from "../support/shared-data.js";
 import { rewrittenTools, slippedCalls } from "../support/slips.js";
 import { bySuite, share, sharePairs } from "../support/sweep.js";
+import { unionTool } from "../support/union-tools.js";
 
 /** Also fails unless most calls are mended, since refusing them all would keep the law too. */
 function expectMeantOrRefused(pairs, rounds) {
@@ -42,6 +43,17 @@ it("on generated tools", () => {
     everyProfile.filter((_, turn) => (at + turn) % 10 === 0).map((entry) => [tool, entry]),
   );
   expectMeantOrRefused(share(pairs, 8), 20);
+});
+
+it("on generated unions", () => {
+  const labels = /to qwen$|^geminiLive|^openaiChat strict|^anthropic/;
+  const profiles = everyProfile.filter(({ label }) => labels.test(label));
+  const random = createRandom(bySuite({ quick: 1, slow: 2 }));
+  const length = bySuite({ quick: 5, slow: 600 });
+  expectMeantOrRefused(
+    Array.from({ length }, () => [unionTool(random), random.pick(profiles)]),
+    40,
+  );
 });
 
 it.skipIf(!hasData)("on real tools", () => {

@@ -11,7 +11,7 @@ const TAG_NAMES = "arg_key|arg_value|parameter|function|invoke|tool_call";
 
 /** In a key, a tag may be unclosed. `<parameter=` and `<parameter name=` open onto the key itself. */
 const TAG_IN_KEY = new RegExp(
-  String.raw`</?${TAG_PREFIX}(?:${TAG_NAMES})\b(?:=| name=|>)?|<${TOKEN_BAR}[^|｜‖<>]*(?:${TOKEN_BAR}>?)?`,
+  String.raw`</?${TAG_PREFIX}(?:${TAG_NAMES})\b(?:=| name=|>)?|</?${DSML_PREFIX}\w+>?|<${TOKEN_BAR}[^|｜‖<>]*(?:${TOKEN_BAR}>?)?`,
   "g",
 );
 

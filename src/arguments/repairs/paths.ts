@@ -17,7 +17,7 @@ export function splitPath(key: string): { head: string; rest: string }[] {
   const parts = key.split(/(?=[./[])/, MAX_STEPS).slice(1);
   let end = key.search(/(?<=.)[./[]/s);
   return parts.map((part) => {
-    const cut = { head: key.slice(0, end).replace(/^(?:\/|\$\.)/, ""), rest: key.slice(end) };
+    const cut = { head: key.slice(0, end), rest: key.slice(end) };
     end += part.length;
     return cut;
   });

@@ -3,19 +3,20 @@
 
 import { cached } from "../../base/cache.js";
 import type { ChangeCode } from "../../base/diagnostics.js";
-import { isContainer, isEmpty, isObject } from "../../base/json.js";
+import { canonicalJson, isContainer, isEmpty, isObject } from "../../base/json.js";
 import { firstRoundedNumber, isFarTooDeep, parseOrUndefined } from "../../base/json-text.js";
 import type { Policy } from "../../policy/policy.js";
 import { declares, elementSchema } from "../../schema/children.js";
-import { membersOf, namesType, type Schema, valueTypes } from "../../schema/schema.js";
+import { type JsonType, membersOf, namesType, type Schema, valueTypes } from "../../schema/schema.js";
 import { shapesOf } from "../../schema/shapes.js";
 import { type CallContext, mendsSlips } from "../context.js";
 import { decimalIntegers } from "../numbers.js";
 import { fitsDepth } from "../parse.js";
 import { shapesFor } from "../union.js";
 
-export interface RepairSite {
+interface RepairSite {
   schema: Schema;
+  path: string;
   isElement: boolean;
   /** How many levels of nesting are still allowed. */
   room: number;
@@ -123,7 +124,11 @@ export function isItemObject(value: unknown): value is { item: unknown } {
   return isObject(value) && Object.hasOwn(value, "item") && Object.keys(value).length === 1;
 }
 
-function fromItemObject(value: unknown, { schema, isElement }: RepairSite, { validator }: CallContext): unknown {
+function fromItemObject(
+  value: unknown,
+  { schema, path, isElement }: RepairSite,
+  { validator, locate }: CallContext,
+): unknown {
   if (!isItemObject(value)) return undefined;
   const lists = shapesOf(schema).filter((shape) => namesType(shape, "array"));
   const objects = [schema, ...lists.map((list) => elementSchema(list, 0))].flatMap((part) => shapesFor(part, value));
@@ -133,10 +138,12 @@ function fromItemObject(value: unknown, { schema, isElement }: RepairSite, { val
   if (objects.some(takesItem)) return undefined;
   const { item } = value;
   if (lists.length === 0) return isElement ? item : undefined;
+  if (Array.isArray(item)) {
+    // The server's schema cannot judge elements that are still in the wire's form.
+    const isPlain = (): boolean => canonicalJson(locate(path).spell([item])) === canonicalJson([item]);
+    return !validator.accepts(schema, item) && validator.accepts(schema, [item]) && isPlain() ? [item] : item;
+  }
   // Where an element may be a list or not, this could be the element or a list of one.
-  const mayBeElement =
-    isElement &&
-    shapesOf(schema).some((shape) => valueTypes(shape)?.some((type) => type !== "array" && type !== "null"));
-  if (mayBeElement && !Array.isArray(item)) return undefined;
-  return Array.isArray(item) && (validator.accepts(schema, item) || !validator.accepts(schema, [item])) ? item : [item];
+  const mayBeItem = (type: JsonType): boolean => (type === "null" ? item === null : type !== "array");
+  return isElement && shapesOf(schema).some((shape) => valueTypes(shape)?.some(mayBeItem)) ? undefined : [item];
 }
