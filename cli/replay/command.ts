@@ -1,7 +1,9 @@
 import { ToolwireError } from "../../src/base/errors.js";
 import { reportOnce } from "../../src/base/notes.js";
 import { messageOf } from "../../src/base/text.js";
+import { whyHalted } from "../../src/messages/turn.js";
 import { type DecodableTool, decodeArguments } from "../../src/tool/decode.js";
+import { takesArguments } from "../../src/tool/parse.js";
 import { defineCommand, OVERRIDES_FLAG, OVERRIDES_HELP, SERVER_FLAG, SERVER_HELP } from "../command/command.js";
 import { optionalProfileFor, PROVIDER_FLAGS, PROVIDER_FLAGS_HELP } from "../command/providers.js";
 import { count, type Terminal } from "../command/terminal.js";
@@ -11,7 +13,7 @@ import { drained } from "../stdio/streams.js";
 import { describeRefusal, openCatalog, requireTool } from "../tools/catalog.js";
 import { loadTools, SOURCE_FLAGS, SOURCE_HELP } from "../tools/source.js";
 import { type BadLine, type LogRecord, readRecords } from "./records.js";
-import { entriesIn, readCall, type StoredCall } from "./stored-calls.js";
+import { type Entry, entriesIn, openCall } from "./stored-calls.js";
 
 const HELP = `Usage: toolwire replay FILE SOURCE
 
@@ -86,7 +88,7 @@ async function replayAll(records: AsyncIterable<LogRecord | BadLine>, find: Find
       for (const [index, entry] of entries.entries()) {
         const where = `line ${entry.line}${entries.length > 1 ? `, call ${index + 1}` : ""}`;
         attempt(where, () => {
-          terminal.printLine(normalize(readCall(entry), find, (message) => terminal.warn(`${where}: ${message}`)));
+          terminal.printLine(normalize(entry, find, (message) => terminal.warn(`${where}: ${message}`)));
           tally.good++;
         });
       }
@@ -98,12 +100,15 @@ async function replayAll(records: AsyncIterable<LogRecord | BadLine>, find: Find
 }
 
 /** Throws the reason if the call is refused. */
-function normalize(call: StoredCall, find: Find, warn: (message: string) => void): string {
+function normalize(entry: Entry, find: Find, warn: (message: string) => void): string {
+  const { call, sent, rewrite } = openCall(entry);
   const tool = find(call.name);
+  const halted = entry.response && whyHalted(call, entry.response, { takesArguments: () => takesArguments(tool) });
+  if (halted) throw new Error(`${call.name}: incomplete: ${halted}.`);
   const result = decodeArguments(tool, call.arguments);
   if (!result.ok) throw new Error(`${call.name}: ${describeRefusal(result.error)}`);
-  warnOfRounding([call.text, call.arguments, ...parsedTexts(result.changes)], warn);
-  return call.rewrite(tool.name, result.arguments);
+  warnOfRounding([sent, call.arguments, ...parsedTexts(result.changes)], warn);
+  return rewrite(tool.name, result.arguments);
 }
 
 function summary({ good, bad, skipped }: Tally): string {

@@ -39,6 +39,21 @@ describe("the logs that replay reads", () => {
     });
   });
 
+  it.each([
+    [{ choices: [{ finish_reason: "length", message: { tool_calls: [chat(SENT), chat(SENT)] } }] }, chat],
+    [{ type: "message", stop_reason: "max_tokens", content: [toolUse(SENT), toolUse(SENT)] }, toolUse],
+    [
+      { stopReason: "max_tokens", output: { message: { role: "assistant", content: [SENT, SENT].map(converse) } } },
+      converse,
+    ],
+  ])("may hold a response that was cut off, whose last call a toolset would not run: %#", async (response, shape) => {
+    expect(await replay(toLines([response]))).toEqual({
+      code: 1,
+      out: toLines([shape(NORMAL)]),
+      err: expect.stringContaining("line 1, call 2: create_ticket: incomplete: the response was cut off"),
+    });
+  });
+
   it("may hold the rest of a JSON-RPC session, but not that alone", async () => {
     const others = [
       { jsonrpc: "2.0", id: 1, method: "initialize", params: {} },
