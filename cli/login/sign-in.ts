@@ -8,8 +8,8 @@ import {
   extractWWWAuthenticateParams,
   type OAuthClientProvider,
   type StoredOAuthClientInformation,
+  StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
-import { quote } from "../../src/base/text.js";
 import { changeCredentials, fetchBriefly, providerOf, readCredentials, serverOf } from "../remote/credentials.js";
 
 /** What the flags of `toolwire login` say. */
@@ -31,30 +31,27 @@ export async function signIn(url: string, options: SignInOptions): Promise<void>
   const challenge = await challengeOf(url);
   const metadataUrl = challenge.resourceMetadataUrl ?? credentials.resourceMetadataUrl;
   const scope = options.scope ?? computeScopeUnion(credentials.scope, challenge.scope);
-  const flow = {
-    serverUrl: serverOf(url),
-    fetchFn: fetchBriefly,
-    forceReauthorization: true,
-    ...(scope && { scope }),
-    ...(metadataUrl && { resourceMetadataUrl: new URL(metadataUrl) }),
-  };
 
   const port = options.port ?? credentials.port;
   const callback = await listenForCallback(port);
   try {
     // A client that was registered here is bound to the port of that day, so it is registered anew.
     if (options.client || "redirect_uris" in (credentials.client ?? {})) credentials.client = options.client;
-    const provider: OAuthClientProvider = {
+    const authProvider: OAuthClientProvider = {
       ...providerOf(credentials, callback.url),
       state: () => callback.state,
       redirectToAuthorization: (page) => options.show(requireSecure(page, "its sign-in page")),
     };
-    await auth(provider, flow);
-    const answer = await callback.answer();
-    const [authorizationCode, iss] = [answer.get("code"), answer.get("iss")];
-    if (!authorizationCode) throw new Error(`it was refused: ${quote(answer.get("error") ?? "no code came")}.`);
-    const outcome = await auth(provider, { ...flow, authorizationCode, ...(iss !== null && { iss }) });
-    if (outcome !== "AUTHORIZED") throw new Error("no token came.");
+    const serverUrl = new URL(serverOf(url));
+    await auth(authProvider, {
+      serverUrl,
+      fetchFn: fetchBriefly,
+      forceReauthorization: true,
+      ...(scope && { scope }),
+      ...(metadataUrl && { resourceMetadataUrl: new URL(metadataUrl) }),
+    });
+    const transport = new StreamableHTTPClientTransport(serverUrl, { authProvider, fetch: fetchBriefly });
+    await transport.finishAuth(await callback.answer());
     await changeCredentials(url, async () => ({ ...credentials, scope, port }));
   } finally {
     callback.close();

@@ -65,15 +65,11 @@ export class Authorizer {
       // Another process may have refreshed it by now.
       if (tokens?.access_token !== refused || !tokens.refresh_token) return stored;
       const provider = providerOf(stored, "http://127.0.0.1/");
-      const options = {
-        serverUrl: serverOf(url),
-        fetchFn: fetchBriefly,
-        ...(resourceMetadataUrl && { resourceMetadataUrl }),
-      };
+      const options = { serverUrl: serverOf(url), ...(resourceMetadataUrl && { resourceMetadataUrl }) };
       // Only `login` registers a client. Without the means to save one, the SDK gives up instead.
       delete provider.saveClientInformation;
       // If this fails, the request is refused once more, and the next one tries again.
-      await auth(provider, options).catch(() => {});
+      await auth(provider, { ...options, fetchFn: fetchBriefly }).catch(() => {});
       return stored;
     });
   }

@@ -32,13 +32,8 @@ export function serverOf(url: string): string {
 /** It heeds no XDG variable, since a host may hide from its servers the one that `login` saw. */
 function fileOf(url: string): string {
   const hash = createHash("sha256").update(serverOf(url)).digest("hex").slice(0, 16);
-  return join(
-    homedir(),
-    ".config",
-    "toolwire",
-    "oauth",
-    `${new URL(url).hostname.replace(/[^\w.-]/g, "")}-${hash}.json`,
-  );
+  const host = new URL(url).hostname.replace(/[^\w.-]/g, "");
+  return join(homedir(), ".config", "toolwire", "oauth", `${host}-${hash}.json`);
 }
 
 /** A file that is missing or cannot be read is no sign-in, which `login` mends or explains. */
@@ -108,8 +103,9 @@ export function providerOf(credentials: Credentials, redirectUrl: string): OAuth
     saveTokens(tokens) {
       credentials.tokens = tokens;
     },
+    // The client stays: without it the SDK would try again, and report its absence in place of the real cause.
     invalidateCredentials(what) {
-      if (what === "client" || what === "tokens") delete credentials[what];
+      if (what === "tokens") delete credentials.tokens;
     },
     discoveryState: () => discovered,
     saveDiscoveryState(state) {

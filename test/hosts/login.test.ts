@@ -19,7 +19,7 @@ beforeEach(() => {
 async function service(metadata = {}) {
   const state = { access: "", refresh: "", scope: "", challenge: "", issued: 0, isDown: false };
   const json = (response, value, status = 200) => response.writeHead(status, JSON_TYPE).end(JSON.stringify(value));
-  const issuer = await listen(({ path, body }, response) => {
+  const issuer = await listen(({ path, headers, body }, response) => {
     const { origin } = issuer;
     const { pathname, searchParams: query } = new URL(path, origin);
     if (pathname === "/register") return json(response, { ...JSON.parse(body), client_id: "made" });
@@ -43,6 +43,8 @@ async function service(metadata = {}) {
       });
     }
     if (state.isDown) return response.writeHead(503).end();
+    if (headers.authorization === `Basic ${btoa("mine:wrong")}`)
+      return json(response, { error: "invalid_client", error_description: "No such secret" }, 401);
     const form = new URLSearchParams(body);
     const proof = createHash("sha256")
       .update(form.get("code_verifier") ?? "")
@@ -185,13 +187,20 @@ it("a client that was registered by hand is remembered", async () => {
   expect(issuer.seen.at(-1).headers.authorization).toBe(`Basic ${btoa("mine:hunter2")}`);
 });
 
+it("a client's wrong secret is named as the cause", async () => {
+  const { url } = await service();
+  vi.stubEnv("SECRET", "wrong");
+  const ended = await login(url, ["--client-id", "mine", "--client-secret-env", "SECRET"]);
+  expect(ended).toEqual({ code: 2, said: expect.stringContaining("No such secret") });
+});
+
 it("a refusal at the browser is named, and stores nothing", async () => {
   const { url } = await service();
   const decline = (page) => {
     const { redirect_uri, state } = Object.fromEntries(new URL(page).searchParams);
     return fetch(`${redirect_uri}?error=access_denied&state=${state}`);
   };
-  expect(await login(url, [], decline)).toEqual({ code: 2, said: expect.stringContaining('refused: "access_denied"') });
+  expect(await login(url, [], decline)).toEqual({ code: 2, said: expect.stringContaining("access_denied") });
   expect(() => readdirSync(folder)).toThrow("ENOENT");
 });
 
