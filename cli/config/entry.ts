@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, isAbsolute, resolve } from "node:path";
 import util from "node:util";
 import { getOwn, isContainer, isObject, type JsonObject, mapValues } from "../../src/base/json.js";
 import { quote } from "../../src/base/text.js";
 import { reading, readText } from "../input/files.js";
-import { faultOfUrl, type Header, isHeader, type Remote } from "../remote/http.js";
+import { faultOfUrl, type Header, isHeader, keysIn, type Remote } from "../remote/http.js";
 import type { Launch } from "../stdio/child.js";
-import { ANY_HOST, locate } from "./hosts.js";
+import { ANY_HOST, isHome, locate } from "./hosts.js";
 import { expand, type Scope, type Variables, workspaceOf } from "./variables.js";
 
 /** How to reach one server of the config file, and what the file limits it to. */
@@ -80,10 +79,12 @@ function readRemote(entry: JsonObject, urlKey: string, scope: Scope): Remote {
 }
 
 async function readLaunch(entry: JsonObject, scope: Scope): Promise<Launch> {
-  const { path, host, project } = scope.file;
-  const folder = project ?? dirname(resolve(path));
-  const envFile = entry.envFile === undefined ? undefined : expand(textOf(entry.envFile, "envFile"), scope);
-  const saved = envFile === undefined ? {} : await readEnvFile(locate(envFile, folder));
+  const { host, project } = scope.file;
+  const [envFile, cwd = project] = ["envFile", "cwd"].map((key) => pathAt(entry, key, scope));
+  // Node would blame the command.
+  if (cwd && !existsSync(cwd)) throw new Error(`its "cwd", ${cwd}, does not exist.`);
+  // `parseEnv` is no named import, which would keep the whole command from loading before Node 20.12.
+  const saved = envFile ? await reading(envFile, async () => util.parseEnv(await readText(envFile)) as Variables) : {};
   const passed = arrayAt(entry, "env_vars").map((name) => textOf(isObject(name) ? name.name : name, "env_vars"));
   // In VS Code, null takes a variable out of the environment.
   const given = mapValues({ ...objectAt(entry, "env"), ...objectAt(entry, "environment") }, (value, key) =>
@@ -101,23 +102,31 @@ async function readLaunch(entry: JsonObject, scope: Scope): Promise<Launch> {
     return isLeftToBridge || (host === ANY_HOST && !word.includes("{")) ? word : expand(word, scope, own);
   });
   if (!command[0]) throw new Error('"command" is empty.');
+  for (const key of keysInArguments(command)) scope.secrets.add(key);
   const inherited = pickEnvironment((name) => INHERITED.some((pattern) => pattern.test(name)));
-  return {
-    command,
-    env: { ...inherited, ...own },
-    cwd: entry.cwd === undefined ? project : readCwd(entry, folder, scope),
-  };
+  return { command, env: { ...inherited, ...own }, cwd };
 }
 
-function readCwd(entry: JsonObject, folder: string, scope: Scope): string {
-  const written = expand(textOf(entry.cwd, "cwd"), scope);
+/** A host starts a relative path at the workspace. Only a file made for the gateway means its own folder. */
+function pathAt(entry: JsonObject, key: string, scope: Scope): string | undefined {
+  if (entry[key] === undefined) return undefined;
+  const written = expand(textOf(entry[key], key), scope);
+  const folder = dirname(resolve(scope.file.path));
   const isRelative = !isAbsolute(written) && !written.startsWith("~/");
-  // A host starts a relative path at the workspace. Only a file made for the gateway means its own folder.
-  const isOwnFolder = !isRelative || (scope.file.host === ANY_HOST && folder !== resolve(homedir()));
-  const cwd = locate(written, isOwnFolder ? folder : workspaceOf(scope, 'a relative "cwd"'));
-  // Node would blame the command.
-  if (!existsSync(cwd)) throw new Error(`its "cwd", ${cwd}, does not exist.`);
-  return cwd;
+  const needsWorkspace = isRelative && (scope.file.host !== ANY_HOST || isHome(folder));
+  return locate(written, needsWorkspace ? workspaceOf(scope, `a relative ${quote(key)}`) : folder);
+}
+
+/** Many servers take a key as a flag's value or in a URL, and print their arguments when they fail. */
+function keysInArguments(command: readonly string[]): string[] {
+  // `--token=a` and docker's `TOKEN=a` are read as `--token a` is.
+  const words = command.flatMap((word) => /^([\w-]+=)(.*)/s.exec(word)?.slice(1) ?? word);
+  return words.flatMap((word, at) => {
+    const flag = words[at - 1] ?? "";
+    if (/^-.*(?:key|token|secret|password|bearer)$|(?:key|token|secret|password)=$/i.test(flag)) return word;
+    if (/^--header=?$/.test(flag)) return word.slice(word.indexOf(":") + 1);
+    return URL.canParse(word) ? [new URL(word).password, ...(word.startsWith("http") ? keysIn(word) : [])] : [];
+  });
 }
 
 function wordsOf(command: unknown): string[] {
@@ -147,9 +156,4 @@ function arrayAt(entry: JsonObject, key: string): unknown[] {
   const value = entry[key] ?? [];
   if (!Array.isArray(value)) throw new Error(`${quote(key)} must be an array.`);
   return value;
-}
-
-function readEnvFile(path: string): Promise<Variables> {
-  // Not a named import, which would keep the whole command from loading before Node 20.12.
-  return reading(path, async () => util.parseEnv(await readText(path)) as Variables);
 }

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { isObject, type JsonObject, valueAt } from "../../src/base/json.js";
@@ -122,6 +123,11 @@ export function locate(file: string, folder: string): string {
   return file.startsWith("~/") ? resolve(homedir(), file.slice(2)) : resolve(folder, file);
 }
 
+/** Also by another name, where the home folder lies behind a symbolic link. */
+export function isHome(folder: string): boolean {
+  return [folder, homedir()].every(existsSync) && realpathSync(folder) === realpathSync(homedir());
+}
+
 /** Tells the host by the file's place, or else by what it holds. Throws if it has no section for servers. */
 export function toHostFile(path: string, document: Document): HostFile {
   const servers = serversIn(document.value);
@@ -133,9 +139,10 @@ export function toHostFile(path: string, document: Document): HostFile {
     HOSTS.find(({ files }) => files.some(isAt)) ??
     HOSTS.find((each) => each.wrote?.(document.value, entries)) ??
     ANY_HOST;
-  const isInHome = host.files.some((file) => locate(file, homedir()) === resolve(path));
-  const inProject = isInHome ? undefined : host.files.find((file) => !file.startsWith("~/") && isAt(file));
-  return { path, document, host, project: inProject && resolve(whole.slice(0, -inProject.length)), servers };
+  const inProject = host.files.find((file) => !file.startsWith("~/") && isAt(file));
+  const folder = inProject && resolve(whole.slice(0, -inProject.length));
+  const isUsersOwn = host.files.some((file) => file.startsWith("~/") && locate(file, "") === resolve(path));
+  return { path, document, host, project: folder && !isUsersOwn && !isHome(folder) ? folder : undefined, servers };
 }
 
 function serversIn(file: JsonObject): WrittenServer[] {

@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { resolve, sep } from "node:path";
 import { isObject, type JsonObject, valueAt } from "../../src/base/json.js";
 import { quote } from "../../src/base/text.js";
 import { readJson } from "../input/files.js";
-import { type HostFile, locate } from "./hosts.js";
+import { type HostFile, isHome, locate } from "./hosts.js";
 
 // Every host's spelling holds in every file: to honour one too many costs a tool, and to miss one exposes it.
 const SERVERS_OFF = ["mcp.excluded", "excludeMCPServers", "disabledMcpServers", "disabledMcpjsonServers"];
@@ -25,7 +24,7 @@ export async function readSwitches({ host, document }: HostFile, folder: string)
 /** The key among Claude Code's `projects` that a folder belongs to. */
 export function projectIn({ projects }: JsonObject, folder: string): string | undefined {
   const holds = (project: string): boolean =>
-    project === folder || (project !== homedir() && folder.startsWith(project + sep));
+    project === folder || (folder.startsWith(project + sep) && !isHome(project));
   const keys = Object.keys(isObject(projects) ? projects : {}).filter((key) => holds(resolve(key)));
   return keys.sort((first, second) => second.length - first.length)[0];
 }
@@ -42,12 +41,7 @@ export function requireSwitchedOn(key: string, entry: JsonObject, settings: Json
     if (off) throw new Error(`it is disabled: it is in ${quote(off)}.`);
     const on = SERVERS_ON.find((list) => has(file, list) === false);
     if (on) throw new Error(`it is disabled: it is not in ${quote(on)}.`);
-    if (
-      [
-        [id, "enabled"],
-        ["admin", "mcp", "enabled"],
-      ].some((path) => valueAt(file, path) === false)
-    )
+    if (valueAt(file, [id, "enabled"]) === false || valueAt(file, ["admin", "mcp", "enabled"]) === false)
       throw new Error("it is disabled in the host's settings.");
   }
   const isSandboxed = flagAt(entry, "sandboxEnabled") ?? entry.sandbox;

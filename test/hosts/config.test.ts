@@ -108,6 +108,17 @@ describe("the gateway's config file", () => {
     expect((await read(scratchFile({ mcpServers: { s } }))).entries.s.command).toEqual([...words, "a b"]);
   });
 
+  it.each([
+    ["--api-key hunter2 --keyboard dvorak", "--api-key *** --keyboard dvorak"],
+    ["--access-token=hunter2 key notes", "--access-token=*** key notes"],
+    ["run -e GITHUB_TOKEN=hunter2 -e MODE=fast", "run -e GITHUB_TOKEN=*** -e MODE=fast"],
+    ["--db=postgres://me:hunter2@db/shop?ssl=true", "--db=postgres://me:***@db/shop?ssl=true"],
+    ["http://127.0.0.1/mcp?k=hunter2 --header X-Key:hunter3", "http://127.0.0.1/mcp?k=*** --header X-Key:***"],
+  ])("knows the keys among the arguments %s", async (line, shown) => {
+    const { secrets } = await read(scratchFile({ mcpServers: { s: { ...GOOD, args: line.split(" ") } } }));
+    expect(secrets.hide(line)).toBe(shown);
+  });
+
   it("gives servers names that a tool's name can hold, unless two would be one", async () => {
     const keys = ["My Notes", "io.github.acme/docs", "@acme/mail", "a b", "a_b"];
     const { entries, warnings } = await read(

@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the hosts' variables
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { readConfig } from "../../cli/config/config.js";
@@ -118,6 +119,26 @@ describe("the workspace", () => {
     expect((await read(path)).db).toMatchObject({ needsRoot: true, skipped: expect.stringContaining("no root") });
     const { command, env, cwd } = (await read(path, project)).db.entry;
     expect(command[1] ?? cwd ?? join(project, "..", env.NAME)).toBe(project);
+  });
+
+  it("is not the home folder under another name", async () => {
+    const { put, home } = scratchHome();
+    const path = put("~/.cursor/mcp.json", one({ args: ["${workspaceFolder}"] }));
+    symlinkSync(home, `${home}-link`);
+    for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, `${home}-link`);
+    expect((await read(path)).db.needsRoot).toBe(true);
+  });
+
+  it.each(["~/servers.json", "~/.cursor/mcp.json"])("holds the relative envFile of %s", async (file) => {
+    const { put, project } = scratchHome();
+    for (const [name, value] of [
+      ["~/.env", "home"],
+      ["~/.cursor/.env", "home"],
+      [".env", "project"],
+    ])
+      put(name, `K=${value}`);
+    const path = put(file, one({ envFile: ".env" }));
+    expect([(await read(path)).db.needsRoot, (await read(path, project)).db.entry.env.K]).toEqual([true, "project"]);
   });
 });
 
