@@ -11,6 +11,9 @@ export interface Command {
 
 type Flags = NonNullable<ParseArgsConfig["options"]>;
 
+/** What a command line gave for some flags. */
+export type ValuesOf<Options extends Flags> = ReturnType<typeof parseCommandLine<Options>>["values"];
+
 interface Definition<Options extends Flags> {
   summary: string;
   help: string;

@@ -1,16 +1,7 @@
-import {
-  anthropic,
-  bedrockConverse,
-  gemini,
-  geminiInteractions,
-  geminiLive,
-  ollamaChat,
-  openaiChat,
-  openaiRealtime,
-  openaiResponses,
-} from "../../providers/index.js";
+import * as profiles from "../../providers/index.js";
 import { quote } from "../../src/base/text.js";
 import type { Profile } from "../../src/profile/profile.js";
+import type { ValuesOf } from "./command.js";
 
 /** The flags that choose a profile. All but `--provider` are that profile's options, under their own names. */
 export const PROVIDER_FLAGS = {
@@ -24,15 +15,7 @@ export const PROVIDER_FLAGS = {
 } as const;
 
 /** The values of `PROVIDER_FLAGS`. */
-export interface ProviderFlags {
-  provider?: string | undefined;
-  strict?: boolean | undefined;
-  model?: string | undefined;
-  family?: string | undefined;
-  host?: string | undefined;
-  dialect?: string | undefined;
-  unsupported?: string[] | undefined;
-}
+export type ProviderFlags = ValuesOf<typeof PROVIDER_FLAGS>;
 
 type Option = Exclude<keyof ProviderFlags, "provider">;
 const OPTIONS = Object.keys(PROVIDER_FLAGS).filter((flag) => flag !== "provider") as Option[];
@@ -45,15 +28,15 @@ interface Api {
 }
 
 const APIS = {
-  "openai-responses": { create: openaiResponses, options: ["strict", "model", "family", "host"] },
-  "openai-chat": { create: openaiChat, options: ["strict", "model", "family", "host"] },
-  anthropic: { create: anthropic, options: ["strict", "model", "family"] },
-  gemini: { create: gemini, options: ["dialect"] },
-  "bedrock-converse": { create: bedrockConverse, options: ["strict", "model", "family"] },
-  "gemini-interactions": { create: geminiInteractions, options: [] },
-  "gemini-live": { create: geminiLive, options: [] },
-  "openai-realtime": { create: openaiRealtime, options: [] },
-  "ollama-chat": { create: ollamaChat, options: [] },
+  "openai-responses": { create: profiles.openaiResponses, options: ["strict", "model", "family", "host"] },
+  "openai-chat": { create: profiles.openaiChat, options: ["strict", "model", "family", "host"] },
+  anthropic: { create: profiles.anthropic, options: ["strict", "model", "family"] },
+  gemini: { create: profiles.gemini, options: ["dialect"] },
+  "bedrock-converse": { create: profiles.bedrockConverse, options: ["strict", "model", "family"] },
+  "gemini-interactions": { create: profiles.geminiInteractions, options: [] },
+  "gemini-live": { create: profiles.geminiLive, options: [] },
+  "openai-realtime": { create: profiles.openaiRealtime, options: [] },
+  "ollama-chat": { create: profiles.ollamaChat, options: [] },
 } satisfies Record<string, Api>;
 
 /** A value of `--provider`. */

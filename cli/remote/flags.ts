@@ -1,4 +1,5 @@
 import { getOwn } from "../../src/base/json.js";
+import type { ValuesOf } from "../command/command.js";
 import { faultOfUrl, type Header, isHeader, type Remote } from "./http.js";
 
 /** The flags that name a remote server. Others can read a command line, so each secret can come from a variable. */
@@ -18,13 +19,8 @@ export const REMOTE_HELP = `  --url URL         a remote server, over Streamable
                     the header N, with the value of a variable; may repeat
   --bearer-env VAR  "Authorization: Bearer", with the token in a variable`;
 
-/** The values of `REMOTE_FLAGS`. */
-export type RemoteFlags = {
-  [Name in keyof typeof REMOTE_FLAGS]?: (Name extends `header${string}` ? string[] : string) | undefined;
-};
-
 /** The server that the flags name, if any. A throw never repeats a value. */
-export function remoteFrom(flags: RemoteFlags): Remote | undefined {
+export function remoteFrom(flags: ValuesOf<typeof REMOTE_FLAGS>): Remote | undefined {
   const { "url-env": urlName, header = [], "header-env": named = [], "bearer-env": bearer } = flags;
   if (flags.url !== undefined && urlName !== undefined) throw new Error("Give only one of --url and --url-env.");
   const url = urlName === undefined ? flags.url : variableFor("--url-env", urlName);

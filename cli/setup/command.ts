@@ -32,9 +32,9 @@ export const setup = defineCommand({
   async run({ values, positionals, server }, terminal) {
     if (server) throw new Error("setup takes a file, and no command. See --help.");
     const [path] = positionals;
+    if (path === undefined) return listFiles(terminal, values.undo);
     try {
-      if (path === undefined) listFiles(terminal, values.undo);
-      else change(path, terminal, values.undo, values["dry-run"]);
+      change(path, terminal, values.undo, values["dry-run"]);
       return 0;
     } catch (error) {
       throw new Error(`${path} is not changed: ${messageOf(error)}`);
@@ -42,7 +42,7 @@ export const setup = defineCommand({
   },
 });
 
-function listFiles(terminal: Terminal, isUndo = false): void {
+function listFiles(terminal: Terminal, isUndo = false): number {
   const found = HOSTS.flatMap(({ name, files }) =>
     [...new Set(files.map((file) => locate(file, process.cwd())))].filter(existsSync).map((path) => ({ name, path })),
   );
@@ -50,6 +50,7 @@ function listFiles(terminal: Terminal, isUndo = false): void {
   if (found.length === 0)
     terminal.printLine("No host's config file is in its usual place, here or in the home folder.");
   terminal.printLine(`Nothing is changed. To change a file, run: toolwire setup FILE${isUndo ? " --undo" : ""}`);
+  return 0;
 }
 
 function change(path: string, terminal: Terminal, isUndo = false, isDryRun = false): void {

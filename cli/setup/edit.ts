@@ -1,12 +1,6 @@
+import type { Edit } from "jsonc-parser";
 import { isObject, type JsonObject } from "../../src/base/json.js";
 import type { Document, Path, Span } from "../config/document.js";
-
-/** Text to put in place of a range. All around it stays as it is, byte for byte. */
-export interface Edit {
-  start: number;
-  end: number;
-  text: string;
-}
 
 /** Where an entry keeps its command line. With no `program`, as in opencode, the list has all of it. */
 export interface Place {
@@ -31,10 +25,10 @@ export function prepend(document: Document, place: Place, words: readonly string
   const added = words.map((word) => JSON.stringify(word));
   const edits: Edit[] = [];
   if (program) {
-    edits.push({ ...program, text: added.shift() ?? "" });
+    edits.push(replace(program, added.shift()));
     added.push(text.slice(program.start, program.end));
   }
-  const insert = (at: number, inserted: string): Edit[] => [...edits, { start: at, end: at, text: inserted }];
+  const insert = (at: number, inserted: string): Edit[] => [...edits, replace({ start: at, end: at }, inserted)];
 
   if (!list) {
     const { key, start, end, takesComma } = program as Span;
@@ -56,24 +50,22 @@ export function dropFirst(document: Document, place: Place, count: number): Edit
   const [program, list] = [place.program && document.spanAt(place.program), document.spanAt(place.list) as Span];
   const items = Array.from({ length: count }, (_, index) => document.spanAt([...place.list, index]) as Span);
   const last = items.at(-1) as Span;
-  const edits: Edit[] = program ? [{ ...program, text: text.slice(last.start, last.end) }] : [];
+  const edits: Edit[] = program ? [replace(program, text.slice(last.start, last.end))] : [];
 
   const isEmptied = !document.spanAt([...place.list, count]);
   const wasAdded = isEmptied && text[list.start + 1] === " " && text.slice(last.end, list.end) === " ]";
   if (program && wasAdded && list.key > program.end && /^,?\s*$/.test(text.slice(program.end, list.key)))
-    return [...edits, { start: program.end, end: list.end, text: "" }];
+    return [...edits, replace({ start: program.end, end: list.end })];
   // One by one, so that a comment between them stays.
   return [
     ...edits,
-    ...items.map(({ start, end }) => ({ start, end: end + matchAt(/\s*,\s*/y, text, end).length, text: "" })),
+    ...items.map(({ start, end }) => replace({ start, end: end + matchAt(/\s*,\s*/y, text, end).length })),
   ];
 }
 
-/** The edits must not overlap. */
-export function applyEdits(text: string, edits: readonly Edit[]): string {
-  const inOrder = edits.toSorted((first, second) => first.start - second.start);
-  const pieces = inOrder.map((edit, at) => text.slice(inOrder[at - 1]?.end ?? 0, edit.start) + edit.text);
-  return pieces.join("") + text.slice(inOrder.at(-1)?.end ?? 0);
+/** All around the range stays as it is, byte for byte. */
+function replace({ start, end }: Pick<Span, "start" | "end">, content = ""): Edit {
+  return { offset: start, length: end - start, content };
 }
 
 function matchAt(sticky: RegExp, text: string, at: number): string {

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
+import { applyEdits, type Edit } from "jsonc-parser";
 import { isContainer, isObject, type JsonObject, valueAt } from "../../src/base/json.js";
 import { runsToolwire } from "../config/config.js";
 import { Document, type Path } from "../config/document.js";
 import { COMMAND_LINE, flatten, URL_KEYS } from "../config/entry.js";
 import type { HostFile, WrittenServer } from "../config/hosts.js";
-import { applyEdits, dropFirst, type Edit, type Place, placeOf, prepend } from "./edit.js";
+import { dropFirst, type Place, placeOf, prepend } from "./edit.js";
 import { replacementFor } from "./replacement.js";
 import { proxyWords, wrapperLength } from "./wrapper.js";
 
@@ -33,14 +34,8 @@ export function planStep(file: HostFile, server: WrittenServer, isUndo: boolean)
 
   const place = placeOf(server.path, server.written);
   const words = wordsAt(document.value, place);
-  const isText = (word: unknown): boolean => !isContainer(word) && word !== null;
-  if (
-    !words ||
-    typeof words[0] !== "string" ||
-    !words[0] ||
-    !words.every(isText) ||
-    (!place.program && "args" in entry)
-  )
+  const areTexts = words?.every((word) => !isContainer(word) && word !== null) && (place.program || !("args" in entry));
+  if (!areTexts || typeof words?.[0] !== "string" || !words[0])
     return leave("its command must be text, and its arguments a list of texts.");
   const paths = [place.program ?? [], ...place.list.map((_, at) => place.list.slice(0, at + 1))];
   if (paths.some((path) => document.spanAt(path)?.isRepeated)) return leave("the file has it, or a key of it, twice.");
@@ -64,14 +59,9 @@ export function planStep(file: HostFile, server: WrittenServer, isUndo: boolean)
 /** The new text. It is read again, and throws unless the command lines are as planned and all else is as it was. */
 export function applySteps({ document, path }: HostFile, steps: readonly Step[]): string {
   const changes = steps.flatMap(({ change }) => change ?? []);
-  const text = applyEdits(
-    document.text,
-    changes.flatMap(({ edits }) => edits),
-  );
-  const [before, after] = [document.text, text].map((each) => new Document(each, path).value) as [
-    JsonObject,
-    JsonObject,
-  ];
+  const edits = changes.flatMap((change) => change.edits);
+  const text = applyEdits(document.text, edits);
+  const [before, after] = [structuredClone(document.value), new Document(text, path).value];
   const isPlanned = changes.every(({ place, words }) => isDeepStrictEqual(wordsAt(after, place), words));
   for (const value of [before, after])
     for (const { place } of changes) for (const at of [place.list, place.program]) if (at) remove(value, at);

@@ -4,17 +4,15 @@ import type { McpResult, McpTool } from "../../src/base/mcp.js";
 import { toNote } from "../../src/base/notes.js";
 import { quote } from "../../src/base/text.js";
 import { callToolOn, listToolsOf } from "../../src/mcp/client.js";
+import type { ValuesOf } from "../command/command.js";
 import type { Terminal } from "../command/terminal.js";
 import { readToolsFile } from "../input/files.js";
-import { REMOTE_FLAGS, REMOTE_HELP, type RemoteFlags, remoteFrom } from "../remote/flags.js";
+import { REMOTE_FLAGS, REMOTE_HELP, remoteFrom } from "../remote/flags.js";
 import { launchOf } from "../stdio/child.js";
 import { Connection } from "./connection.js";
 
 /** The flags that say where the tools come from. */
-export const SOURCE_FLAGS = {
-  tools: { type: "string" },
-  ...REMOTE_FLAGS,
-} as const;
+export const SOURCE_FLAGS = { tools: { type: "string" }, ...REMOTE_FLAGS } as const;
 
 /** Their paragraph in a command's help. */
 export const SOURCE_HELP = `SOURCE is one of:
@@ -23,10 +21,7 @@ export const SOURCE_HELP = `SOURCE is one of:
 ${REMOTE_HELP}`;
 
 /** The values of `SOURCE_FLAGS`, and the command after `--`. */
-export interface Source extends RemoteFlags {
-  tools?: string | undefined;
-  server: string[] | undefined;
-}
+export type Source = ValuesOf<typeof SOURCE_FLAGS> & { server: string[] | undefined };
 
 /** Why these flags do not name one source, if they do not. */
 export function faultOf({ tools, url, "url-env": urlName, server }: Source): string | undefined {
