@@ -28,27 +28,31 @@ export function readMedia(kind: string, declared: unknown, given: unknown, { mus
   const fullType = typeInUrl || asString(declared) || "";
   const mimeType = /^[\w.+/-]{1,100}/.exec(fullType)?.[0].toLowerCase() ?? "";
   const label = `${kind} (${mimeType || "unknown type"})`;
-  const binary = fromBase64(asString(given)?.slice(opening.length) ?? "");
+  const base64 = asString(given)?.slice(opening.length) ?? "";
+  const binary = attempt(() => atob(base64.replaceAll("-", "+").replaceAll("_", "/")));
   if (binary === "") return `[${label} with no data]`;
   if (binary === undefined) return leftOut(label, "its data is not base64");
 
   // Written anew, since providers refuse line breaks and missing padding.
   const data = btoa(binary);
   const bytes = toBytes(binary);
-  const found = readImage(bytes);
-  if (mustBeWhole && !found && mimeType === PDF && !binary.slice(0, 1024).includes("%PDF-")) {
-    return leftOut(label, "its data is not a PDF");
-  }
-  const media = found
-    ? { ...found, data, label: `${kind} (${found.mimeType})` }
-    : mimeType === PDF && { mimeType, data, label, pages: countPages(binary) };
-  if (media)
-    return mustBeWhole && !IS_WHOLE[media.mimeType]?.(binary)
+  const { type = "", width = 0, height = 0, animated = false } = attempt(() => imageMeta(bytes)) ?? {};
+  const whole = (media: Media): Content =>
+    mustBeWhole && !IS_WHOLE[media.mimeType]?.(binary)
       ? leftOut(media.label, "its data is cut short or damaged")
       : media;
+
+  const imageType = IMAGE_TYPES[type];
+  if (imageType && width > 0 && height > 0)
+    return whole({ mimeType: imageType, image: { width, height, animated }, data, label: `${kind} (${imageType})` });
+  if (mimeType === PDF) {
+    if (mustBeWhole && !binary.slice(0, 1024).includes("%PDF-")) return leftOut(label, "its data is not a PDF");
+    return whole({ mimeType, data, label, pages: countPages(binary) });
+  }
   if (Object.values(IMAGE_TYPES).includes(mimeType)) return leftOut(label, "its data is not an image of that type");
   if (!TEXT_TYPE.test(mimeType)) return { mimeType, data, label };
-  const text = toText(bytes, /charset="?([\w-]+)/i.exec(fullType)?.[1]);
+  const charset = /charset="?([\w-]+)/i.exec(fullType)?.[1] ?? "utf-8";
+  const text = attempt(() => new TextDecoder(charset, { fatal: true }).decode(bytes));
   return text === undefined ? leftOut(label, "its data is not text in its character set") : `[${kind}]\n${text}`;
 }
 
@@ -58,27 +62,10 @@ export function measureMedia(media: Media): Media {
   return typeof read === "string" ? media : { ...read, ...media };
 }
 
-function fromBase64(text: string): string | undefined {
+/** What a decoder gives, or `undefined` where it throws. */
+function attempt<Value>(decode: () => Value): Value | undefined {
   try {
-    return atob(text.replaceAll("-", "+").replaceAll("_", "/"));
-  } catch {
-    return undefined;
-  }
-}
-
-function readImage(bytes: Uint8Array): Pick<Media, "mimeType" | "image"> | undefined {
-  try {
-    const { type = "", width, height, animated = false } = imageMeta(bytes);
-    const mimeType = IMAGE_TYPES[type];
-    return mimeType && width > 0 && height > 0 ? { mimeType, image: { width, height, animated } } : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function toText(bytes: Uint8Array, charset = "utf-8"): string | undefined {
-  try {
-    return new TextDecoder(charset, { fatal: true }).decode(bytes);
+    return decode();
   } catch {
     return undefined;
   }

@@ -4,7 +4,7 @@ const SATURATION = 1.5;
 const LENGTH_PENALTY = 0.25;
 
 /** Adds `weight` times a term's score to each document that has it. `scores` is in the order of the documents. */
-export type ScoreTerm = (term: string, weight: number, scores: Float64Array) => void;
+type ScoreTerm = (term: string, weight: number, scores: Float64Array) => void;
 
 interface Postings {
   positions: number[];

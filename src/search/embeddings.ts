@@ -1,5 +1,5 @@
 import { inTime, onAbort } from "../base/abort.js";
-import { clip, messageOf, oneLine, wellFormed } from "../base/text.js";
+import { clip, oneLine, wellFormed } from "../base/text.js";
 import type { ParsedTool } from "../tool/parse.js";
 import { bestFirst } from "./order.js";
 import { spacedOut } from "./terms.js";
@@ -19,9 +19,6 @@ export interface EmbeddedTool {
   wireName: string;
   embedding: Embedding;
 }
-
-/** Wire names, the most similar first, or why the model gave none. */
-type Similar = { ok: true; ranking: Iterable<string> } | { ok: false; reason: string };
 
 /** Some providers take no more than about a hundred texts in a request. */
 const BATCH_SIZE = 96;
@@ -67,43 +64,35 @@ export class Embedder {
 
   /**
    * Ranks tools by their similarity to a query. It first embeds those that are allowed and have no vector yet, and no
-   * others. It never rejects.
+   * others. It rejects with what the model did wrong.
    */
   async rank(
     query: string,
     tools: readonly EmbeddedTool[],
     isAllowed: (wireName: string) => unknown,
     signal: AbortSignal | undefined,
-  ): Promise<Similar> {
+  ): Promise<Iterable<string>> {
     const text = embeddable(query);
+    if (text === "" || !tools.some(({ wireName }) => isAllowed(wireName))) return [];
     const missing = tools.filter(({ wireName, embedding }) => isMissing(embedding) && isAllowed(wireName));
-    if (text === "" || !tools.some(({ wireName }) => isAllowed(wireName))) return { ok: true, ranking: [] };
-    try {
-      const [wanted] = (await unlessAborted(() => inTime(this.#vectorsOf([text]), TIMEOUT_SECONDS), signal)) as [
-        Float32Array,
-      ];
-      await this.#complete(
-        missing.map(({ embedding }) => embedding),
-        wanted.length,
-        signal,
-      );
-      requireLength(wanted, this.#dimensions);
-      // It is read once for every tool, and a plain array is quicker to read than a typed one.
-      const direction = Array.from(wanted);
-      const scored = tools.map(({ wireName, embedding: { vector } }) => ({
-        wireName,
-        score: vector ? dotProduct(direction, vector) : 0,
-      }));
-      return { ok: true, ranking: bestFirst(scored.filter(({ score }) => score > 0)) };
-    } catch (error) {
-      return { ok: false, reason: clip(oneLine(messageOf(error)), 300) };
-    }
+    const answer = await unlessAborted(() => inTime(this.#vectorsOf([text]), TIMEOUT_SECONDS), signal);
+    const wanted = answer[0] as Float32Array;
+    await this.#complete(missing, wanted.length, signal);
+    requireLength(wanted, this.#dimensions);
+    // It is read once for every tool, and a plain array is quicker to read than a typed one.
+    const direction = Array.from(wanted);
+    const scored = tools.map(({ wireName, embedding: { vector } }) => ({
+      wireName,
+      score: vector ? dotProduct(direction, vector) : 0,
+    }));
+    return bestFirst(scored.filter(({ score }) => score > 0));
   }
 
   /** An abort ends the wait and not the batch, whose vectors the next search will need. */
-  async #complete(embeddings: Embedding[], dimensions: number, signal: AbortSignal | undefined): Promise<void> {
+  async #complete(tools: EmbeddedTool[], dimensions: number, signal: AbortSignal | undefined): Promise<void> {
+    const embeddings = [...new Set(tools.map(({ embedding }) => embedding))];
     const send = (): Promise<void> => {
-      const batch = [...new Set(embeddings.filter(isMissing))].slice(0, BATCH_SIZE);
+      const batch = embeddings.filter(isMissing).slice(0, BATCH_SIZE);
       return inTime(this.#fill(batch, dimensions), TIMEOUT_SECONDS).finally(() => {
         this.#batch = undefined;
       });

@@ -1,8 +1,9 @@
+import { clip, messageOf, oneLine } from "../base/text.js";
 import { namedKeys } from "../schema/children.js";
 import { shapesOf } from "../schema/shapes.js";
 import type { ParsedTool } from "../tool/parse.js";
 import { type Embed, type EmbeddedTool, Embedder } from "./embeddings.js";
-import { fuse } from "./fuse.js";
+import { fuse } from "./order.js";
 import { createRanker, type Ranker, type Searchable } from "./rank.js";
 
 /** A tool as one conversation may see it, or `undefined` if it is not allowed there. */
@@ -59,13 +60,16 @@ export class Finder {
     if (!embedder) return { tools: this.search(query, limit, view) };
 
     this.#embedded ??= embedder.track(this.#tools);
-    const similar = await embedder.rank(query, this.#embedded, view, signal);
-    if (!similar.ok) return { tools: this.search(query, limit, view), failure: similar.reason };
-
+    let similar: Iterable<string>;
+    try {
+      similar = await embedder.rank(query, this.#embedded, view, signal);
+    } catch (error) {
+      return { tools: this.search(query, limit, view), failure: clip(oneLine(messageOf(error)), 300) };
+    }
     const { named, matching } = this.#rank(query);
     const head = (ranking: Iterable<string>): string[] =>
       firstAllowed([ranking], Math.max(limit, FUSED_PLACES), view).map(({ wireName }) => wireName);
-    const fused = fuse(head(matching), head(similar.ranking), this.#embedWeight);
+    const fused = fuse({ names: head(matching), weight: 1 }, { names: head(similar), weight: this.#embedWeight });
     return { tools: firstAllowed([named, fused], limit, view) };
   }
 

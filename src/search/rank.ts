@@ -1,7 +1,7 @@
 import { countTerms, createBm25 } from "./bm25.js";
 import { indexExactNames, indexNameWords, type Named } from "./names.js";
-import { bestFirst, type Scored } from "./order.js";
-import { readRequest, withSteps } from "./steps.js";
+import { bestFirst, type Scored, withSteps } from "./order.js";
+import { readRequest } from "./steps.js";
 import { openingOf, termsOf } from "./terms.js";
 import { synonymOf, weightOf } from "./vocabulary.js";
 

@@ -33,7 +33,7 @@ interface Parameter {
 export function signatureOf(root: Schema): string {
   const parameters = parametersOf(shapesOf(root));
   for (const detail of STEPS) {
-    const signature = new Writer(detail).parameters(parameters, 0);
+    const signature = typed(parameters, detail);
     if (signature.length <= MAX_TYPED_LENGTH) return signature;
   }
   return clip(parameters.map(({ label }) => label).join(", "), MAX_NAMES_LENGTH);
@@ -58,44 +58,40 @@ function literal(value: unknown): string {
   return oneLine(JSON.stringify(typeof value === "string" ? clip(value, 64) : value));
 }
 
-class Writer {
-  readonly #detail: Detail;
-  /** Each type takes a character or more, so past this many the text is too long already, and the work can stop. */
-  #room = MAX_TYPED_LENGTH;
+/** The parameters with their types, in this much detail. */
+function typed(all: Parameter[], detail: Detail): string {
+  // Each type takes a character or more, so past this many the text is too long already, and the work can stop.
+  let room = MAX_TYPED_LENGTH;
 
-  constructor(detail: Detail) {
-    this.#detail = detail;
+  function list(parameters: Parameter[], level: number): string {
+    return parameters.map(({ label, schemas }) => `${label}: ${choicesOf(schemas, level, 0).join(" | ")}`).join(", ");
   }
 
-  parameters(parameters: Parameter[], level: number): string {
-    return parameters
-      .map(({ label, schemas }) => `${label}: ${this.#choices(schemas, level, 0).join(" | ")}`)
-      .join(", ");
-  }
-
-  #choices(schemas: Schema[], level: number, arrays: number): string[] {
-    if (--this.#room < 0) return ["…".repeat(MAX_TYPED_LENGTH + 1)];
+  function choicesOf(schemas: Schema[], level: number, arrays: number): string[] {
+    if (--room < 0) return ["…".repeat(MAX_TYPED_LENGTH + 1)];
     const choices = schemas.flatMap(shapesOf).flatMap((shape) => {
       const members = membersOf(shape);
-      const shown = this.#detail.members;
+      const shown = detail.members;
       if (members && shown > 0 && !members.some(isContainer)) {
         return [...members.slice(0, shown).map(literal), ...(members.length > shown ? ["…"] : [])];
       }
       const types = typesOf(shape) ?? (shape.properties ? ["object" as const] : undefined);
-      return types?.map((type) => this.#type(type, shape, level, arrays)) ?? ["any"];
+      return types?.map((type) => typeOf(type, shape, level, arrays)) ?? ["any"];
     });
     return choices.length > 0 ? [...new Set(choices)] : ["never"];
   }
 
-  #type(type: JsonType, shape: Schema, level: number, arrays: number): string {
-    if (type === "object" && shape.properties && level < this.#detail.levels) {
+  function typeOf(type: JsonType, shape: Schema, level: number, arrays: number): string {
+    if (type === "object" && shape.properties && level < detail.levels) {
       const parameters = parametersOf([shape]);
-      return parameters.length > 0 ? `{ ${this.parameters(parameters, level + 1)} }` : type;
+      return parameters.length > 0 ? `{ ${list(parameters, level + 1)} }` : type;
     }
     if (type !== "array" || arrays > 2) return type;
-    const element = (schema: Schema): string[] => this.#choices([schema], level, arrays + 1);
+    const element = (schema: Schema): string[] => choicesOf([schema], level, arrays + 1);
     if (shape.prefixItems) return `[${shape.prefixItems.map((schema) => element(schema).join(" | ")).join(", ")}]`;
     const choices = shape.items ? element(shape.items) : ["any"];
     return choices.length > 1 ? `(${choices.join(" | ")})[]` : `${choices[0]}[]`;
   }
+
+  return list(all, 0);
 }

@@ -2,7 +2,7 @@
  * English function words. Those that tell one tool from another are left searchable: `up` and `down`, `out`, `off`,
  * `all`, `before` and `after`.
  */
-const STOP_WORDS = /* @__PURE__ */ wordSet([
+export const STOP_WORDS = /* @__PURE__ */ wordSet([
   // Articles and determiners
   "a an the this that these those any some each every either neither both such other another own same no",
   "few many much more most several",
@@ -29,6 +29,3 @@ const STOP_WORDS = /* @__PURE__ */ wordSet([
 function wordSet(lines: string[]): ReadonlySet<string> {
   return new Set(lines.join(" ").split(" "));
 }
-
-/** Whether a word, in lower case, is too common in any English text to be searched by. */
-export const isStopWord = (word: string): boolean => STOP_WORDS.has(word);

@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { isStopWord } from "./stop-words.js";
+import { STOP_WORDS } from "./stop-words.js";
 
 /** A text has said what it is about long before this. Reading no further keeps a huge one cheap. */
 export const MAX_TEXT_LENGTH = 10_000;
@@ -35,7 +35,7 @@ function stems(text: string): string[] {
   return (text.match(WORD) ?? [])
     .flatMap(wholeAndParts)
     .map((part) => part.toLowerCase())
-    .filter((part) => !isStopWord(part))
+    .filter((part) => !STOP_WORDS.has(part))
     .map(stemOf);
 }
 
