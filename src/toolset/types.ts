@@ -52,23 +52,23 @@ interface Running<Types extends Api, Server, Search, Sender extends unknown[], M
   /** One turn of a loop: runs a response's calls, and gives all that the history needs and whether to go on. */
   step<Given extends Types["response"] | Types["failure"]>(
     response: Given,
-    ...rest: [...Sender, options?: DispatchOptions<Server> & More]
+    ...rest: [...sender: Sender, options?: DispatchOptions<Server> & More]
   ): Promise<Step<TurnOf<Types, Given> | ReplyOf<Types, Search>, CallOf<Server, Search>, Server>>;
   /** Goes on with a turn that waited, in any process, with one decision for each of `pending.calls`. */
   resume<Item>(
     pending: Pending<unknown, Item>,
     decisions: readonly Decision[],
-    ...rest: [...Sender, options?: DispatchOptions<Server> & More]
+    ...rest: [...sender: Sender, options?: DispatchOptions<Server> & More]
   ): Promise<Step<StoredItem<Item> | ReplyOf<Types, Search>, CallOf<Server, Search>, Server>>;
   /** `calls`, `run` and `reply` in one. It gives no items when the response has no calls. */
   dispatch(
     response: Types["response"],
-    ...rest: [...Sender, options?: DispatchOptions<Server> & More]
+    ...rest: [...sender: Sender, options?: DispatchOptions<Server> & More]
   ): Promise<ReplyOf<Types, Search>[]>;
   /** Checks a call again, and runs it. Refusals, searches and calls to local tools reach no server. */
   run<Kind extends Call<Server>>(
     call: Kind,
-    ...rest: [...Sender, options?: RunOptions<Server> & More]
+    ...rest: [...sender: Sender, options?: RunOptions<Server> & More]
   ): Promise<Outcome<Kind>>;
 }
 
