@@ -75,7 +75,7 @@ for (const [from, to] of MOVES) {
   );
 }
 rows["Anthropic, repair"] = measure("Anthropic", (history) => repairHistory(history, toolsets.Anthropic));
-for (const name of ["Anthropic", "Responses"] as const) {
+for (const name of Object.keys(toolsets) as Name[]) {
   rows[`${name}, trim`] = measure(name, (history) => trimHistory(history, toolsets[name], { maxTokens: 150_000 }));
 }
 console.table(rows);

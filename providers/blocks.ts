@@ -20,9 +20,6 @@ import { asText } from "../src/results/json-text.js";
 import { DATA_URL } from "../src/results/media.js";
 import { objectAt } from "./envelope.js";
 
-/** What a user's message can hold on most APIs. */
-export const IMAGES_AND_PDF = ["image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf"];
-
 /** The note on a turn that Gemini did not write. */
 export const SIGNED = "The turn's first call has Google's stand-in for a thought signature.";
 

@@ -1,7 +1,7 @@
 export { type AnthropicMessages, anthropic } from "./anthropic/messages/definitions.js";
 export type { AnthropicOptions } from "./anthropic/options.js";
-export { type BedrockConverse, type BedrockOptions, bedrockConverse } from "./bedrock/converse/definitions.js";
-export type { BedrockFamily } from "./bedrock/families.js";
+export { type BedrockConverse, bedrockConverse } from "./bedrock/converse/definitions.js";
+export type { BedrockFamily, BedrockOptions } from "./bedrock/families.js";
 export type { Family } from "./families.js";
 export { type GeminiGenerateContent, type GeminiOptions, gemini } from "./google/generate-content/definitions.js";
 export { type GeminiInteractions, geminiInteractions } from "./google/interactions/definitions.js";

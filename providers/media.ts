@@ -2,6 +2,10 @@
 
 import type { MediaLimits } from "../src/results/media-limits.js";
 
+/** The types of media that most APIs take. */
+export const IMAGES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+export const IMAGES_AND_PDF = /* @__PURE__ */ IMAGES.concat("application/pdf");
+
 /** From OpenAI's guides "Images and vision" and "File inputs". */
 export const OPENAI_MEDIA: MediaLimits = {
   // "requires N patches after processing, exceeding the limit of 30000"

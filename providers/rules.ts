@@ -37,7 +37,7 @@ export function modelId(model = ""): string {
 const STRICT_STRUCTURE = ["additionalProperties", "enum"];
 
 /** The rules with a user's options added. Throws `invalid-option` for an `unsupported` that it cannot honour. */
-export function withOptions(given: Rules, { unsupported, images }: ProfileOptions): Rules {
+export function withOptions<Given extends Rules>(given: Given, { unsupported, images }: ProfileOptions): Given {
   const rules = images === undefined ? given : { ...given, textOnly: !images };
   if (unsupported === undefined) return rules;
   const isList = Array.isArray(unsupported) && unsupported.every((keyword) => typeof keyword === "string");

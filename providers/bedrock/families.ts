@@ -1,17 +1,30 @@
 // Converse is one envelope over many models, each with its own rules. From the notes in the Bedrock Runtime API, and
 // from the probes behind `providers/bedrock.py` in pydantic/pydantic-ai.
 
+import { requireOneOf } from "../../src/base/errors.js";
+import { schemaNote } from "../../src/base/notes.js";
+import { quote } from "../../src/base/text.js";
 import type { ContentPart } from "../../src/messages/message.js";
 import { combineDialects, type Dialect } from "../../src/wire/dialect.js";
 import { claudeRules, takesSchemas } from "../anthropic/claude.js";
 import { ANTHROPIC, ANTHROPIC_STRICT } from "../anthropic/dialects.js";
 import { isSoundOrVideo } from "../blocks.js";
-import { BEDROCK_CLAUDE_MEDIA } from "../media.js";
+import { BEDROCK_CLAUDE_MEDIA, IMAGES, IMAGES_AND_PDF } from "../media.js";
 import { MISTRAL, MISTRAL_IDS } from "../mistral/rules.js";
-import { modelId, type Rules, refusingForced } from "../rules.js";
+import { modelId, type ProfileOptions, type Rules, refusingForced, requireOptions, withOptions } from "../rules.js";
 
 /** A family of models on Bedrock. */
 export type BedrockFamily = "claude" | "nova" | "llama" | "mistral";
+
+/** The options of `bedrockConverse`. */
+export interface BedrockOptions extends ProfileOptions {
+  /** The request's `modelId`. Schemas and results follow its family's rules. */
+  model?: string | undefined;
+  /** The family, where the id does not tell it, as an ARN may not. It beats `model`. */
+  family?: BedrockFamily | undefined;
+  /** Constrains the model to valid calls. Only Claude has it. */
+  strict?: boolean | undefined;
+}
 
 /** What one family takes through Converse. */
 export interface ConverseRules extends Rules {
@@ -23,12 +36,8 @@ export interface ConverseRules extends Rules {
   hasOutput?: boolean;
 }
 
-/** The types of image that Converse has. */
-export const IMAGES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
-const PDF = "application/pdf";
-
 /** For every model, from the API's reference. */
-export const CONVERSE: Dialect = { toolNames: [/^[a-zA-Z0-9_-]{1,64}$/] };
+const CONVERSE: Dialect = { toolNames: [/^[a-zA-Z0-9_-]{1,64}$/] };
 
 const NOVA: Dialect = {
   // With any other keyword at the root, the model may ignore its tools ("Troubleshooting tool calls" in Nova's guide).
@@ -52,67 +61,66 @@ function claude(id: string): ConverseRules {
   const strictDialect = hasOutput ? ANTHROPIC_STRICT : "Sent without strict, which Bedrock refuses for this model.";
   // "This model doesn't support the s3Uri field."
   rules.refusesMedia = (part) => isSoundOrVideo(part) || isOnS3(part);
-  return { ...rules, strictDialect, hasOutput, mediaTypes: [...IMAGES, PDF], hasStatus: true };
+  return { ...rules, strictDialect, hasOutput, mediaTypes: IMAGES_AND_PDF, hasStatus: true };
 }
 
 const NO_NAMED_CHOICE =
   'Mistral on Bedrock refuses the choice of one tool. Choose "required", on a fork that allows only that tool.';
 
-/** The rules of each family, given the model's id. */
-const FAMILIES: Record<BedrockFamily, { ids: RegExp; rules(id: string): ConverseRules }> = {
-  claude: { ids: /\bclaude/, rules: claude },
-  nova: {
-    ids: /\bnova/,
-    rules: () => ({
-      ...safeRules(),
-      dialect: NOVA,
-      needsOpening: true,
-      mediaTypes: IMAGES,
-      hasStatus: true,
-      noUserAfterResult: "precaution",
-      // "extraneous key [toolResult] is not permitted"
-      refusesMedia: (part, isInResult) => isInResult && isOnS3(part) && !part.source?.image,
-    }),
-  },
-  llama: {
-    ids: /\bllama/,
-    rules: (id) => ({
-      ...safeRules(),
-      mediaTypes: /llama-?4/.test(id) ? [...IMAGES, PDF] : [],
-      needsOpening: true,
-      refusesChoice: refusingForced("Llama on Bedrock"),
-    }),
-  },
-  mistral: {
-    ids: /\bmistral/,
-    rules: (id) => ({
-      ...MISTRAL,
-      // Bedrock gives Pixtral's calls ids of its own form, and takes them back.
-      callIds: { ...MISTRAL_IDS, ...(id.includes("pixtral") && { isAdvice: true }) },
-      dialect: combineDialects(safeRules().dialect, MISTRAL.dialect),
-      mediaTypes: [PDF],
-      needsOpening: true,
-      refusesChoice: (choice) => (typeof choice === "object" ? NO_NAMED_CHOICE : undefined),
-    }),
-  },
+/** The rules of each family, given the model's id. An id or an ARN tells its family by holding that name. */
+const FAMILIES: Record<BedrockFamily, (id: string) => ConverseRules> = {
+  claude,
+  nova: () => ({
+    ...safeRules(),
+    dialect: NOVA,
+    needsOpening: true,
+    mediaTypes: IMAGES,
+    hasStatus: true,
+    noUserAfterResult: "precaution",
+    // "extraneous key [toolResult] is not permitted"
+    refusesMedia: (part, isInResult) => isInResult && isOnS3(part) && !part.source?.image,
+  }),
+  llama: (id) => ({
+    ...safeRules(),
+    mediaTypes: /llama-?4/.test(id) ? IMAGES_AND_PDF : [],
+    needsOpening: true,
+    refusesChoice: refusingForced("Llama on Bedrock"),
+  }),
+  mistral: (id) => ({
+    ...MISTRAL,
+    // Bedrock gives Pixtral's calls ids of its own form, and takes them back.
+    callIds: { ...MISTRAL_IDS, ...(id.includes("pixtral") && { isAdvice: true }) },
+    dialect: combineDialects(safeRules().dialect, MISTRAL.dialect),
+    mediaTypes: ["application/pdf"],
+    needsOpening: true,
+    refusesChoice: (choice) => (typeof choice === "object" ? NO_NAMED_CHOICE : undefined),
+  }),
 };
 
-/** The values of the `family` option. */
-export function bedrockFamilies(): BedrockFamily[] {
-  return Object.keys(FAMILIES) as BedrockFamily[];
+/** The rules behind Converse. */
+export function rulesFor(options: BedrockOptions): ConverseRules {
+  requireOptions(options, ["model", "family", "strict"], "bedrockConverse");
+  const { model = "", strict, images } = options;
+  const names = Object.keys(FAMILIES) as BedrockFamily[];
+  requireOneOf(options.family, names, "family");
+  const id = modelId(model);
+  const family = options.family ?? names.find((name) => new RegExp(`\\b${name}`).test(id));
+  const own = family ? FAMILIES[family](id) : unknownFamily(model);
+  const rules = {
+    strictDialect: "Sent without strict: on Bedrock, toolwire knows its rules only for Claude.",
+    ...own,
+    dialect: combineDialects(CONVERSE, own.dialect),
+    mediaTypes: images ? [...new Set([...IMAGES, ...own.mediaTypes])] : own.mediaTypes,
+  };
+  return withOptions({ ...rules, strict, author: family ?? model }, options);
 }
 
-/** The family that a model's id or ARN names. */
-export function bedrockFamilyOf(model: string): BedrockFamily | undefined {
-  return bedrockFamilies().find((family) => FAMILIES[family].ids.test(modelId(model)));
-}
-
-/** The rules for a model of this family, or the safe ones for a model of none. */
-export function converseRules(family: BedrockFamily | undefined, model: string): ConverseRules {
-  if (family) return FAMILIES[family].rules(modelId(model));
+function unknownFamily(model: string): ConverseRules {
+  const message = `The model ${quote(model)} is not recognised, so it gets what Claude and Nova both accept, and only text in results. If it is of a known family, pass family.`;
+  const rules = { ...safeRules(), notes: [schemaNote("model-unknown", message)] };
   // An id names its vendor, but an ARN may hide Claude.
   const mayBeClaude = model === "" || model.startsWith("arn:");
-  if (mayBeClaude) return { ...safeRules(), thinksFirst: true, bindsReasoning: true, searchMode: "pair" };
+  if (mayBeClaude) return { ...rules, thinksFirst: true, bindsReasoning: true, searchMode: "pair" };
   // Such as Kimi's `functions.name:0`.
-  return { ...safeRules(), callIds: { pattern: /^[\w.:-]{1,64}$/ } };
+  return { ...rules, callIds: { pattern: /^[\w.:-]{1,64}$/ } };
 }

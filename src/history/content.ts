@@ -6,13 +6,13 @@ import {
   type ContentPart,
   type MediaPart,
   type Message,
+  type OnHistoryNote,
   type Origin,
   type Part,
   type ResultPart,
   setParts,
   textPart,
 } from "../messages/message.js";
-import type { OnHistoryNote } from "../messages/notes.js";
 import { leftOut, type Media, NO_OUTPUT, NOT_SHOWN } from "../results/content.js";
 import { readMedia } from "../results/media.js";
 import type { Move } from "./context.js";

@@ -3,8 +3,7 @@
 import { requireOption } from "../base/errors.js";
 import { SEARCH_TOOL_NAME } from "../base/wire-name.js";
 import type { HistoryRules } from "../messages/format.js";
-import { type CallPart, fullNameOf } from "../messages/message.js";
-import type { HistoryNote, OnHistoryNote } from "../messages/notes.js";
+import { type CallPart, fullNameOf, type HistoryNote, type OnHistoryNote } from "../messages/message.js";
 import type { Provider } from "../profile/profile.js";
 import type { ConvertedTool } from "../tool/convert.js";
 import { trimName } from "../tool/wrong-names.js";

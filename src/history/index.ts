@@ -6,7 +6,7 @@ import { moveBetween } from "./move.js";
 import { repair } from "./repair.js";
 import { type TrimOptions, trim } from "./trim.js";
 
-export type { HistoryNote, HistoryNoteCode } from "../messages/notes.js";
+export type { HistoryNote, HistoryNoteCode } from "../messages/message.js";
 export type { MovedHistory, TrimOptions };
 
 type IfSame<First, Second, Type> = [First, Second] extends [Second, First] ? Type : never;

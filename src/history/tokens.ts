@@ -1,7 +1,7 @@
 // What a history costs. Providers count in their own ways, so this is an estimate.
 
 import { requireOption } from "../base/errors.js";
-import type { MediaPart, Part } from "../messages/message.js";
+import { type MediaPart, type Part, partsOf } from "../messages/message.js";
 
 /** What Claude charges for an image at its largest, and about what a page of a PDF costs. */
 const PAGE_TOKENS = 1_600;
@@ -30,9 +30,10 @@ export function mediaTokens({ mimeType, pages, data }: MediaPart): number {
 /** The tokens of an entry or of a block, which holds these parts. */
 export function tokensOf(source: unknown, parts: readonly Part[], count: (text: string) => number): number {
   const media = mediaIn(parts);
-  const bytes = new Set<unknown>(media.map(({ data }) => data));
+  const images = partsOf(parts, "other").flatMap(({ image }) => image ?? []);
+  const bytes = new Set<unknown>([...media.map(({ data }) => data), ...images]);
   const withoutBytes = (key: string, value: unknown): unknown => (key === "bytes" || bytes.has(value) ? "" : value);
-  const tokens = count(JSON.stringify(source, media.length > 0 ? withoutBytes : undefined) ?? "");
+  const tokens = count(JSON.stringify(source, bytes.size > 0 ? withoutBytes : undefined) ?? "");
   requireOption(typeof tokens === "number" && tokens >= 0, "countTokens must give a number at once, 0 or more.");
-  return media.reduce((sum, part) => sum + mediaTokens(part), tokens);
+  return media.reduce((sum, part) => sum + mediaTokens(part), tokens + images.length * PAGE_TOKENS);
 }

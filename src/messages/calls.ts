@@ -7,8 +7,7 @@ import { nestsDeeperThan, parseOrUndefined } from "../base/json-text.js";
 import { DEFAULT_LIMITS } from "../base/limits.js";
 import { quote } from "../base/text.js";
 import type { MessageRules } from "./format.js";
-import { type CallPart, type Message, partsOf } from "./message.js";
-import type { OnHistoryNote } from "./notes.js";
+import { type CallPart, type Message, type OnHistoryNote, partsOf } from "./message.js";
 import { sendable } from "./sendable.js";
 
 const ID_LENGTH = 9;

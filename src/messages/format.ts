@@ -1,8 +1,7 @@
 // What each API, and the model behind it, says about messages.
 
 import type { JsonObject } from "../base/json.js";
-import type { ContentPart, Entry, LinkPart, Message, ResultPart } from "./message.js";
-import type { OnHistoryNote } from "./notes.js";
+import type { ContentPart, Entry, LinkPart, Message, OnHistoryNote, ResultPart } from "./message.js";
 
 /**
  * How a response ended. A `paused` one goes on when it is sent back. In a `malformed` one a call failed to form.

@@ -2,8 +2,7 @@
 
 import { quote } from "../base/text.js";
 import type { MessageRules, WriteContext } from "./format.js";
-import { isReasoning, type Message, setParts } from "./message.js";
-import type { OnHistoryNote } from "./notes.js";
+import { isReasoning, type Message, type OnHistoryNote, setParts } from "./message.js";
 
 /** The messages without the blocks that their own API would refuse. One that is left with none is dropped. */
 export function dropRefused(messages: readonly Message[], rules: MessageRules, report: OnHistoryNote): Message[] {

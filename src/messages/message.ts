@@ -51,6 +51,8 @@ export interface OtherPart extends Origin {
   isForApplication?: boolean | undefined;
   /** It is a file that the provider keeps. The model is told that there was one. */
   isUpload?: boolean | undefined;
+  /** The base64 of an image that cannot be taken out of it, such as a screenshot. */
+  image?: string | undefined;
   /** The names of the tools that it loaded. */
   found?: string[] | undefined;
 }
@@ -167,3 +169,20 @@ export const NO_ANSWER = "(no answer)";
 
 /** It must not claim that the call failed: a model would then repeat a write that may have happened. */
 export const NO_RESULT = "No result was recorded for this call. It may or may not have run.";
+
+/**
+ * What a move did to an entry: left a thing out, made one up, turned one into text, or altered an id, a name or an order.
+ * Two are no change: `kept` is a call that could not be rewritten, and `next-request` says what that request needs.
+ */
+export type HistoryNoteCode = "dropped" | "invented" | "as-text" | "changed" | "kept" | "next-request";
+
+/** Something that did not move as it was. */
+export interface HistoryNote {
+  /** The entry's place in the history that was given. */
+  index: number;
+  code: HistoryNoteCode;
+  message: string;
+}
+
+/** Takes a note on the entry at `index`. */
+export type OnHistoryNote = (index: number, code: HistoryNoteCode, message: string) => void;

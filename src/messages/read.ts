@@ -2,8 +2,7 @@ import { ToolwireError } from "../base/errors.js";
 import { asString, isContainer, isObject, type JsonObject } from "../base/json.js";
 import { messageOf, quote } from "../base/text.js";
 import type { Ending, MessageRules, OpenedResponse } from "./format.js";
-import { type CallPart, callsIn, type Message, type Part } from "./message.js";
-import type { OnHistoryNote } from "./notes.js";
+import { type CallPart, callsIn, type Message, type OnHistoryNote, type Part } from "./message.js";
 import { sendable } from "./sendable.js";
 
 /** A response, in no provider's shape. */

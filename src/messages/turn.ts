@@ -88,18 +88,15 @@ export function readTurn(given: unknown, rules: MessageRules, tools: TurnTools):
 function leaveToApplication(response: ModelResponse, tools: TurnTools): Part[] {
   const { messages, ending } = response;
   const open = new Set<Part>(unansweredIn(messages));
+  const isApplications = (part: Part): boolean => open.has(part) || (part.type === "call" && !!part.isCustom);
   const isSound = (part: Part): boolean =>
     part.type === "call"
       ? !whyHalted(part, response, tools)
       : !part.isRefused && (ending === "finished" || ending === "paused");
   return messages.flatMap((message) => {
-    const own = message.parts.filter((part) => open.has(part) || (part.type === "call" && part.isCustom));
-    if (!own.every(isSound))
-      setParts(
-        message,
-        message.parts.filter((part) => !own.includes(part) || isSound(part)),
-      );
-    return own.filter(isSound);
+    const kept = message.parts.filter((part) => !isApplications(part) || isSound(part));
+    if (kept.length < message.parts.length) setParts(message, kept);
+    return kept.filter(isApplications);
   });
 }
 

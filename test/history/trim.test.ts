@@ -96,6 +96,18 @@ it("counts an image as pixels and not as text, and makes room where there are to
   expect([kept.split('"image"').length - 1, kept.includes(png(2560, 42))]).toEqual([10, true]);
 });
 
+it("counts a screenshot and a generated image as pixels too", () => {
+  const data = png(1, 1, 300_000);
+  const given = [
+    { type: "image_generation_call", id: "ig_1", status: "completed", result: data },
+    { type: "computer_call", call_id: "a", action: { type: "screenshot" } },
+    { type: "computer_call_output", call_id: "a", output: { image_url: `data:image/png;base64,${data}` } },
+  ];
+  const fits = (maxTokens) =>
+    trimHistory(given, createToolset(TOOLS, openaiResponses()), { maxTokens }).notes.length === 0;
+  expect([3000, 4000].map(fits)).toEqual([false, true]);
+});
+
 it("leaves a history within the budget alone, though one of its images is too large", () => {
   const image = (data) => ({ type: "image", source: { type: "base64", media_type: "image/png", data } });
   const given = [PNG, PNG, PNG, png(9000)].flatMap((data) => [
@@ -196,19 +208,18 @@ describe.each([
         maxTokens: 5000,
       });
       history = trimmed.history;
+      expect(repairHistory(history, toolset).notes).toEqual([]);
       if (trimmed.notes.length === 0) continue;
       trims++;
       const text = JSON.stringify(history);
       expect([text.length < 4 * 5000, text.includes("First.")]).toEqual([true, true]);
       if (defines && !isAnswer) expect(text).toContain(defines(name));
-      if (HISTORY_KEY[api])
-        expect(
-          refusals(
-            { api, model, ...(model && { vendor: "other" }) },
-            { tools: toolset.tools, [HISTORY_KEY[api]]: history },
-          ),
-        ).toEqual([]);
-      expect(repairHistory(history, toolset).notes).toEqual([]);
+      expect(
+        refusals(
+          { api, model, ...(model && { vendor: "other" }) },
+          { tools: toolset.tools, [HISTORY_KEY[api]]: history },
+        ),
+      ).toEqual([]);
     }
     expect(trims).toBeGreaterThan(3);
     expect(trims).toBeLessThan(16);

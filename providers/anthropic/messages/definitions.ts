@@ -2,7 +2,7 @@ import type { JsonObject } from "../../../src/base/json.js";
 import { type Answer, type Envelope, type Profile, toProfile, type WireTool } from "../../../src/profile/profile.js";
 import { type Content, keepMedia } from "../../../src/results/content.js";
 import type { Field } from "../../envelope.js";
-import { ANTHROPIC_MEDIA } from "../../media.js";
+import { ANTHROPIC_MEDIA, IMAGES_AND_PDF } from "../../media.js";
 import { ANTHROPIC_STRICT } from "../dialects.js";
 import { type AnthropicOptions, rulesFor } from "../options.js";
 import { ANTHROPIC_MESSAGES } from "./messages.js";
@@ -74,7 +74,7 @@ const envelope: Envelope<AnthropicMessages> = {
   say: (content) => ({ role: "user", content }),
   choice: (choice) =>
     typeof choice === "object" ? { type: "tool", ...choice } : { type: choice === "required" ? "any" : choice },
-  mediaTypes: ["image/jpeg", "image/png", "image/gif", "image/webp", "application/pdf"],
+  mediaTypes: IMAGES_AND_PDF,
   mediaLimits: ANTHROPIC_MEDIA,
   output: { format: (schema) => ({ type: "json_schema", schema }), dialect: ANTHROPIC_STRICT },
   // All results go in the very next message.

@@ -18,7 +18,6 @@ import {
 } from "../../../src/messages/message.js";
 import {
   entryOf,
-  IMAGES_AND_PDF,
   isRefusedResult,
   mediaPart,
   originOf,
@@ -32,6 +31,7 @@ import {
   writeCall,
 } from "../../blocks.js";
 import { objectAt, objectsIn, textOfBlocks } from "../../envelope.js";
+import { IMAGES_AND_PDF } from "../../media.js";
 
 const TOOL_USE: CallShape = { type: "tool_use", idKey: "id", argumentsKey: "input" };
 

@@ -1,8 +1,7 @@
 // JSON has no bytes, so a stored history holds base64, or what `JSON.stringify` makes of a `Uint8Array` or a `Buffer`.
 
 import { isObject, type JsonObject } from "../../../src/base/json.js";
-import type { Message } from "../../../src/messages/message.js";
-import type { OnHistoryNote } from "../../../src/messages/notes.js";
+import type { Message, OnHistoryNote } from "../../../src/messages/message.js";
 import { objectAt } from "../../envelope.js";
 
 /** Where a block holds bytes. */

@@ -7,7 +7,6 @@ import { toBytes } from "../../../src/results/content.js";
 import { asText } from "../../../src/results/json-text.js";
 import {
   entryOf,
-  IMAGES_AND_PDF,
   isRefusedResult,
   mediaPart,
   originOf,
@@ -20,6 +19,7 @@ import {
   writeCall,
 } from "../../blocks.js";
 import { objectAt, objectsIn, textOfBlocks } from "../../envelope.js";
+import { IMAGES_AND_PDF } from "../../media.js";
 import { restoreBytes, toBase64 } from "./bytes.js";
 
 /** By the `format` of a document. */

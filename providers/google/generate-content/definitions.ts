@@ -1,7 +1,7 @@
 import { requireOneOf } from "../../../src/base/errors.js";
 import type { JsonObject } from "../../../src/base/json.js";
-import { type Envelope, type Profile, toProfile, type WireTool } from "../../../src/profile/profile.js";
-import type { Field } from "../../envelope.js";
+import { type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
+import type { Field, PlainApi } from "../../envelope.js";
 import { GEMINI_MEDIA } from "../../media.js";
 import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { GEMINI, GEMINI_OPENAPI, GEMINI_OUTPUT } from "../dialects.js";
@@ -15,16 +15,12 @@ type EntryPart =
   | { functionCall: { id: string; name: string; args: JsonObject }; thoughtSignature?: string };
 
 /** The types of Gemini's `generateContent`, as in `Toolset<GeminiGenerateContent>`. */
-export interface GeminiGenerateContent {
+export interface GeminiGenerateContent extends PlainApi {
   definition: Declaration;
   tool: { functionDeclarations: Declaration[] };
   response: { candidates?: readonly object[] | undefined; promptFeedback?: object | undefined };
   reply: { role: "user"; parts: { functionResponse: FunctionResponse }[] };
   format: { responseMimeType: "application/json"; responseJsonSchema?: JsonObject; responseSchema?: JsonObject };
-  nativeTool: never;
-  nativeReply: never;
-  failure: never;
-  given: unknown;
   joined: this["given"];
   turn: Field<Field<Field<this["given"], "candidates">, number>, "content">;
   message: { role: "user"; parts: { text: string }[] };
@@ -55,20 +51,20 @@ const envelope: Omit<Envelope<GeminiGenerateContent>, "define"> = {
   ],
 };
 
-function defineJsonSchema({ name, description, parameters }: WireTool): Declaration {
-  return { name, ...(description && { description }), parametersJsonSchema: parameters };
-}
-
-type Output = Envelope<GeminiGenerateContent>["output"];
-
-const JSON_SCHEMA_OUTPUT: Output = {
-  format: (responseJsonSchema) => ({ responseMimeType: "application/json", responseJsonSchema }),
-  dialect: GEMINI_OUTPUT,
-};
-
-const OPENAPI_OUTPUT: Output = {
-  format: (responseSchema) => ({ responseMimeType: "application/json", responseSchema }),
-};
+/** What differs between the two fields that can hold a schema. */
+const SPELLINGS = {
+  "json-schema": {
+    define: ({ parameters, strict, ...tool }) => ({ ...tool, parametersJsonSchema: parameters }),
+    output: {
+      format: (responseJsonSchema) => ({ responseMimeType: "application/json", responseJsonSchema }),
+      dialect: GEMINI_OUTPUT,
+    },
+  },
+  openapi: {
+    define: defineOpenApi,
+    output: { format: (responseSchema) => ({ responseMimeType: "application/json", responseSchema }) },
+  },
+} satisfies Record<string, Partial<Envelope<GeminiGenerateContent>>>;
 
 /** The options of `gemini`. */
 export type GeminiOptions = NonNullable<Parameters<typeof gemini>[0]>;
@@ -85,11 +81,11 @@ export function gemini(
 ): Profile<GeminiGenerateContent> {
   requireOptions(options, ["dialect"], "gemini");
   const { dialect = "json-schema" } = options;
-  requireOneOf(dialect, ["json-schema", "openapi"], "dialect");
-  const [rules, define] = dialect === "openapi" ? [GEMINI_OPENAPI, defineOpenApi] : [GEMINI, defineJsonSchema];
-  return toProfile({
+  requireOneOf(dialect, Object.keys(SPELLINGS), "dialect");
+  const rules = withOptions({ dialect: dialect === "openapi" ? GEMINI_OPENAPI : GEMINI }, options);
+  return toProfile<GeminiGenerateContent>({
     name: "Gemini",
-    envelope: { ...envelope, define, output: dialect === "openapi" ? OPENAPI_OUTPUT : JSON_SCHEMA_OUTPUT },
-    ...withOptions({ dialect: rules }, options),
+    envelope: { ...envelope, ...SPELLINGS[dialect] },
+    ...rules,
   });
 }

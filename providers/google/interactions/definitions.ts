@@ -1,7 +1,7 @@
 import { isEmpty, type JsonObject } from "../../../src/base/json.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
 import { type Content, keepMedia, mediaOf, textOf } from "../../../src/results/content.js";
-import type { Field } from "../../envelope.js";
+import type { Field, PlainApi } from "../../envelope.js";
 import { GEMINI_MEDIA } from "../../media.js";
 import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { GEMINI, GEMINI_OUTPUT } from "../dialects.js";
@@ -26,17 +26,13 @@ interface FunctionResult {
 }
 
 /** The types of Gemini's Interactions API, as in `Toolset<GeminiInteractions>`. */
-export interface GeminiInteractions {
+export interface GeminiInteractions extends PlainApi {
   definition: FunctionTool;
   tool: FunctionTool;
   response: { steps: readonly object[] | undefined } | { id: string; status: string; output?: never };
   reply: FunctionResult;
   /** For `response_format`. */
   format: { type: "text"; mime_type: "application/json"; schema: JsonObject };
-  nativeTool: never;
-  nativeReply: never;
-  failure: never;
-  given: unknown;
   joined: JoinedInteraction<this["given"]>;
   turn: Field<Field<this["given"], "steps">, number>;
   message: { type: "user_input"; content: { type: "text"; text: string }[] };
@@ -46,12 +42,7 @@ export interface GeminiInteractions {
 }
 
 const envelope: Envelope<GeminiInteractions> = {
-  define: ({ name, description, parameters }) => ({
-    type: "function",
-    name,
-    ...(description && { description }),
-    parameters,
-  }),
+  define: ({ strict, ...tool }) => ({ type: "function", ...tool }),
   list: (definitions) => [...definitions],
   messages: INTERACTIONS_MESSAGES,
   join: joinEvents,

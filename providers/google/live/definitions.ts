@@ -1,19 +1,16 @@
 import { type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
+import type { PlainApi } from "../../envelope.js";
 import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { GEMINI_OPENAPI } from "../dialects.js";
 import { type Declaration, defineOpenApi, type FunctionResponse, listDeclarations, toResponse } from "../functions.js";
 import { type KINDS, liveMessages } from "./messages.js";
 
 /** The types of Gemini's Live API, as in `Toolset<GeminiLive>`. */
-export interface GeminiLive {
+export interface GeminiLive extends PlainApi {
   definition: Declaration;
   tool: { functionDeclarations: Declaration[] };
   response: { [Kind in (typeof KINDS)[number]]?: object | undefined };
   reply: FunctionResponse;
-  nativeTool: never;
-  nativeReply: never;
-  failure: never;
-  given: unknown;
   /** The server keeps the conversation. */
   turn: never;
   /** For `sendClientContent`. */

@@ -1,8 +1,7 @@
 import type { JsonObject } from "../../../src/base/json.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
 import { mediaOf, textOf } from "../../../src/results/content.js";
-import { contentOf } from "../../content.js";
-import type { Field } from "../../envelope.js";
+import { contentOf, type Field, type PlainApi } from "../../envelope.js";
 import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { OLLAMA } from "../dialects.js";
 import { OLLAMA_MESSAGES } from "./messages.js";
@@ -24,16 +23,12 @@ interface ToolMessage {
 type ToolCall = { id: string; function: { name: string; arguments: JsonObject } };
 
 /** The types of Ollama's `/api/chat`, as in `Toolset<OllamaChat>`. */
-export interface OllamaChat {
+export interface OllamaChat extends PlainApi {
   definition: Tool;
   tool: Tool;
   response: { message: object; done?: boolean | undefined };
   reply: ToolMessage;
   format: { type: "object" };
-  nativeTool: never;
-  nativeReply: never;
-  failure: never;
-  given: unknown;
   joined: this["given"];
   turn: Field<this["given"], "message">;
   message: { role: "user"; content: string };
@@ -56,10 +51,7 @@ function toMessage(answer: Answer, mediaTypes: readonly string[]): ToolMessage {
 
 function envelopeFor(mediaTypes: readonly string[]): Envelope<OllamaChat> {
   return {
-    define: ({ name, description, parameters }) => ({
-      type: "function",
-      function: { name, ...(description && { description }), parameters },
-    }),
+    define: ({ strict, ...tool }) => ({ type: "function", function: tool }),
     list: (definitions) => [...definitions],
     messages: OLLAMA_MESSAGES,
     join: joinLines,

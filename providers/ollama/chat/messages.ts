@@ -23,6 +23,7 @@ export const OLLAMA_MESSAGES: MessageFormat = {
   read(message) {
     const { role, images } = message;
     const text = message.content ?? "";
+    // Gemini's entries have `parts`, and would pass for messages with no content.
     if (typeof text !== "string" || "parts" in message) return undefined;
     const media = [images ?? []].flat().map((data) => mediaPart({ source: { data } }, "image/*", data));
     const content = [...(isBlank(text) ? [] : [textPart(text)]), ...media];

@@ -1,9 +1,8 @@
 import type { JsonObject } from "../../../src/base/json.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
 import { dataUrl, mediaOf, textOf } from "../../../src/results/content.js";
-import { contentOf } from "../../content.js";
-import type { Field } from "../../envelope.js";
-import { OPENAI_MEDIA } from "../../media.js";
+import { contentOf, type Field, type PlainApi } from "../../envelope.js";
+import { IMAGES, OPENAI_MEDIA } from "../../media.js";
 import { GPT_STRICT, OPENAI_CHAT } from "../dialects.js";
 import { chatRules } from "../gpt.js";
 import { type OpenAIOptions, rulesFor } from "../options.js";
@@ -24,18 +23,13 @@ type MessageOf<Given> = Given extends { choices: unknown }
   ? Field<Field<Given["choices"], number>, "message">
   : { role: "assistant"; content: null; tool_calls: ToolCall[] };
 
-/** The types of Chat Completions, as in `Toolset<OpenAIChat>`. */
-export interface OpenAIChat {
+/** The types of Chat Completions, as in `Toolset<OpenAIChat>`. `step` also takes Groq's `tool_use_failed`, thrown or as a body. */
+export interface OpenAIChat extends PlainApi<{ error: unknown }> {
   definition: FunctionTool;
   tool: FunctionTool;
   response: { choices: readonly { message: object; finish_reason?: string | null }[] };
   reply: { role: "tool"; tool_call_id: string; content: string } | { role: "user"; content: UserPart[] };
   format: { type: "json_schema"; json_schema: { name: string; schema: JsonObject; strict: true } };
-  nativeTool: never;
-  nativeReply: never;
-  /** Groq's `tool_use_failed`, as an SDK throws it or as the body of the 400. */
-  failure: { error: unknown };
-  given: unknown;
   joined: JoinedCompletion<this["given"]>;
   turn: MessageOf<this["given"]>;
   message: { role: "user"; content: string } | { role: "assistant"; content: string };
@@ -46,9 +40,6 @@ export interface OpenAIChat {
     | { role: "assistant"; content: string | null; tool_calls?: ToolCall[] };
   choice: "auto" | "required" | "none" | { type: "function"; function: { name: string } };
 }
-
-/** In a user message. */
-const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];
 
 const envelope: Omit<Envelope<OpenAIChat>, "reply"> = {
   define: (tool) => ({ type: "function", function: { ...tool } }),
@@ -92,13 +83,7 @@ function toMessages(answers: Answer[], imageTypes: readonly string[]): OpenAICha
 export function openaiChat(options: OpenAIOptions = {}): Profile<OpenAIChat> {
   const rules = rulesFor(options, { profile: "openaiChat", dialect: OPENAI_CHAT, gptRules: chatRules });
   // Where no user message may follow a result, there is no place for its images, so they are only named.
-  const imageTypes = rules.noUserAfterResult ? [] : IMAGE_TYPES;
-  return toProfile<OpenAIChat>({
-    name: "OpenAI Chat",
-    envelope: {
-      ...envelope,
-      reply: (answers) => toMessages(answers, imageTypes),
-    },
-    ...rules,
-  });
+  const imageTypes = rules.noUserAfterResult ? [] : IMAGES;
+  const reply = (answers: Answer[]): OpenAIChat["reply"][] => toMessages(answers, imageTypes);
+  return toProfile<OpenAIChat>({ name: "OpenAI Chat", envelope: { ...envelope, reply }, ...rules });
 }

@@ -15,7 +15,6 @@ import {
 import { dataUrl } from "../../../src/results/content.js";
 import {
   holdsAny,
-  IMAGES_AND_PDF,
   mediaPart,
   originOf,
   otherPart,
@@ -32,6 +31,7 @@ import {
   writeCall,
 } from "../../blocks.js";
 import { objectAt, objectsIn, without } from "../../envelope.js";
+import { IMAGES_AND_PDF } from "../../media.js";
 import { openCompletion } from "./response.js";
 
 const TOOL_CALL: CallShape = {

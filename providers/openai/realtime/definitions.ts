@@ -2,7 +2,7 @@ import type { JsonObject } from "../../../src/base/json.js";
 import { type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
 import { textOf } from "../../../src/results/content.js";
 import { combineDialects } from "../../../src/wire/dialect.js";
-import { contentOf } from "../../content.js";
+import { contentOf, type PlainApi } from "../../envelope.js";
 import { type ProfileOptions, requireOptions, withOptions } from "../../rules.js";
 import { GPT, OPENAI } from "../dialects.js";
 import { realtimeMessages } from "./messages.js";
@@ -15,7 +15,7 @@ interface FunctionTool {
 }
 
 /** The types of OpenAI's Realtime API, as in `Toolset<OpenAIRealtime>`. */
-export interface OpenAIRealtime {
+export interface OpenAIRealtime extends PlainApi {
   definition: FunctionTool;
   tool: FunctionTool;
   response: {
@@ -24,10 +24,6 @@ export interface OpenAIRealtime {
     status?: string | undefined;
   };
   reply: { type: "function_call_output"; call_id: string; output: string };
-  nativeTool: never;
-  nativeReply: never;
-  failure: never;
-  given: unknown;
   /** The server keeps the conversation. */
   turn: never;
   message: { type: "message"; role: "user"; content: { type: "input_text"; text: string }[] };
@@ -36,12 +32,7 @@ export interface OpenAIRealtime {
 
 const envelope: Omit<Envelope<OpenAIRealtime>, "messages"> = {
   // It has no `strict`.
-  define: ({ name, description, parameters }) => ({
-    type: "function",
-    name,
-    ...(description && { description }),
-    parameters,
-  }),
+  define: ({ strict, ...tool }) => ({ type: "function", ...tool }),
   list: (definitions) => [...definitions],
   say: (text) => ({ type: "message", role: "user", content: [{ type: "input_text", text }] }),
   choice: (choice) => (typeof choice === "object" ? { type: "function", ...choice } : choice),

@@ -2,9 +2,8 @@ import type { JsonObject } from "../../../src/base/json.js";
 import { clip } from "../../../src/base/text.js";
 import { type Answer, type Envelope, type Profile, toProfile } from "../../../src/profile/profile.js";
 import { type Content, dataUrl, mediaOf, PDF_NAME, textOf } from "../../../src/results/content.js";
-import { contentOf } from "../../content.js";
-import type { Field } from "../../envelope.js";
-import { OPENAI_MEDIA } from "../../media.js";
+import { contentOf, type Field } from "../../envelope.js";
+import { IMAGES_AND_PDF, OPENAI_MEDIA } from "../../media.js";
 import { GPT_STRICT, OPENAI } from "../dialects.js";
 import { responsesRules } from "../gpt.js";
 import { type OpenAIOptions, rulesFor } from "../options.js";
@@ -74,7 +73,7 @@ const envelope: Envelope<OpenAIResponses> = {
   say: (content) => ({ role: "user", content }),
   choice: (choice) => (typeof choice === "object" ? { type: "function", ...choice } : choice),
   // Not audio, which only some models take.
-  mediaTypes: ["image/png", "image/jpeg", "image/webp", "image/gif", "application/pdf"],
+  mediaTypes: IMAGES_AND_PDF,
   mediaLimits: OPENAI_MEDIA,
   output: { format: (schema, name) => ({ type: "json_schema", name, schema, strict: true }), dialect: GPT_STRICT },
   reply: (answers) => [...answers.map(toItem), ...additionsOf(answers)],

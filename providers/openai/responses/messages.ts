@@ -15,7 +15,6 @@ import {
 import { dataUrl } from "../../../src/results/content.js";
 import {
   entryOf,
-  IMAGES_AND_PDF,
   mediaPart,
   originOf,
   otherPart,
@@ -29,6 +28,7 @@ import {
   writeCall,
 } from "../../blocks.js";
 import { objectAt, objectsIn } from "../../envelope.js";
+import { IMAGES_AND_PDF } from "../../media.js";
 import { mendItems } from "./repair.js";
 import { openOutput } from "./response.js";
 
@@ -113,6 +113,7 @@ function readHosted(item: JsonObject, part: OtherPart): Entry {
   else if (FOR_APPLICATION.test(kind))
     Object.assign(part, { opens: id, isForApplication: true, isRefused: item.status === "incomplete" });
   if (kind === "additional_tools" || kind === "tool_search_output") part.found = namesIn(item);
+  part.image = asString(kind === "image_generation_call" ? item.result : objectAt(item.output).image_url);
   part.isCompaction = kind === "compaction";
   return { role: isAnswer || kind === "additional_tools" ? "user" : "assistant", parts: [part] };
 }

@@ -3,8 +3,7 @@
 import { getOwn } from "../../../src/base/json.js";
 import { quote } from "../../../src/base/text.js";
 import type { MessageRules } from "../../../src/messages/format.js";
-import { has, type Message } from "../../../src/messages/message.js";
-import type { OnHistoryNote } from "../../../src/messages/notes.js";
+import { has, type Message, type OnHistoryNote } from "../../../src/messages/message.js";
 import { without } from "../../envelope.js";
 
 /** "Expected an ID that begins with 'fc'" */
