@@ -1,8 +1,11 @@
-import type { Change, Diagnostics, Locate } from "../base/diagnostics.js";
+import type { Change, Diagnostics, Locate, Problem } from "../base/diagnostics.js";
 import type { JsonObject } from "../base/json.js";
 import type { Policy } from "../policy/policy.js";
 import type { Schema } from "../schema/schema.js";
 import type { Validator } from "../schema/validator.js";
+
+/** Finds what is wrong with arguments that the schema accepts. */
+export type LastCheck = (args: JsonObject) => Problem[];
 
 /** What every step of decoding knows about the call. */
 export interface CallContext {
@@ -19,6 +22,8 @@ export interface CallContext {
   locate: Locate;
   /** The call was made earlier, and is only being read. */
   isPast: boolean;
+  /** Stands in for the override's `check`. */
+  check?: LastCheck | undefined;
 }
 
 /** A placeholder that was dropped or refused, and that nobody had offered. It shows that the model pads. */

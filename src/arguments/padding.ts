@@ -56,27 +56,25 @@ export function describeErasures(erasures: readonly string[], locate: Locate): s
 /** The line for a reply that names each dropped null which the model may have meant, if there is one. */
 export function describeIgnoredNulls(
   { strays }: Report,
-  description: string | undefined,
-  context: CallContext,
+  { policy, locate }: CallContext,
+  description = "",
 ): string | undefined {
-  const { policy, locate } = context;
-  if (policy.kind === "create") return undefined;
-  const meant = (stray: Stray): boolean => policy.kind === "write" || hasMeaning(stray, description ?? "", policy);
-  const paths = strays.filter((stray) => stray.value === null && meant(stray)).map(({ path }) => path);
-  if (paths.length === 0) return undefined;
+  const nulls = strays.filter(({ value }) => value === null);
+  if (policy.kind === "create" || nulls.length === 0) return undefined;
+  const meant = policy.kind === "write" ? nulls : withMeaning(nulls, description, policy);
+  if (meant.length === 0) return undefined;
+  const paths = meant.map(({ path }) => path);
   const effect = policy.kind === "write" ? "nothing was cleared there" : "it had no effect on this result";
   return `Note: null was ignored at ${listPaths(paths, locate)}, so ${effect}.`;
 }
 
 /** A sentence of the tool's description is about the properties that it names, and otherwise about all of them. */
-function hasMeaning({ property, path }: Stray, description: string, policy: Policy): boolean {
-  const key = pointerKeys(path).at(-1) as string;
-  const isAboutIt = (sentence: string): boolean => {
-    const words = sentence.split(/[^\w-]+/);
-    return words.includes(key) || !words.some((word) => rootKeysOf(policy.document.root).has(word));
-  };
+function withMeaning(nulls: Stray[], description: string, { document }: Policy): Stray[] {
   const sentences = description.split(/[.;\n]/).filter((sentence) => /\bnull\b/i.test(sentence));
-  return mentionsNull(property) || sentences.some(isAboutIt);
+  const words = sentences.map((sentence) => sentence.split(/[^\w-]+/));
+  if (words.some((sentence) => !sentence.some((word) => rootKeysOf(document.root).has(word)))) return nulls;
+  const named = new Set(words.flat());
+  return nulls.filter(({ property, path }) => mentionsNull(property) || named.has(pointerKeys(path).at(-1) as string));
 }
 
 function listPaths(paths: readonly string[], locate: Locate): string {

@@ -6,7 +6,7 @@ import { type CallError, callError, describeValue } from "./refusal.js";
 import { mendArgumentText } from "./repairs/text.js";
 
 /** A copy of the arguments that is within the limits, or why there is none. */
-export type ParsedArguments =
+type ParsedArguments =
   | {
       ok: true;
       value: JsonObject;
@@ -17,7 +17,7 @@ export type ParsedArguments =
     }
   | { ok: false; error: CallError };
 
-export interface ParseOptions {
+interface ParseOptions {
   /** Mends slips in the text. */
   mends?: boolean;
   ordinaryKeys?: ReadonlySet<string>;

@@ -1,13 +1,11 @@
 import type { Problem } from "../base/diagnostics.js";
 import { getOwn, isBlank, isContainer, isEmpty, isObject, valueAt } from "../base/json.js";
-import { blankMeaning, listsBlank, wantsStructure } from "../policy/blank.js";
-import type { NullMeaning } from "../policy/null.js";
-import type { PlaceholderRule } from "../policy/overrides.js";
+import { namesDeletion } from "../policy/kind.js";
+import { type NullMeaning, nullMeaning } from "../policy/null.js";
 import { ruleOn } from "../policy/rules.js";
-import { namesDeletion } from "../policy/verbs.js";
 import { declares, propertySchema } from "../schema/children.js";
 import { admitsNull } from "../schema/null.js";
-import { isNothing, type Schema } from "../schema/schema.js";
+import { allowsType, findWithin, isNothing, membersOf, namesType, type Schema, valueTypes } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import type { Validator } from "../schema/validator.js";
 import type { CallContext, Report } from "./context.js";
@@ -23,7 +21,7 @@ export interface Optional {
   nullMeans(): NullMeaning;
 }
 
-export interface Placeholder {
+interface Placeholder {
   property: Optional;
   path: string;
   value: unknown;
@@ -34,6 +32,9 @@ export interface Placeholder {
 /** What becomes of a placeholder. `erasure` is a value too, and a function gives the reason for a refusal. */
 type Verdict = "value" | "erasure" | "absent" | Problem["describe"];
 
+/** What an override says of a placeholder that it does not refuse. */
+type Rule = "value" | "absent";
+
 /** Null, or a blank: what a model writes for an argument that it does not need. */
 export function isPlaceholder(value: unknown): value is string | null {
   return value === null || isBlank(value);
@@ -42,6 +43,11 @@ export function isPlaceholder(value: unknown): value is string | null {
 /** `0`, `false`, `[]` and `{}`: padding, where the schema refuses them. */
 export function isEmptyValue(value: unknown): boolean {
   return isContainer(value) ? isEmpty(value) : value === 0 || value === false;
+}
+
+/** Whether an `enum` or a `const` lists the value, which makes even a blank one choice among others. */
+export function isMember(value: unknown, schema: Schema): boolean {
+  return shapesOf(schema).some((shape) => membersOf(shape)?.includes(value));
 }
 
 /** Applies the policy to a null, a blank or an empty value. Gives the value, or `undefined` if it is absent. */
@@ -64,7 +70,7 @@ const JUDGES = { null: judgeNull, blank: judgeBlank, empty: judgeEmpty };
 /** Without one of these, a write applies to every record. */
 const SELECTORS = /\/(?:filter|where|query)$/i;
 
-function judgeNull(placeholder: Placeholder, context: CallContext, rule?: PlaceholderRule): Verdict {
+function judgeNull(placeholder: Placeholder, context: CallContext, rule?: Rule): Verdict {
   const { property, path } = placeholder;
   const { policy } = context;
   const meaning = property.nullMeans();
@@ -88,27 +94,43 @@ export function isQuotedMarker(value: unknown, path: string, { locate, isPast }:
   return value.replace(/\s/g, "") === JSON.stringify(locate(path).spell(null));
 }
 
-function judgeBlank(placeholder: Placeholder, { policy, validator }: CallContext): Verdict {
-  const { property, path } = placeholder;
-  const { schema, declaration } = property;
-  const blank = placeholder.value as string;
-  const isValid = validator.accepts(schema, blank) && validator.accepts(declaration, blank);
-  const meaning = blankMeaning(declaration, blank, isValid, policy);
-  if (meaning === "absent") return meaning;
+function judgeBlank(placeholder: Placeholder, context: CallContext, rule?: Rule): Verdict {
+  const verdict = rule ?? blankBySchema(placeholder, context);
   // A key that this branch does not take is refused as such. Advice on how to write its value would mislead.
-  if (isNothing(schema)) return "value";
-  if (meaning === "value") return listsBlank(declaration, blank) ? "value" : "erasure";
-  if (meaning !== "maybe-clear") return notAStructure(placeholder);
-  return (locate) =>
-    `a blank is not a value here. To clear it, write ${JSON.stringify(locate(path).spell(null))}. To keep it as it is, ${howToOmit(path, locate)}`;
+  return verdict !== "absent" && isNothing(placeholder.property.schema) ? "value" : verdict;
 }
 
-function judgeEmpty(
-  { property, value }: Placeholder,
-  { policy, validator }: CallContext,
-  rule?: PlaceholderRule,
-): Verdict {
-  if (rule) return rule === "absent" ? rule : "value";
+/** The first rule that fits decides. */
+function blankBySchema(placeholder: Placeholder, { policy, validator }: CallContext): Verdict {
+  const { schema, declaration } = placeholder.property;
+  const blank = placeholder.value;
+  const shapes = shapesOf(declaration);
+  const isValid = validator.accepts(schema, blank) && validator.accepts(declaration, blank);
+  if (isValid && isMember(blank, declaration)) return "value";
+
+  const takesText = (shape: Schema): boolean =>
+    allowsType(shape, "string") && !membersOf(shape) && findWithin(shape, (part) => part.format) === undefined;
+  const isText = isValid && shapes.some(takesText);
+  if (policy.kind === "write") {
+    if (!isValid && wantsStructure(declaration)) return notAStructure(placeholder);
+    if (!isText && nullMeaning(declaration, policy) === "clear") return mayMeanClear(placeholder);
+  }
+
+  const types = shapes.flatMap((shape) => valueTypes(shape) ?? []);
+  const isMixed = types.includes("string") && types.some((type) => type !== "string" && type !== "null");
+  if (!isText || isMixed) return "absent";
+
+  const fallback = findWithin(declaration, (part) => part.default);
+  const overridesDefault = typeof fallback === "string" && fallback !== "";
+  return blank !== "" || overridesDefault || policy.kind === "write" ? "erasure" : "absent";
+}
+
+function wantsStructure(property: Schema): boolean {
+  return shapesOf(property).some((shape) => namesType(shape, "object") || namesType(shape, "array"));
+}
+
+function judgeEmpty({ property, value }: Placeholder, { policy, validator }: CallContext, rule?: Rule): Verdict {
+  if (rule) return rule;
   if (!validator.accepts(property.schema, value)) return policy.kind === "write" ? "value" : "absent";
   return Array.isArray(value) ? "erasure" : "value";
 }
@@ -122,6 +144,11 @@ function notAStructure({ property, path, value }: Placeholder): Verdict {
   const got = value === null ? "null" : "a blank";
   return (locate) =>
     `expected ${expectation(property.declaration, path, locate)}, got ${got}. Only if you mean to give none at all, ${howToOmit(path, locate)}`;
+}
+
+function mayMeanClear({ path }: Placeholder): Verdict {
+  return (locate) =>
+    `a blank is not a value here. To clear it, write ${JSON.stringify(locate(path).spell(null))}. To keep it as it is, ${howToOmit(path, locate)}`;
 }
 
 function notAllowed({ path, value }: Placeholder): Verdict {

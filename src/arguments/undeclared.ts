@@ -10,7 +10,7 @@ import { fitsDepth } from "./parse.js";
 import { isPlaceholder } from "./placeholders.js";
 import { bareKey, invitesKey, synonymsOf } from "./repairs/keys.js";
 import { withoutTags } from "./repairs/markup.js";
-import { joinPieces, type Piece, splitPath } from "./repairs/paths.js";
+import { joinPieces, leadsToMissing, type Piece, splitPath } from "./repairs/paths.js";
 import type { Union } from "./union.js";
 
 /** An object, and the shape that it is being read as. */
@@ -84,10 +84,12 @@ export class UndeclaredKeys {
     const piecesOf = new Map<string, Map<string, Piece>>();
     for (const [key, targets] of waiting) {
       const [missing, another] = targets.filter(({ real }) => settled.get(real) === undefined);
-      const emptied = targets.find(({ real }) => holdsNothing(settled.get(real)) && !holdsNothing(object[key]));
+      const isIncomplete = ({ real, rest }: Target): boolean =>
+        holdsNothing(settled.get(real)) || leadsToMissing(rest, settled.get(real), propertySchema(shape, real));
+      const incomplete = holdsNothing(object[key]) ? undefined : targets.find(isIncomplete);
       const mayBeData = missing && union.rivals.some((rival) => invitesKey(rival, key));
       if (another || mayBeData) keep(key, unknownKey(shape, key, path, true));
-      else if (emptied) keep(key, misplaced(key, emptied.real, path));
+      else if (incomplete) keep(key, misplaced(key, incomplete.real, path));
       else if (!missing) keep(key);
       else piecesOf.set(missing.real, (piecesOf.get(missing.real) ?? new Map()).set(key, [missing.rest, object[key]]));
     }

@@ -3,7 +3,7 @@
 import { MAX_DEPTH } from "./limits.js";
 
 /** A string with its quotes, a number or a bracket. */
-export interface JsonToken {
+interface JsonToken {
   text: string;
   start: number;
 }

@@ -1,5 +1,6 @@
 import { childPointer } from "../base/json.js";
 import type { Limits } from "../base/limits.js";
+import type { McpTool } from "../base/mcp.js";
 import { type OnNote, SchemaError, type SchemaNote, schemaNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
 import { compilePattern } from "../schema/pattern.js";
@@ -8,18 +9,13 @@ import { type ParsedSchema, readSchema } from "../schema/read.js";
 import { allowsType, type Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import { type Validator, type ValidatorFactory, validatorFactory } from "../schema/validator.js";
-
 import { type ToolKind, toolKind } from "./kind.js";
 import { excusesNull, nullMeaning } from "./null.js";
 import { EVERY_PROPERTY, type Override } from "./overrides.js";
 import { attachRule, type ToolRules } from "./rules.js";
 
 /** What a policy reads of a tool's definition. A server wrote it, so no setting may be taken from here. */
-export interface PolicySource {
-  name: string;
-  inputSchema: unknown;
-  annotations?: Parameters<typeof toolKind>[1];
-}
+type PolicySource = Pick<McpTool, "name" | "inputSchema" | "annotations">;
 
 /** One tool's schema, read, with what its placeholders mean. Both directions work from this and nothing else. */
 export class Policy implements ToolRules {
@@ -44,7 +40,7 @@ export class Policy implements ToolRules {
     this.override = override;
     this.limits = limits;
     this.isAnswer = isAnswer;
-    if (!shapesOf(this.document.root).some(allowsObjects)) {
+    if (!shapesOf(this.document.root).some((shape) => allowsType(shape, "object"))) {
       throw new SchemaError("tool-unreadable", "its inputSchema admits no object.");
     }
     for (const pointer in override.properties) {
@@ -104,10 +100,6 @@ export class Policy implements ToolRules {
 function uncheckedPattern({ source, path }: ParsedSchema["patterns"][number]): SchemaNote {
   const message = `The pattern ${quote(source)} is left to the server, where checking it here could take too long.`;
   return schemaNote("pattern-unchecked", message, path);
-}
-
-function allowsObjects(shape: Schema): boolean {
-  return allowsType(shape, "object");
 }
 
 function findExcusedNulls(root: Schema, tool: ToolRules): SchemaNote[] {

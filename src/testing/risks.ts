@@ -1,5 +1,5 @@
+import { isMember } from "../arguments/placeholders.js";
 import { canonicalJson, isContainer } from "../base/json.js";
-import { listsBlank } from "../policy/blank.js";
 import { describesClearing, nullMeaning } from "../policy/null.js";
 import { ruleOn, type ToolRules } from "../policy/rules.js";
 import { findWithin, type Schema } from "../schema/schema.js";
@@ -18,7 +18,7 @@ export function effectOf(placeholder: Placeholder, property: Schema, tool: ToolR
 function isMeant(placeholder: Placeholder, property: Schema, tool: ToolRules): boolean {
   if (ruleOn(property, fieldFor(placeholder), tool)) return true;
   if (placeholder === null) return nullMeaning(property, tool) !== "clear" || describesClearing(property);
-  if (typeof placeholder === "string" && listsBlank(property, placeholder)) return true;
+  if (typeof placeholder === "string" && isMember(placeholder, property)) return true;
   // Leaving the property out would give the same.
   const fallback = findWithin(property, (part) => part.default);
   return isContainer(fallback) ? canonicalJson(fallback) === canonicalJson(placeholder) : fallback === placeholder;

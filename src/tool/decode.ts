@@ -1,5 +1,4 @@
-import { type CallContext, emptyReport, mendsSlips } from "../arguments/context.js";
-import { withoutHiddenKeys } from "../arguments/hidden.js";
+import { type CallContext, emptyReport, type LastCheck, mendsSlips } from "../arguments/context.js";
 import { type Mended, mendWritten } from "../arguments/mends.js";
 import { Normalizer } from "../arguments/normalizer.js";
 import { ordinaryKeysOf } from "../arguments/ordinary.js";
@@ -7,13 +6,14 @@ import { describeIgnoredNulls } from "../arguments/padding.js";
 import { inspect, parseArguments } from "../arguments/parse.js";
 import { NOT_MENDED, refuse } from "../arguments/refusal.js";
 import { unwrapArguments } from "../arguments/repairs/wrapper.js";
-import { type ArgumentsResult, type LastCheck, validate } from "../arguments/validate.js";
+import { type ArgumentsResult, validate } from "../arguments/validate.js";
 import { cached } from "../base/cache.js";
 import type { Change } from "../base/diagnostics.js";
 import { ToolwireError } from "../base/errors.js";
 import type { JsonObject } from "../base/json.js";
 import { locator, UNCHANGED } from "../wire/codec.js";
 import type { Conversion } from "../wire/convert.js";
+import { withoutHiddenKeys } from "./hide.js";
 import type { ParsedTool } from "./parse.js";
 
 /** A tool whose calls can be decoded. Without a conversion, they are written in the server's own terms. */
@@ -37,12 +37,9 @@ export function decodeArguments(tool: DecodableTool, sent: unknown, check?: Last
 /** For a call in a history. It has already run or been refused, so the user's `check` is not asked, and no padding or markup refuses it. */
 export function decodePastArguments(tool: DecodableTool, sent: unknown): ArgumentsResult {
   const parsed = parseArguments(sent, tool.policy.limits, { mends: mendsSlips(tool.policy) });
-  if (!parsed.ok) return parsed;
-  return decodeObject(
-    tool,
-    { written: parsed.value, changes: [], strays: [] },
-    { sent, check: () => [], isPast: true },
-  );
+  return parsed.ok
+    ? decodeObject(tool, { written: parsed.value, changes: [], strays: [] }, { sent, isPast: true })
+    : parsed;
 }
 
 /** All that an ordinary call needs of its tool, in one place, since fetching it piece by piece costs as much as parsing. */
@@ -53,38 +50,33 @@ const shortcutOf = cached(({ policy, conversion, hiddenSpellings }: DecodableToo
   isFinal: conversion?.codec || hiddenSpellings || policy.override.check ? undefined : policy.validators.acceptsRoot,
 }));
 
-interface Decoding {
-  sent: unknown;
-  check: LastCheck | undefined;
-  isPast: boolean;
-}
-
 /** Each round mends one level of slips, and reads the whole call. No real call has them nested this deep. */
 const MAX_ROUNDS = 16;
 
-function decodeObject(tool: DecodableTool, soFar: Mended, decoding: Decoding, round = 1): DecodedArguments {
-  const { policy, conversion, hiddenSpellings } = tool;
+function decodeObject(
+  tool: DecodableTool,
+  soFar: Mended,
+  call: Pick<CallContext, "sent" | "check" | "isPast">,
+  round = 1,
+): DecodedArguments {
+  const { policy, conversion } = tool;
   const { written, changes, strays } = soFar;
   const codec = conversion?.codec;
   const context: CallContext = {
     policy,
     validator: policy.createValidator(),
     toolNames: [tool.name, tool.wireName],
-    sent: decoding.sent,
     written,
     offersNull: conversion?.offersNull === true,
     locate: locator(codec, written),
-    isPast: decoding.isPast,
+    ...call,
   };
   if (round > MAX_ROUNDS)
     return { ok: false, error: refuse([{ path: "", describe: () => NOT_MENDED }], context.locate) };
   const report = { ...emptyReport(), changes: [...changes], strays: [...strays] };
   const undone = codec ? (codec.decode(written, "", report) as JsonObject) : written;
   // JSON text may have hidden more levels.
-  const shown = inspect(
-    hiddenSpellings ? withoutHiddenKeys(undone, policy.document.root, hiddenSpellings, report.changes) : undone,
-    policy.limits,
-  );
+  const shown = inspect(withoutHiddenKeys(tool, undone, report.changes), policy.limits);
   if (!shown.ok) return shown;
   const args = new Normalizer(context).normalize(shown.value, report);
 
@@ -99,17 +91,16 @@ function decodeObject(tool: DecodableTool, soFar: Mended, decoding: Decoding, ro
   if (mended) {
     const within = inspect(mended.written, policy.limits);
     const next = { ...mended, changes: [...changes, ...mended.changes], strays: [...strays, ...mended.strays] };
-    return within.ok ? decodeObject(tool, next, decoding, round + 1) : within;
+    return within.ok ? decodeObject(tool, next, call, round + 1) : within;
   }
-  const result = validate(args, report, context, decoding.check);
-  const notice = result.ok && describeIgnoredNulls(report, tool.description, context);
+  const result = validate(args, report, context);
+  const notice = result.ok && describeIgnoredNulls(report, context, tool.description);
   return notice ? { ...result, notice } : result;
 }
 
 /** The inverse: a server's arguments as the model would write them. */
-export function encodeArguments({ policy, conversion, hiddenSpellings }: DecodableTool, args: unknown): JsonObject {
-  const parsed = parseArguments(args, policy.limits);
+export function encodeArguments(tool: DecodableTool, args: unknown): JsonObject {
+  const parsed = parseArguments(args, tool.policy.limits);
   if (!parsed.ok) throw new ToolwireError("invalid-option", `Cannot encode this call. ${parsed.error.message}`);
-  const shown = hiddenSpellings ? withoutHiddenKeys(parsed.value, policy.document.root, hiddenSpellings) : parsed.value;
-  return (conversion?.codec ?? UNCHANGED).encode(shown) as JsonObject;
+  return (tool.conversion?.codec ?? UNCHANGED).encode(withoutHiddenKeys(tool, parsed.value)) as JsonObject;
 }

@@ -1,10 +1,16 @@
-// A fixed property is the application's to set, so the model gets a schema without it.
+// A fixed property is the application's to set, so the model gets a schema without it, and cannot write it in a call.
 //   { properties: { owner, repo }, required: ["owner", "repo"] }  →  { properties: { repo }, required: ["repo"] }
 
 import { lettersOf } from "../arguments/repairs/keys.js";
-import { canonicalJson, copyJson, type JsonObject, mapValues } from "../base/json.js";
+import { splitPath } from "../arguments/repairs/paths.js";
+import { WRAPPER_KEYS } from "../arguments/repairs/wrapper.js";
+import type { Change } from "../base/diagnostics.js";
+import { canonicalJson, childPointer, copyJson, isObject, type JsonObject, mapValues } from "../base/json.js";
+import { firstRoundedNumber, nestsDeeperThan, parseOrUndefined } from "../base/json-text.js";
+import { MAX_DEPTH } from "../base/limits.js";
 import { propertySchema } from "../schema/children.js";
 import { KEYWORDS, mapSubschemas } from "../schema/keywords.js";
+import { rootKeysOf } from "../schema/properties.js";
 import { findWithin, type Schema, unroll } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import { type ParsedTool, parseTool } from "./parse.js";
@@ -74,4 +80,40 @@ function without(schema: Schema, keys: readonly string[]): Schema {
   return Object.fromEntries(
     Object.entries(hidden).filter(([keyword, value]) => value !== undefined && !dropped.includes(keyword)),
   );
+}
+
+/**
+ * The arguments without any undeclared key that a lenient server could take for a fixed one: in any spelling, as a path
+ * into it, or inside a wrapper. `tool` is the one that the model knows.
+ */
+export function withoutHiddenKeys(tool: ParsedTool, args: JsonObject, changes: Change[] = []): JsonObject {
+  const spellings = tool.hiddenSpellings;
+  if (!spellings) return args;
+  const declared = rootKeysOf(tool.policy.document.root);
+  const isHidden = (key: string): boolean =>
+    [key, ...splitPath(key).map(({ head }) => head)].some(
+      (name) => !declared.has(name) && spellings.has(lettersOf(name) || name),
+    );
+  const strip = (object: JsonObject, path: string, room: number): JsonObject => {
+    const entries = Object.entries(object).flatMap(([key, value]) => {
+      if (declared.has(key)) return [[key, value]];
+      const at = childPointer(path, key);
+      const kept = isHidden(key) ? undefined : WRAPPER_KEYS.includes(key) ? stripWrapper(value, at, room - 1) : value;
+      if (kept === undefined && value !== undefined) changes.push({ path: at, code: "fixed-removed", from: value });
+      return kept === undefined ? [] : [[key, kept]];
+    });
+    return Object.fromEntries(entries);
+  };
+  // A wrapper goes as a whole if it is too deep to search, or if its text cannot be rewritten without loss.
+  const stripWrapper = (value: unknown, path: string, room: number): unknown => {
+    const text = typeof value === "string" && /^\s*\{/.test(value) ? value : undefined;
+    if (text === undefined && !isObject(value)) return value;
+    if (room < 1 || (text && nestsDeeperThan(text, room))) return undefined;
+    const inside = text ? parseOrUndefined(text) : value;
+    const earlier = changes.length;
+    const stripped = isObject(inside) && strip(inside, path, room);
+    if (changes.length === earlier) return value;
+    return text && firstRoundedNumber(text) ? undefined : stripped;
+  };
+  return strip(args, "", MAX_DEPTH);
 }

@@ -2,7 +2,7 @@ import { cached } from "../base/cache.js";
 import { asString, isObject } from "../base/json.js";
 import type { Limits } from "../base/limits.js";
 import type { McpAnnotations, McpTool } from "../base/mcp.js";
-import { type SchemaNote, schemaNote } from "../base/notes.js";
+import { SchemaError, type SchemaNote, schemaNote } from "../base/notes.js";
 import type { Override } from "../policy/overrides.js";
 import { Policy } from "../policy/policy.js";
 import { rootKeysOf } from "../schema/properties.js";
@@ -30,7 +30,7 @@ export interface ParsedTool {
 }
 
 /** What `parseTool` needs besides the tool. */
-export interface ParseSettings {
+interface ParseSettings {
   server?: string | undefined;
   override: Override;
   limits: Limits;
@@ -87,3 +87,15 @@ export const takesArguments = cached(({ policy: { document } }: ParsedTool): boo
   const isOpen = (shape: Schema): boolean => Boolean(shape.additionalProperties || shape.patternProperties);
   return rootKeysOf(document.root).size > 0 || shapesOf(document.root).some(isOpen);
 });
+
+/** Throws `SchemaError` for a tool that a server lists, but not for a model's ordinary call. */
+export function requireForModels(tool: ParsedTool): void {
+  const { _meta, execution } = tool.source;
+  const visibility = isObject(_meta) && isObject(_meta.ui) ? _meta.ui.visibility : undefined;
+  if (Array.isArray(visibility) && !visibility.includes("model")) {
+    throw new SchemaError("tool-app-only", 'its _meta.ui.visibility does not list "model".');
+  }
+  if (isObject(execution) && execution.taskSupport === "required") {
+    throw new SchemaError("tool-task-only", "it can only run as an MCP task, so every plain call would fail.");
+  }
+}

@@ -1,5 +1,4 @@
 import { explain } from "../arguments/explain.js";
-import { withoutHiddenKeys } from "../arguments/hidden.js";
 import { type CallError, refuse } from "../arguments/refusal.js";
 import { runCheck, toProblem } from "../arguments/validate.js";
 import type { Locate, Problem } from "../base/diagnostics.js";
@@ -8,6 +7,7 @@ import type { Issue } from "../policy/issues.js";
 import { rootKeysOf } from "../schema/properties.js";
 import { locator } from "../wire/codec.js";
 import type { ConvertedTool } from "./convert.js";
+import { withoutHiddenKeys } from "./hide.js";
 import type { ParsedTool } from "./parse.js";
 
 /** A tool that may be used, and the values that the application sets on each of its calls. */
@@ -24,7 +24,7 @@ const CONFLICT = "cannot be used with what the application sets for this tool";
 /** The arguments with the fixed values in them, in place of whatever stood there. */
 export function withFixedValues({ shown, fixed }: AllowedTool, args: JsonObject): JsonObject {
   if (!shown.hiddenSpellings) return args;
-  return { ...withoutHiddenKeys(args, shown.policy.document.root, shown.hiddenSpellings), ...copyJson(fixed) };
+  return { ...withoutHiddenKeys(shown, args), ...copyJson(fixed) };
 }
 
 /** What the schema or `check` finds wrong with these arguments. Nothing is dropped or mended. */

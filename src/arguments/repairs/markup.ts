@@ -4,6 +4,7 @@
 import type { Problem } from "../../base/diagnostics.js";
 import { isContainer, type JsonObject, toPointer } from "../../base/json.js";
 import { DSML_PREFIX, TAG_PREFIX, TOKEN_BAR } from "../../base/template-tags.js";
+import { rootKeysOf } from "../../schema/properties.js";
 import type { CallContext } from "../context.js";
 import { wireKey } from "../expectation.js";
 
@@ -20,8 +21,9 @@ const TAG_IN_KEY = new RegExp(
  * adds `string="true"`. A tag with any other attribute, or one that closes itself, is ordinary XML.
  */
 const NAMED = String.raw`(?:=|\s+name=)["']?([^"'<>]{1,200})["']?`;
+const IS_STRING = String.raw`(?:\s{1,4}string=["']?(?:true|false)["']?)?`;
 const PARAMETER_TAG = new RegExp(
-  String.raw`<${TAG_PREFIX}parameter${NAMED}(?:\s{1,4}string=["']?(?:true|false)["']?)?\s{0,4}>|<arg_key>([^<]{1,200})</arg_key>`,
+  String.raw`<${TAG_PREFIX}parameter${IS_STRING}${NAMED}${IS_STRING}\s{0,4}>|<arg_key>([^<]{1,200})</arg_key>`,
   "g",
 );
 const FUNCTION_TAG = new RegExp(String.raw`<${TAG_PREFIX}(?:function|invoke)${NAMED}\s{0,4}>`, "g");
@@ -30,8 +32,8 @@ const FUNCTION_TAG = new RegExp(String.raw`<${TAG_PREFIX}(?:function|invoke)${NA
 const CALL_ENDING = new RegExp(
   String.raw`</${TAG_PREFIX}([^<>]{1,200})>\s*</${TAG_PREFIX}(invoke|function|tool_call)>\s*(?:</${TAG_PREFIX}\w*calls?>\s*)?$`,
 );
-/** No ordinary text has DeepSeek's tags, so one of them is ending enough. */
-const DSML_ENDING = new RegExp(String.raw`</${DSML_PREFIX}(\w+)>$`);
+/** No ordinary text has DeepSeek's tags, so one that closes is ending enough, even cut short or before further tags. */
+const DSML_ENDING = new RegExp(String.raw`</${DSML_PREFIX}(\w{1,40})(?:>\s*<|>?\s*$)`);
 const MAX_ENDING_LENGTH = 400;
 
 export function withoutTags(key: string): string {
@@ -40,13 +42,13 @@ export function withoutTags(key: string): string {
 }
 
 /** The strings that hold this very call's markup. Text that merely shows such tags names other keys and tools. */
-export function findMarkup(args: JsonObject, declared: ReadonlySet<string>, context: CallContext): Problem[] {
+export function findMarkup(args: JsonObject, context: CallContext): Problem[] {
   const problems: Problem[] = [];
   const keys: string[] = [];
   let missing: Set<string> | undefined;
   const isMissing = (name: string): boolean => {
     missing ??= new Set(
-      [...declared]
+      [...rootKeysOf(context.policy.document.root)]
         .filter((key) => !Object.hasOwn(args, key))
         .flatMap((key) => [key, wireKey("", key, context.locate)]),
     );
@@ -99,6 +101,8 @@ function endsTheCall(text: string, isOwnKey: (name: string) => boolean): boolean
   const end = text.trimEnd().slice(-MAX_ENDING_LENGTH);
   const [, closed, call] = CALL_ENDING.exec(end) ?? [];
   const closesValue = closed !== undefined && (closed === "parameter" || closed === "arg_value" || isOwnKey(closed));
-  const last = closesValue ? call : DSML_ENDING.exec(end)?.[1];
-  return last !== undefined && !new RegExp(String.raw`<${TAG_PREFIX}${last}\b`).test(text);
+  const opens = (before: string, tag: string): boolean => new RegExp(String.raw`<${TAG_PREFIX}${tag}\b`).test(before);
+  if (closesValue) return !opens(text, call as string);
+  const dsml = DSML_ENDING.exec(text);
+  return dsml !== null && !opens(text.slice(0, dsml.index), dsml[1] as string);
 }

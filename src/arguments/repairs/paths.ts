@@ -1,6 +1,7 @@
 // A list or an object that was sent in pieces, each under its path.
 //   { "bins[0]": "B1", "bins[1]": "B2" }  →  { bins: ["B1", "B2"] };   { "bed.row": 3 }  →  { bed: { row: 3 } }
 
+import { isObject } from "../../base/json.js";
 import { declares, elementSchema, propertySchema } from "../../schema/children.js";
 import type { Schema } from "../../schema/schema.js";
 import { shapesFor } from "../union.js";
@@ -23,24 +24,41 @@ export function splitPath(key: string): { head: string; rest: string }[] {
   });
 }
 
+function firstStep(path: string): { name: string; rest: string } | undefined {
+  const step = STEP.exec(path);
+  return step
+    ? { name: (step.groups?.bare ?? step.groups?.bracketed) as string, rest: path.slice(step[0].length) }
+    : undefined;
+}
+
+/** Whether a path starts with a property that `schema` declares and `value` lacks, as `.row` does in `{ soil: "clay" }`. */
+export function leadsToMissing(path: string, value: unknown, schema: Schema): boolean {
+  const name = firstStep(path)?.name;
+  if (name === undefined || !isObject(value) || Object.hasOwn(value, name)) return false;
+  return shapesFor(schema, value).some((shape) => declares(shape, name));
+}
+
 /** The one value of `schema` that the pieces make, or `undefined`. */
 export function joinPieces(pieces: Piece[], schema: Schema, room: number): unknown {
   if (pieces.some(([path]) => path === "")) return pieces.length === 1 ? pieces[0]?.[1] : undefined;
   const [lists, objects] = [shapesFor(schema, []), shapesFor(schema, {})];
   const children = new Map<string, Piece[]>();
   for (const [path, value] of pieces) {
-    const step = room > 0 ? STEP.exec(path) : null;
+    const step = room > 0 ? firstStep(path) : undefined;
     if (!step) return undefined;
-    const { bare, bracketed: name = bare as string } = step.groups as Record<string, string | undefined>;
-    const rest = path.slice(step[0].length);
+    const { name, rest } = step;
     // In a map, `.app.io` may be one key or two.
-    if (bare && /^[./]/.test(rest) && objects.length > 0 && !objects.some((shape) => declares(shape, name))) {
+    if (
+      !path.startsWith("[") &&
+      /^[./]/.test(rest) &&
+      objects.length > 0 &&
+      !objects.some((shape) => declares(shape, name))
+    ) {
       return undefined;
     }
-    children
-      .set(name, children.get(name) ?? [])
-      .get(name)
-      ?.push([rest, value]);
+    const below = children.get(name) ?? [];
+    below.push([rest, value]);
+    children.set(name, below);
   }
   const isList = lists.length > 0 && [...children.keys()].some((name) => /^\d+$/.test(name));
   if (isList === objects.length > 0) return undefined;

@@ -12,6 +12,7 @@ import { shapesOf } from "../../schema/shapes.js";
 import { type CallContext, mendsSlips } from "../context.js";
 import { decimalIntegers } from "../numbers.js";
 import { fitsDepth } from "../parse.js";
+import { isMember } from "../placeholders.js";
 import { shapesFor } from "../union.js";
 
 interface RepairSite {
@@ -51,10 +52,6 @@ export function repairValue(
 /** Whether a repaired scalar may tell a union's branches apart, and so decide which codec reads the values beside it. */
 export function mayPickBranch(value: unknown, schema: Schema): boolean {
   return typeof value === "string" ? isMember(value, schema) : value !== null;
-}
-
-function isMember(text: string, schema: Schema): boolean {
-  return shapesOf(schema).some((shape) => membersOf(shape)?.includes(text));
 }
 
 /** What a string is the JSON text of, or `undefined`. Around a bare number or word, a space is not "exactly". */
