@@ -25,8 +25,7 @@ export type ConfiguredServer = {
 
 /** Tells a server's processes which files are being served above them. It stops a loop that a script hides. */
 const SERVING = "TOOLWIRE_SERVING";
-const OWN_KEYS = ["type", "tool_timeout_sec", "startup_timeout_sec"];
-const KNOWN_KEYS = [OWN_KEYS, URL_KEYS, HEADER_KEYS, LAUNCH_KEYS, SWITCH_KEYS].flat();
+const KNOWN_KEYS = ["type", URL_KEYS, HEADER_KEYS, LAUNCH_KEYS, SWITCH_KEYS].flat();
 
 /**
  * The servers in any host's file. A fault of the file throws, and one of an entry costs only that entry.
@@ -58,12 +57,12 @@ export function readConfig(path: string, secrets: Secrets, root?: string): Promi
       try {
         if (isForeign(server)) throw new Error("it belongs to another project.");
         if (!isObject(written)) throw new Error("it must be an object.");
-        const entry = await readEntry(key, flatten(written), scope, switches);
+        const fields = flatten(written);
+        const entry = await readEntry(key, fields, scope, switches);
         if ("command" in entry) entry.env = { ...entry.env, [SERVING]: serving };
         if (name !== key) remarks.push(`it is served as ${quote(name)}.`);
-        const isRead = (field: string): boolean =>
-          KNOWN_KEYS.includes(field) || (field === "timeout" && !!entry.timeout);
-        const ignored = Object.keys(flatten(written)).filter((field) => !isRead(field));
+        const isRead = (field: string) => KNOWN_KEYS.includes(field) || timeoutAt(fields, field, file.host);
+        const ignored = Object.keys(fields).filter((field) => !isRead(field));
         if (ignored.length > 0) remarks.push(`ignored ${ignored.map((field) => quote(field)).join(", ")}.`);
         return { name, key, where, remarks, entry };
       } catch (error) {
@@ -81,17 +80,21 @@ async function readEntry(key: string, written: JsonObject, scope: Scope, switche
   const target = await readTarget(written, scope);
   if ("command" in target && runsToolwire(target.command, "serve"))
     throw new Error("it would start the gateway itself.");
-  return { ...target, allows, ...timeoutsOf(written, scope.file.host) };
+  const at = (field: string) => timeoutAt(written, field, scope.file.host);
+  return {
+    ...target,
+    allows,
+    timeout: at("tool_timeout_sec") ?? at("timeout"),
+    startTimeout: at("startup_timeout_sec"),
+  };
 }
 
-function timeoutsOf(written: JsonObject, { timeoutUnit = 0 }: Host): Pick<Entry, "timeout" | "startTimeout"> {
+/** In milliseconds, if this field is a timeout and holds a number. */
+function timeoutAt(written: JsonObject, field: string, { timeoutUnit = 0 }: Host): number | undefined {
+  const unit = field === "timeout" ? timeoutUnit : /^(?:tool|startup)_timeout_sec$/.test(field) ? 1_000 : 0;
+  const amount = written[field];
   // A timer that is set for longer goes off at once.
-  const inMilliseconds = (amount: unknown, unit: number): number | undefined =>
-    typeof amount === "number" && amount * unit > 0 ? Math.min(amount * unit, 2 ** 31 - 1) : undefined;
-  return {
-    timeout: inMilliseconds(written.tool_timeout_sec, 1_000) ?? inMilliseconds(written.timeout, timeoutUnit),
-    startTimeout: inMilliseconds(written.startup_timeout_sec, 1_000),
-  };
+  return typeof amount === "number" && amount * unit > 0 ? Math.min(amount * unit, 2 ** 31 - 1) : undefined;
 }
 
 /** Editors write names such as `acme/docs` and `My Notes`, which would put a hash in the name of each of their tools. */

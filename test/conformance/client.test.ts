@@ -53,7 +53,8 @@ describe.each([
       const { code, log, checks } = run;
       const faults = checks.filter(({ status }) => status === "FAILURE" || status === "WARNING").map(({ id }) => id);
       // An exception is written as "serve auth/name": { "checks": [ids], "reason": "why" }.
-      const excepted = baseline[revision][`${road} ${scenario}`]?.checks ?? [];
+      const { checks: excepted = [], reason } = baseline[revision][`${road} ${scenario}`] ?? {};
+      if (excepted.length > 0) expect(reason).toBeTruthy();
       expect(faults, log).toEqual(excepted);
       expect(
         checks.some(({ status }) => status === "SUCCESS"),

@@ -208,6 +208,15 @@ it.each([
   expect((await read(scratchHome().put("s.json", content))).db.entry.command).toEqual(["x", "a"]);
 });
 
+it("says that it ignores a timeout that is no number", async () => {
+  const { db } = await read(scratchHome().put("s.toml", codex('tool_timeout_sec = "30"\nstartup_timeout_sec = 2')));
+  expect([db.entry.timeout, db.entry.startTimeout, db.remarks]).toEqual([
+    undefined,
+    2_000,
+    ['ignored "tool_timeout_sec".'],
+  ]);
+});
+
 it("names the line of a fault in TOML, and not its text", async () => {
   const reading = read(scratchHome().put("s.toml", codex("env = { K = hunter2 }")));
   await expect(reading).rejects.toThrow(/not valid TOML on line 3(?!.*hunter2)/);

@@ -1,9 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
+import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { expect, it, onTestFinished } from "vitest";
 import { stdioClient, TOOLWIRE } from "../cli/support.js";
 import { inProject } from "../support/project.js";
+import { login, service } from "./mock-oauth.js";
 import { scratchHome } from "./support.js";
 
 const EVERYTHING = inProject("node_modules/@modelcontextprotocol/server-everything/dist/index.js");
@@ -44,4 +47,31 @@ it.each([
   expect(await sum()).toMatch(/ECONNREFUSED|ended before the answer/);
   await start(mode, port);
   expect(await sum()).toContain("is 3");
+});
+
+it("proxies in processes of their own refresh a token once between them, and print none", async () => {
+  scratchHome();
+  const { url, state, issuer } = await service();
+  await login(url);
+  const proxies = [1, 2, 3].map(() => {
+    const child = spawn(TOOLWIRE[0], [TOOLWIRE[1], "proxy", "--url", url]);
+    onTestFinished(() => child.kill());
+    const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+    const ping = async (id) => {
+      child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method: "ping", params: {} })}\n`);
+      return JSON.parse((await lines.next()).value);
+    };
+    return { child, ping, log: text(child.stderr) };
+  });
+  const pingAll = (id) => Promise.all(proxies.map(({ ping }) => ping(id)));
+  await pingAll(1);
+  state.access = "expired";
+  expect(await pingAll(2)).toEqual(Array(3).fill({ jsonrpc: "2.0", id: 2, result: {} }));
+  expect(issuer.seen.filter(({ body }) => body.includes("grant_type=refresh"))).toHaveLength(1);
+
+  Object.assign(state, { access: "revoked", refresh: "revoked" });
+  const refused = JSON.stringify(await pingAll(3));
+  for (const { child } of proxies) child.stdin.end();
+  expect(refused + (await Promise.all(proxies.map(({ log }) => log)))).not.toMatch(/(?:access|refresh)-\d/);
+  expect(refused).toContain("toolwire login");
 });

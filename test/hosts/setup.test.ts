@@ -108,16 +108,19 @@ describe("setup", () => {
     expect(textOf(path)).toBe(file(NODE, [CLI, '"proxy"', '"--"', '"x"', '"${HOME}"'].join(",\n\t\t")));
   });
 
-  it("names the version where it runs from the cache of npx, which may be emptied", async () => {
-    const { put } = scratchHome();
-    process.argv[1] = put("~/.npm/_npx/1f/node_modules/toolwire/dist/cli.js", "");
-    const path = put("s.json", one({ command: "x" }));
-    await setup(path);
-    expect((await commandsIn(path))[0].join(" ")).toMatch(/^npx -y toolwire@\d[\w.-]+ proxy -- x$/);
-    process.argv[1] = TOOLWIRE[1];
-    await setup(path, "--undo");
-    expect(JSON.parse(textOf(path))).toEqual(one({ command: "x" }));
-  });
+  it.each([".npm/_npx/1f", ".cache/pnpm/dlx/1f", "tmp/bunx-1-toolwire@latest"])(
+    "names the version where it runs from %s, which may be emptied",
+    async (cache) => {
+      const { put } = scratchHome();
+      process.argv[1] = put(`~/${cache}/node_modules/toolwire/dist/cli.js`, "");
+      const path = put("s.json", one({ command: "x" }));
+      await setup(path);
+      expect((await commandsIn(path))[0].join(" ")).toMatch(/^npx -y toolwire@\d[\w.-]+ proxy -- x$/);
+      process.argv[1] = TOOLWIRE[1];
+      await setup(path, "--undo");
+      expect(JSON.parse(textOf(path))).toEqual(one({ command: "x" }));
+    },
+  );
 
   it("keeps later edits when it is undone", async () => {
     const path = scratchHome().put("s.json", JSONC);
