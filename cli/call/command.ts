@@ -69,11 +69,10 @@ export const call: Command = {
     const overrides = await readOverrides(values.overrides, terminal.streams.stdin);
 
     return withTools(source, terminal, async ({ tools, callTool }) => {
-      const catalog = openCatalog(tools, { overrides }, terminal);
+      const catalog = openCatalog(tools, overrides, terminal);
       if (!catalog.lists(undefined, name)) {
-        throw new Error(
-          `There is no tool named ${quote(name)}. The tools are: ${clip(catalog.tools.map((tool) => tool.name).join(", "), 1_000)}`,
-        );
+        const known = clip(catalog.tools.map((tool) => tool.name).join(", "), 1_000);
+        throw new Error(`There is no tool named ${quote(name)}. The tools are: ${known}`);
       }
       const tool = requireTool(catalog, name, terminal.note);
       const toolFlags = new ToolFlags(tool.policy);

@@ -11,8 +11,7 @@ export interface Streams {
 }
 
 const COLOURS = { red: 31, yellow: 33 };
-/** Used only on a terminal. */
-export type Colour = keyof typeof COLOURS;
+type Colour = keyof typeof COLOURS;
 
 /** Spells out what could move a terminal's cursor, end the line or turn the text around. JSON stays the same value. */
 export function printable(text: string): string {

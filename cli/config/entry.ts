@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, resolve } from "node:path";
-import util from "node:util";
+import { parse as parseEnv } from "dotenv";
 import { getOwn, isContainer, isObject, type JsonObject, mapValues } from "../../src/base/json.js";
 import { quote } from "../../src/base/text.js";
 import { reading, readText } from "../input/files.js";
@@ -83,8 +83,8 @@ async function readLaunch(entry: JsonObject, scope: Scope): Promise<Launch> {
   const [envFile, cwd = project] = ["envFile", "cwd"].map((key) => pathAt(entry, key, scope));
   // Node would blame the command.
   if (cwd && !existsSync(cwd)) throw new Error(`its "cwd", ${cwd}, does not exist.`);
-  // `parseEnv` is no named import, which would keep the whole command from loading before Node 20.12.
-  const saved = envFile ? await reading(envFile, async () => util.parseEnv(await readText(envFile)) as Variables) : {};
+  // Not Node's own `parseEnv`, which in version 20 loses the variable after an indented comment or a line of spaces.
+  const saved = envFile ? await reading(envFile, async () => parseEnv(await readText(envFile))) : {};
   const passed = arrayAt(entry, "env_vars").map((name) => textOf(isObject(name) ? name.name : name, "env_vars"));
   // In VS Code, null takes a variable out of the environment.
   const given = mapValues({ ...objectAt(entry, "env"), ...objectAt(entry, "environment") }, (value, key) =>

@@ -13,7 +13,7 @@ import {
 import { changeCredentials, fetchBriefly, providerOf, readCredentials, serverOf } from "../remote/credentials.js";
 
 /** What the flags of `toolwire login` say. */
-export interface SignInOptions {
+interface SignInOptions {
   /** One that was registered by hand, or the address of a client's metadata document. */
   client: StoredOAuthClientInformation | undefined;
   scope: string | undefined;

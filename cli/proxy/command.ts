@@ -10,7 +10,7 @@ import { readOverrides } from "../input/files.js";
 import { startServer } from "../relay/link.js";
 import { REMOTE_FLAGS, REMOTE_HELP, remoteFrom } from "../remote/flags.js";
 import { launchOf, logTo } from "../stdio/child.js";
-import { describeCall } from "../tools/call-log.js";
+import { describeCall } from "../tools/catalog.js";
 import { relay } from "./relay.js";
 
 const HELP = `Usage: toolwire proxy [--provider P [--offer-null | --strict]] (-- COMMAND … | --url URL)

@@ -12,7 +12,7 @@ import { isObject } from "../../src/base/json.js";
 import { writeAtomically } from "../input/atomic.js";
 
 /** What is kept of the sign-in to one server. */
-export interface Credentials {
+interface Credentials {
   /** The SDK stamps each of these two with its issuer, and sends it to no other. */
   client?: StoredOAuthClientInformation | undefined;
   tokens?: StoredOAuthTokens;

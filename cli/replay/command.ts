@@ -1,3 +1,4 @@
+import type { Readable } from "node:stream";
 import { ToolwireError } from "../../src/base/errors.js";
 import { reportOnce } from "../../src/base/notes.js";
 import { messageOf } from "../../src/base/text.js";
@@ -12,7 +13,7 @@ import { parsedTexts, warnOfRounding } from "../input/numbers.js";
 import { drained } from "../stdio/streams.js";
 import { describeRefusal, openCatalog, requireTool } from "../tools/catalog.js";
 import { loadTools, SOURCE_FLAGS, SOURCE_HELP } from "../tools/source.js";
-import { type BadLine, type LogRecord, readRecords } from "./records.js";
+import { readRecords } from "./records.js";
 import { type Entry, entriesIn, openCall } from "./stored-calls.js";
 
 const HELP = `Usage: toolwire replay FILE SOURCE
@@ -50,24 +51,19 @@ export const replay = defineCommand({
     const profile = optionalProfileFor(values);
     const overrides = await readOverrides(values.overrides, stdin);
     const tools = await loadTools({ ...values, server }, terminal);
-    const catalog = openCatalog(tools, { overrides, server: values["server-name"] }, terminal);
+    const catalog = openCatalog(tools, overrides, terminal, values["server-name"]);
     const report = reportOnce(terminal.note);
-    const tally = await reading(file, () =>
-      replayAll(readRecords(openInput(file, stdin)), (name) => requireTool(catalog, name, report, profile), terminal),
-    );
+    const find: Find = (name) => requireTool(catalog, name, report, profile);
+    const tally = await reading(file, () => replayAll(openInput(file, stdin), find, terminal));
     terminal.say(summary(tally));
     // Messages with no call among them are more likely the wrong file than a clean log.
     return tally.bad > 0 || (tally.good === 0 && tally.skipped > 0) ? 1 : 0;
   },
 });
 
-interface Tally {
-  good: number;
-  bad: number;
-  skipped: number;
-}
+type Tally = Record<"good" | "bad" | "skipped", number>;
 
-async function replayAll(records: AsyncIterable<LogRecord | BadLine>, find: Find, terminal: Terminal): Promise<Tally> {
+async function replayAll(input: Readable, find: Find, terminal: Terminal): Promise<Tally> {
   const tally = { good: 0, bad: 0, skipped: 0 };
   const outputs = [terminal.streams.stdout, terminal.streams.stderr];
   const attempt = (where: string, work: () => void): void => {
@@ -79,10 +75,10 @@ async function replayAll(records: AsyncIterable<LogRecord | BadLine>, find: Find
       tally.bad++;
     }
   };
-  for await (const record of records) {
-    attempt(`line ${record.line}`, () => {
-      if ("fault" in record) throw new Error(record.fault);
-      const found = entriesIn(record);
+  for await (const { line, read } of readRecords(input)) {
+    attempt(`line ${line}`, () => {
+      const record = read();
+      const found = record ? entriesIn(record) : [];
       const entries = found.filter((entry) => entry !== undefined);
       tally.skipped += found.length - entries.length;
       for (const [index, entry] of entries.entries()) {

@@ -3,7 +3,6 @@ import { Readable } from "node:stream";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { isObject } from "../../src/base/json.js";
 import { parseOrUndefined } from "../../src/base/json-text.js";
-import { messageOf } from "../../src/base/text.js";
 import { decodeText } from "../input/files.js";
 import { parseJson, requireNoOtherFormat } from "../input/jsonc.js";
 
@@ -14,20 +13,14 @@ export interface LogRecord {
   value: unknown;
 }
 
-/** A line that holds no JSON. */
-export interface BadLine {
-  line: number;
-  fault: string;
-}
-
 /** How many lines may pass before one starts as JSON does. */
 const HEAD_LINES = 50;
 const NO_CONTENT = /^\s*(?:\/\/.*)?$/;
 /** An array of objects, an indented object or a comment. */
 const OPENS_DOCUMENT = /^\s*(?:\[\s*(?:\{|\/[/*]|$)|\{\s*(?:\/[/*]|$)|\/\*)|[[{]\s*$/;
 
-/** JSON Lines as a stream, where a bad line costs only itself, or else one JSON document, read whole. */
-export async function* readRecords(input: Readable): AsyncGenerator<LogRecord | BadLine> {
+/** JSON Lines as a stream, or else one JSON document, read whole. `read` throws for a bad line, which costs only itself. */
+export async function* readRecords(input: Readable): AsyncGenerator<{ line: number; read(): LogRecord | undefined }> {
   const lines = readLines(input);
   const head = await readHead(lines);
   const texts = head.map((raw) => new TextDecoder().decode(bytesOf(raw)));
@@ -36,16 +29,16 @@ export async function* readRecords(input: Readable): AsyncGenerator<LogRecord | 
   if (OPENS_DOCUMENT.test(first) && parseOrUndefined(first.replace(/\s*\/\/[^"]*$/, "")) === undefined) {
     for await (const raw of lines) head.push(raw);
     const text = head.map((raw) => decodeText(bytesOf(raw))).join("\n");
-    yield { line: 1, text, value: parseJson(text) };
-    return;
+    const record = { line: 1, text, value: parseJson(text) };
+    return yield { line: 1, read: () => record };
   }
   // A log may well open with a banner, so one good line is enough to go on.
   if (!isObject(parseOrUndefined(texts.at(-1) ?? ""))) requireNoOtherFormat(texts.join("\n"));
-  let line = 0;
+  let count = 0;
   for (const part of [head, lines]) {
     for await (const raw of part) {
-      const record = recordOn(++line, raw);
-      if (record) yield record;
+      const line = ++count;
+      yield { line, read: () => recordOn(line, decodeText(bytesOf(raw))) };
     }
   }
 }
@@ -69,13 +62,8 @@ async function readHead(lines: AsyncIterator<string>): Promise<string[]> {
   return head;
 }
 
-function recordOn(line: number, raw: string): LogRecord | BadLine | undefined {
-  try {
-    const text = decodeText(bytesOf(raw));
-    return NO_CONTENT.test(text) ? undefined : { line, text, value: parseJson(text) };
-  } catch (error) {
-    return { line, fault: messageOf(error) };
-  }
+function recordOn(line: number, text: string): LogRecord | undefined {
+  return NO_CONTENT.test(text) ? undefined : { line, text, value: parseJson(text) };
 }
 
 /** UTF-16 cannot be split into lines as bytes. UTF-8 can, and so its faults are found line by line. */

@@ -10,7 +10,7 @@ import { respell } from "../input/json-text.js";
 import { fitResult, isToolResult, withText } from "../relay/fit.js";
 import { isOwnError, MALFORMED_ANSWER } from "../relay/line.js";
 import { within } from "../stdio/streams.js";
-import { describeCall } from "../tools/call-log.js";
+import { describeCall } from "../tools/catalog.js";
 import { signInsOf } from "./handshake.js";
 import type { Host } from "./host.js";
 import { invalidParams, isSignIn, type Request, RpcError } from "./peer.js";

@@ -10,7 +10,7 @@ import { replacementFor } from "./replacement.js";
 import { proxyWords, wrapperLength } from "./wrapper.js";
 
 /** What `setup` does to one entry. */
-export interface Step {
+interface Step {
   server: WrittenServer;
   /** For the user. They hold no argument of the server's, since one may be a key. */
   lines: string[];

@@ -1,4 +1,5 @@
 import type { CallError } from "../../src/arguments/refusal.js";
+import type { Change } from "../../src/base/diagnostics.js";
 import { type Note, SchemaError, toNote } from "../../src/base/notes.js";
 import { quote } from "../../src/base/text.js";
 import { Catalog, underServer } from "../../src/catalog/catalog.js";
@@ -9,15 +10,8 @@ import { type Profile, providerOf } from "../../src/profile/profile.js";
 import type { DecodableTool } from "../../src/tool/decode.js";
 import type { Terminal } from "../command/terminal.js";
 
-/** How a command reads one server's tools. */
-export interface CatalogFlags {
-  overrides: Overrides;
-  /** The name that the server has in a toolset. */
-  server?: string | undefined;
-}
-
-/** Reads the tools, and tells of entries with no name and of overrides that match nothing. */
-export function openCatalog(tools: unknown[], { overrides, server }: CatalogFlags, terminal: Terminal): Catalog {
+/** Reads the tools, and tells of entries with no name and of overrides that match nothing. `server` is their name in a toolset. */
+export function openCatalog(tools: unknown[], overrides: Overrides, terminal: Terminal, server?: string): Catalog {
   const catalog = new Catalog(underServer(tools, server), { overrides });
   [...catalog.notesOn(server, ""), ...catalog.unmatchedOverrides].forEach(terminal.note);
   return catalog;
@@ -50,4 +44,13 @@ export function requireTool(
 /** The refusal's own message is written for a model, over several lines. */
 export function describeRefusal({ code, message, issues }: CallError): string {
   return `${code}: ${issues.length > 0 ? issues.map(describeIssue).join("; ") : message}`;
+}
+
+/** What the gateway and the proxy log of a call: a line for each change, or one for its refusal. */
+export function describeCall(
+  name: string,
+  call: { ok: true; changes: readonly Change[] } | { ok: false; error: CallError },
+): string[] {
+  if (!call.ok) return [`${name}: refused, ${describeRefusal(call.error)}`];
+  return call.changes.map(({ path, code }) => `${name}${path && ` ${path}`}: ${code}`);
 }

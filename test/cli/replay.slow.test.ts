@@ -23,6 +23,6 @@ it.skipIf(!hasData)("replay finds the calls that a separate reader found in each
   const tools = [...new Set(names)].map((name) => ({ name, inputSchema: { type: "object" } }));
   const { out, err } = await toolwire(["replay", "-", "--tools", scratchFile(tools)], { input });
   expect(err).toMatch(/^\d{3} calls, all accepted/);
-  const nameIn = (call) => (call.function ?? call.functionCall ?? call.toolUse ?? call).name;
+  const nameIn = (call) => (call.function ?? call.function_call ?? call.functionCall ?? call.toolUse ?? call).name;
   expect(linesOf(out).map((line) => nameIn(JSON.parse(line)))).toEqual(names);
 });

@@ -72,6 +72,19 @@ describe("the gateway's config file", () => {
     expect(secrets.hide(`t$&ken, from a file, ${folder}`)).toBe(`***, ***, ${folder}`);
   });
 
+  it.each(["\n", "\r\n", "\r"])(
+    "reads an envFile with stray spaces and comments, whose lines end in %j",
+    async (end) => {
+      const envFile = scratchFile(["K1=a", "  # why", "K2=b", "  ", "\texport K3 = c", "# K4=old"].join(end), ".env");
+      const { env } = (await read(scratchFile({ mcpServers: { s: { ...GOOD, envFile } } }))).entries.s;
+      expect(Object.entries(env).filter(([name]) => /K\d/.test(name))).toEqual([
+        ["K1", "a"],
+        ["K2", "b"],
+        ["K3", "c"],
+      ]);
+    },
+  );
+
   it.each([
     [{ command: "x", env: { A: variable("GATEWAY_UNSET") } }, `${variable("GATEWAY_UNSET")} is not set`],
     [{ command: variable("constructor") }, "is not set"],
