@@ -60,6 +60,8 @@ export function parseCommandLine<Options extends Flags>(argv: string[], options:
   try {
     const { values, positionals, tokens } = parseArgs({ args: own, options, allowPositionals: true, tokens: true });
     const stray = positionals[operands];
+    // It may be the second half of a header, and so a key.
+    if (stray !== undefined && "header" in values) throw new Error("Unexpected argument. Put each --header in quotes.");
     if (stray !== undefined)
       throw new Error(`Unexpected argument ${quote(stray)}. A server's command goes after "--".`);
     const singles = tokens.flatMap((token) =>

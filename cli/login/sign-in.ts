@@ -29,8 +29,8 @@ export async function signIn(url: string, options: SignInOptions): Promise<void>
   requireSecure(new URL(url), "the server");
   const credentials = readCredentials(url);
   const challenge = await challengeOf(url);
-  const metadataUrl = challenge.resourceMetadataUrl ?? credentials.resourceMetadataUrl;
-  const scope = options.scope ?? computeScopeUnion(credentials.scope, challenge.scope);
+  const metadataUrl = challenge?.resourceMetadataUrl ?? credentials.resourceMetadataUrl;
+  const scope = options.scope ?? computeScopeUnion(credentials.scope, challenge?.scope);
 
   const port = options.port ?? credentials.port;
   const callback = await listenForCallback(port);
@@ -49,6 +49,8 @@ export async function signIn(url: string, options: SignInOptions): Promise<void>
       forceReauthorization: true,
       ...(scope && { scope }),
       ...(metadataUrl && { resourceMetadataUrl: new URL(metadataUrl) }),
+    }).catch((cause: unknown) => {
+      throw challenge || metadataUrl ? cause : new Error("it asks for no sign-in at this address", { cause });
     });
     const transport = new StreamableHTTPClientTransport(serverUrl, { authProvider, fetch: fetchBriefly });
     await transport.finishAuth(await callback.answer());
@@ -59,7 +61,7 @@ export async function signIn(url: string, options: SignInOptions): Promise<void>
 }
 
 /** What the server says of its sign-in when it refuses a request. One on the SSE transport may refuse only a GET. */
-async function challengeOf(url: string): Promise<ReturnType<typeof extractWWWAuthenticateParams>> {
+async function challengeOf(url: string): Promise<ReturnType<typeof extractWWWAuthenticateParams> | undefined> {
   const headers = { "content-type": "application/json", accept: "application/json, text/event-stream" };
   const post = { method: "POST", body: '{"jsonrpc":"2.0","id":1,"method":"tools/list"}' };
   for (const init of [post, {}]) {
@@ -67,7 +69,7 @@ async function challengeOf(url: string): Promise<ReturnType<typeof extractWWWAut
     await response.body?.cancel();
     if (response.status === 401) return extractWWWAuthenticateParams(response);
   }
-  return {};
+  return undefined;
 }
 
 async function listenForCallback(port = 0) {

@@ -152,6 +152,7 @@ describe("every command", () => {
     ["Unknown option '--jsno'", () => ["check", "--jsno"]],
     ["--tools is given twice", () => ["check", ...FROM_FILE, ...FROM_FILE]],
     ['Unexpected argument "node"', () => ["proxy", "node", "server.js"]],
+    ["Unexpected argument. Put each", () => ["check", "--header", "X-Key:", "hunter2"]],
     ['after "--"', () => ["proxy"]],
     ["where the tools come from", () => ["check"]],
     ["--provider is missing", () => ["convert", ...FROM_FILE]],

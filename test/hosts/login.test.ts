@@ -4,7 +4,7 @@ import { beforeEach, expect, it, vi } from "vitest";
 import { watchTokens } from "../../cli/remote/credentials.js";
 import { scratchFile, toolwire } from "../cli/support.js";
 import { login, service } from "./mock-oauth.js";
-import { clientOf } from "./mock-server.js";
+import { clientOf, listen } from "./mock-server.js";
 import { scratchHome } from "./support.js";
 
 let folder: string;
@@ -117,6 +117,11 @@ it("a client's wrong secret is named as the cause", async () => {
   vi.stubEnv("SECRET", "wrong");
   const ended = await login(url, ["--client-id", "mine", "--client-secret-env", "SECRET"]);
   expect(ended).toEqual({ code: 2, said: expect.stringContaining("No such secret") });
+});
+
+it("a server that asks for no sign-in is named as such", async () => {
+  const { url } = await listen(({ path }, response) => response.writeHead(path === "/mcp" ? 200 : 404).end());
+  expect(await login(url)).toEqual({ code: 2, said: expect.stringContaining("asks for no sign-in") });
 });
 
 it("a refusal at the browser is named, and stores nothing", async () => {
