@@ -146,6 +146,8 @@ function withLowCounts(tokens: string[]): string[] {
 
 function toRe2(token: string): string {
   if (token === ".") return DOT;
+  // RE2 reads a count with a leading zero as plain text.
+  if (token.startsWith("{")) return token.replace(/\b0+\B/g, "");
   if (token === "[]") return `[^${EVERYTHING}]`;
   if (token === "[^]") return `[${EVERYTHING}]`;
   if (token.startsWith("[")) return `[${token.slice(1).replace(CLASS_TOKEN, toRe2InClass)}`;

@@ -33,7 +33,7 @@ describe("the linear engine", () => {
       " ",
     ),
     ...String.raw`^[[:a]+\]?$ [\b] \0 \cA ^\p{L}+$ ^(?<first>a)b \/ ^[\w-.]+$ a\b`.split(" "),
-    ...String.raw`^(?!b)a ^(?=.*b)(?!a\s).+$ ^(?=a|1)(?!(a|b)a) ^\p{Letter} ^\P{Script=Latin}$ ^[\p{gc=Ll}]+$ \x61{2}`.split(
+    ...String.raw`^(?!b)a ^(?=.*b)(?!a\s).+$ ^(?=a|1)(?!(a|b)a) ^\p{Letter} ^\P{Script=Latin}$ ^[\p{gc=Ll}]+$ \x61{2} ^a{00,02}$`.split(
       " ",
     ),
   ])("runs %s as ECMAScript does", (source) => {
