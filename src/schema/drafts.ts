@@ -45,19 +45,18 @@ function addEntries(schema: JsonObject, keyword: string, entries: [string, unkno
 
 /** Of two ways to say one thing, leaves the one that every provider takes. `schema` is still being read. */
 export function simplify(schema: Schema, nullable: boolean): Schema {
-  if (Array.isArray(schema.type)) {
-    const types = withoutRepeats(schema.type);
+  const { type, required, dependentRequired, enum: members, items } = schema;
+  if (Array.isArray(type)) {
+    const types = withoutRepeats(type);
     schema.type = types.length === 1 ? types[0] : types;
   }
-  if (schema.required) schema.required = withoutRepeats(schema.required);
-  if (schema.dependentRequired) {
-    schema.dependentRequired = mapValues(schema.dependentRequired, withoutRepeats);
-  }
-  if (schema.enum?.length === 0) {
+  if (required) schema.required = withoutRepeats(required);
+  if (dependentRequired) schema.dependentRequired = mapValues(dependentRequired, withoutRepeats);
+  if (members?.length === 0) {
     delete schema.enum;
     schema.not = {};
   }
-  if (schema.items && isNothing(schema.items)) {
+  if (items && isNothing(items)) {
     delete schema.items;
     schema.maxItems = Math.min(schema.maxItems ?? Infinity, schema.prefixItems?.length ?? 0);
   }

@@ -82,10 +82,12 @@ class Reader {
     this.#size.addNode(depth);
     const plain = isObject(written) ? copyPlainScalar(written, wellFormed) : undefined;
     const schema = plain ? this.#size.addPlain(plain) : this.#keywords(written, depth);
+    if (this.#mentionsNull) return schema;
+    const { description } = schema;
     // A union admits null only if a branch does, and its branches have just been seen.
-    this.#mentionsNull ||=
+    this.#mentionsNull =
       (allowsType(schema, "null") && !schema.anyOf && !schema.oneOf) ||
-      (schema.description !== undefined && NULL.test(schema.description));
+      (description !== undefined && NULL.test(description));
     return schema;
   }
 
@@ -146,18 +148,16 @@ class Reader {
 
   /** Leaves out what is no schema, such as a misplaced `"type": "object"`. A key that is required stays, for any value. */
   #properties(written: JsonObject, depth: number, source: JsonObject): JsonObject {
-    const properties = { ...written };
-    for (const key in properties) {
-      const value = properties[key];
-      if (isSchema(value)) {
-        properties[key] = this.#child(value, exact(key), depth);
-        continue;
+    const properties: JsonObject = {};
+    for (const key of Object.keys(written)) {
+      let value = written[key];
+      if (!isSchema(value)) {
+        requireJsonSchema(value);
+        this.#ignore(`What "properties" holds under ${quote(this.#size.addText(key))} is ignored: it is not a schema.`);
+        if (!(Array.isArray(source.required) && isRequired(source, key))) continue;
+        value = true;
       }
-      requireJsonSchema(value);
-      this.#ignore(`What "properties" holds under ${quote(this.#size.addText(key))} is ignored: it is not a schema.`);
-      if (Array.isArray(source.required) && isRequired(source, key))
-        properties[key] = this.#child(true, exact(key), depth);
-      else delete properties[key];
+      setOwn(properties, key, this.#child(value, exact(key), depth));
     }
     return properties;
   }

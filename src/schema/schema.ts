@@ -107,8 +107,9 @@ export function namesType({ type }: Schema, wanted: JsonType): boolean {
 }
 
 /** Whether `type` lets it pass. A schema that is silent allows all. */
-export function allowsType(schema: Schema, type: JsonType): boolean {
-  return schema.type === undefined || namesType(schema, type) || (type === "integer" && namesType(schema, "number"));
+export function allowsType({ type }: Schema, wanted: JsonType): boolean {
+  if (typeof type === "string") return type === wanted || (type === "number" && wanted === "integer");
+  return type === undefined || type.includes(wanted) || (wanted === "integer" && type.includes("number"));
 }
 
 /** The values that `const` or `enum` lists. */

@@ -15,22 +15,14 @@ const PUNCTUATION = 3;
 
 /** Measures a schema while it is read, references inlined, and stops the reading at the first limit passed. */
 export class SizeMeter {
+  nodes = 0;
+  bytes = 0;
   readonly #limits: Limits;
-  #nodes = 0;
-  #bytes = 0;
   #deepest = 0;
   #openReferences = 0;
 
   constructor(limits: Limits) {
     this.#limits = limits;
-  }
-
-  get nodes(): number {
-    return this.#nodes;
-  }
-
-  get bytes(): number {
-    return this.#bytes;
   }
 
   addNode(depth: number): void {
@@ -55,22 +47,20 @@ export class SizeMeter {
 
   /** Runs the reading of a reference's target, and gives what it added. */
   measure(depth: number, read: () => void): Span {
-    const [nodes, bytes, deepest] = [this.#nodes, this.#bytes, this.#deepest];
+    const [nodes, bytes, deepest] = [this.nodes, this.bytes, this.#deepest];
     // A chain of references adds no level, but it does use the stack.
     this.#add(0, 0, ++this.#openReferences);
     this.#deepest = depth;
     read();
     this.#openReferences--;
-    const span = { nodes: this.#nodes - nodes, bytes: this.#bytes - bytes, levels: this.#deepest - depth };
+    const span = { nodes: this.nodes - nodes, bytes: this.bytes - bytes, levels: this.#deepest - depth };
     this.#deepest = Math.max(deepest, this.#deepest);
     return span;
   }
 
   /** Copies a `default`, an `enum` or the like. What JSON cannot hold becomes null, as it would in a request. */
   copyData(value: unknown, depth: number, readText: (text: string) => string): unknown {
-    if (typeof value === "string") {
-      return readText(this.addText(value));
-    }
+    if (typeof value === "string") return readText(this.addText(value));
     if (Array.isArray(value)) {
       this.#add(0, 2, depth);
       const copy = [...value];
@@ -100,12 +90,12 @@ export class SizeMeter {
 
   #add(nodes: number, bytes: number, depth: number): void {
     const { schemaNodes, schemaBytes, schemaDepth } = this.#limits;
-    this.#nodes += nodes;
-    this.#bytes += bytes;
+    this.nodes += nodes;
+    this.bytes += bytes;
     if (depth > this.#deepest) this.#deepest = depth;
     if (depth > schemaDepth) throw tooLarge(`is more than ${schemaDepth} levels deep, or contains itself`, "Depth");
-    if (this.#nodes > schemaNodes) throw tooLarge(`has more than ${schemaNodes} nodes once inlined`, "Nodes");
-    if (this.#bytes > schemaBytes) throw tooLarge(`is larger than ${schemaBytes} bytes once inlined`, "Bytes");
+    if (this.nodes > schemaNodes) throw tooLarge(`has more than ${schemaNodes} nodes once inlined`, "Nodes");
+    if (this.bytes > schemaBytes) throw tooLarge(`is larger than ${schemaBytes} bytes once inlined`, "Bytes");
   }
 }
 

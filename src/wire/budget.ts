@@ -6,21 +6,24 @@ import { subschemasOf } from "../schema/keywords.js";
 import { type Schema, TARGET } from "../schema/schema.js";
 import type { Cost, SchemaLimits } from "./dialect.js";
 
-/** The counts that providers put limits on, for one schema. */
-export interface Tally {
+/** A wire schema's size, as providers count it. */
+interface Tally {
   properties: number;
-  characters: number;
-  enums: { members: number; characters: number }[];
+  /** The most members that one enum has. */
+  longestEnum: number;
+  fits: boolean;
 }
 
-/** Counts a wire schema. */
-export function tally(root: Schema): Tally {
-  const total: Tally = { properties: 0, characters: 0, enums: [] };
-  const count = (schema: Schema): void => {
-    const { properties, items, anyOf, enum: members } = schema;
+/** Counts a wire schema against a provider's limits. */
+export function tally(root: Schema, limits: SchemaLimits): Tally {
+  const { longEnumMembers = Infinity, longEnumCharacters = Infinity } = limits;
+  const total = { properties: 0, characters: 0, members: 0, longestEnum: 0, fits: true };
+  const count = ({ properties, items, anyOf, enum: members }: Schema): void => {
     if (members) {
       const characters = members.reduce((sum: number, member) => sum + String(member).length, 0);
-      total.enums.push({ members: members.length, characters });
+      total.fits &&= members.length <= longEnumMembers || characters <= longEnumCharacters;
+      total.longestEnum = Math.max(total.longestEnum, members.length);
+      total.members += members.length;
       total.characters += characters;
     }
     for (const key in properties) {
@@ -29,15 +32,19 @@ export function tally(root: Schema): Tally {
       count(properties[key] as Schema);
     }
     if (items) count(items);
-    if (anyOf) for (const branch of anyOf) count(branch);
+    anyOf?.forEach(count);
   };
   count(root);
-  for (const [name, definition] of Object.entries((root.$defs ?? {}) as Record<string, Schema>)) {
+  const definitions = root.$defs as Record<string, Schema> | undefined;
+  for (const name in definitions) {
     total.characters += name.length;
-    count(definition);
+    count(definitions[name] as Schema);
   }
+  total.fits &&= COUNTS.every((name) => total[name] <= (limits[name] ?? Infinity));
   return total;
 }
+
+const COUNTS = ["properties", "characters", "members"] as const;
 
 /** What a strict tool uses up of its request's budget. */
 export function costOf(root: Schema): Cost {
@@ -73,20 +80,6 @@ export function highestMaxItems(root: Schema, limit: number): number | undefined
   if (sumUpTo(Infinity) <= limit) return undefined;
   const ascending = [...bounds].sort((first, second) => first - second);
   return ascending[ascending.findIndex((bound) => sumUpTo(bound) > limit) - 1] ?? 0;
-}
-
-/** Whether a provider with these limits takes a schema of this size. */
-export function fitsSchemaLimits({ properties, characters, enums }: Tally, limits: SchemaLimits): boolean {
-  const fits = (count: number, limit = Infinity): boolean => count <= limit;
-  const members = enums.reduce((sum, found) => sum + found.members, 0);
-  return (
-    fits(properties, limits.properties) &&
-    fits(characters, limits.characters) &&
-    fits(members, limits.members) &&
-    enums.every(
-      (found) => fits(found.members, limits.longEnumMembers) || fits(found.characters, limits.longEnumCharacters),
-    )
-  );
 }
 
 /** What is left of `budget` after `cost`, or `undefined` if it does not fit. */

@@ -8,7 +8,7 @@ import type { Policy } from "../policy/policy.js";
 import { isAnnotation, KEYWORDS, pickKeywords } from "../schema/keywords.js";
 import { allowsType, type Schema } from "../schema/schema.js";
 import { isComposed, shapesOf } from "../schema/shapes.js";
-import { costOf, fitsSchemaLimits, highestMaxItems, tally } from "./budget.js";
+import { costOf, highestMaxItems, tally } from "./budget.js";
 import type { Codec } from "./codec.js";
 import { type Draft, describeMoved, move } from "./describe.js";
 import { type Cost, combineDialects, type Dialect } from "./dialect.js";
@@ -48,13 +48,12 @@ function convertWithinLimits(policy: Policy, dialect: Dialect): Conversion {
     const conversion = convertWith(policy, dialect, maxEnumMembers);
     if (perRequest) conversion.cost = costOf(conversion.schema);
     if (!perSchema) return conversion;
-    const total = tally(conversion.schema);
-    if (fitsSchemaLimits(total, perSchema)) return conversion;
-    const longest = total.enums.reduce((most, { members }) => Math.max(most, members), 0);
-    if (longest === 0 || maxEnumMembers === 0 || total.properties > (perSchema.properties ?? Infinity)) {
+    const { fits, properties, longestEnum } = tally(conversion.schema, perSchema);
+    if (fits) return conversion;
+    if (longestEnum === 0 || maxEnumMembers === 0 || properties > (perSchema.properties ?? Infinity)) {
       throw new SchemaError("not-strict", "Sent without strict: the schema is past the provider's limits on size.");
     }
-    maxEnumMembers = Math.floor(longest * 0.75);
+    maxEnumMembers = Math.floor(longestEnum * 0.75);
   }
 }
 

@@ -10,32 +10,27 @@ import { spellForGrammar } from "./pattern.js";
 import { fitsAsWritten, refusedOnRoot, refusesKeyword } from "./violations.js";
 import type { Place, Walk } from "./walk.js";
 
-/**
- * - `structure`: written by the rewrite for objects, arrays or enums.
- * - `rule`: judges a value as the server gets it, so it holds on the wire only where no value below is rewritten.
- * - `private`: of no use to a model.
- */
-type Role = "structure" | "rule" | "private";
+/** The rewrites for objects, arrays and enums write these, except the last, which is of no use to a model. */
+const LEFT_OUT = new Set([
+  ...["properties", "patternProperties", "additionalProperties", "required", "items", "prefixItems", "enum", "const"],
+  "x-mcp-header",
+]);
 
-const ROLES = new Map<string, Role>(
-  Object.entries({
-    structure: "properties patternProperties additionalProperties required items prefixItems enum const",
-    rule: `allOf anyOf oneOf not if then else contains minContains maxContains contentSchema propertyNames
-      dependentRequired dependentSchemas minProperties maxProperties`,
-    private: "x-mcp-header",
-  }).flatMap(([role, keywords]) => keywords.split(/\s+/).map((keyword) => [keyword, role as Role] as const)),
-);
+/** These judge a value as the server gets it, so they hold on the wire only where no value below is rewritten. */
+const RULES = new Set([
+  ...["allOf", "anyOf", "oneOf", "not", "if", "then", "else", "contains", "minContains", "maxContains"],
+  ...["contentSchema", "propertyNames", "dependentRequired", "dependentSchemas", "minProperties", "maxProperties"],
+]);
 
 /** Starts a draft from the keywords that need no rewrite of their own, and gives back the rules for `placeRules`. */
 export function copyKeywords(shape: Schema, draft: Draft, dialect: Dialect): Schema | undefined {
   let rules: Schema | undefined;
   for (const keyword in shape) {
-    const role = ROLES.get(keyword);
     const value = shape[keyword];
     if (keyword === "type") draft.wire.type = value as Schema["type"];
     else if (keyword === "description") draft.wire.description = value as string;
-    else if (role === "structure" || role === "private" || (dialect.keywords && isIdle(shape, keyword))) continue;
-    else if (role === "rule") rules = { ...rules, [keyword]: value };
+    else if (LEFT_OUT.has(keyword) || (dialect.keywords && isIdle(shape, keyword))) continue;
+    else if (RULES.has(keyword)) rules = { ...rules, [keyword]: value };
     else if (keyword === "pattern" && dialect.grammarPatterns) copyForGrammar(value as string, draft, dialect);
     else if (refusesKeyword(dialect, shape, keyword)) move(draft, keyword, value);
     else draft.wire[keyword] = value;

@@ -45,7 +45,7 @@ export function lowerObject(
   if (keys.length > 0 || shape.properties || closesObjects || (!place.parent && walk.dialect.rootNeedsProperties)) {
     wire.properties = properties;
   }
-  if (shape.required) wire.required = shape.required.map((key) => names?.get(key) ?? key);
+  if (shape.required) wire.required = names ? shape.required.map((key) => names.get(key) ?? key) : [...shape.required];
 
   const forOthers = closesObjects
     ? undefined
@@ -63,8 +63,8 @@ export function lowerObject(
 
 /** The keys that the wire declares. */
 export function keysOf(shape: Schema, { dialect }: Walk): string[] {
-  let keys = shape.properties ? Object.keys(shape.properties) : [];
-  if (dialect.closesObjects) keys = keys.filter((key) => isOffered(shape, key, dialect));
+  const keys: string[] = [];
+  for (const key in shape.properties) if (isOffered(shape, key, dialect)) keys.push(key);
   for (const key of undeclaredKeys(dialect, shape)) keys.push(key);
   return keys;
 }
