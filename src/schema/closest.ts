@@ -29,11 +29,8 @@ function distance(shape: Schema, value: unknown, intoElements: boolean): number 
   if (total >= WRONG_TYPE) return total;
   const { items, properties = {}, required = [] } = shape;
   if (Array.isArray(value) && items && intoElements) {
-    for (const element of value)
-      total += Math.min(
-        least(items, (item) => distance(item, element, false)),
-        WRONG_MEMBER,
-      );
+    const ofElement = (element: unknown): number => least(items, (item) => distance(item, element, false));
+    for (const element of value) total += Math.min(ofElement(element), WRONG_MEMBER);
   }
   if (!isObject(value)) return total;
   for (const key of required) if (!Object.hasOwn(value, key)) total += SLIP;

@@ -16,20 +16,18 @@ export const SPENT_KEYWORDS: ReadonlySet<string> = new Set([
 /** Respells one node's keywords from drafts 4 to 2019-09. The spelling tells the draft: `$schema` is often wrong. */
 export function upgrade(written: JsonObject): JsonObject {
   let schema = written;
-  if (Array.isArray(schema.items)) {
-    const prefixItems = schema.items.length > 0 ? schema.items : undefined;
-    schema = { ...schema, prefixItems, items: schema.additionalItems };
+  for (const keyword in written) {
+    const value = written[keyword];
+    if (keyword === "items" && Array.isArray(value))
+      schema = { ...schema, prefixItems: value.length > 0 ? value : undefined, items: written.additionalItems };
+    else if (typeof value === "boolean" && (keyword === "exclusiveMinimum" || keyword === "exclusiveMaximum"))
+      schema = upgradeBound(schema, keyword === "exclusiveMinimum" ? "minimum" : "maximum", keyword);
   }
-  if (typeof schema.exclusiveMinimum === "boolean") schema = upgradeBound(schema, "minimum", "exclusiveMinimum");
-  if (typeof schema.exclusiveMaximum === "boolean") schema = upgradeBound(schema, "maximum", "exclusiveMaximum");
-  if (isObject(schema.dependencies)) {
-    const entries = Object.entries(schema.dependencies);
-    const names = entries.filter(([, dependency]) => Array.isArray(dependency));
-    const schemas = entries.filter(([, dependency]) => !Array.isArray(dependency));
-    if (names.length > 0) schema = addEntries(schema, "dependentRequired", names);
-    if (schemas.length > 0) schema = addEntries(schema, "dependentSchemas", schemas);
-  }
-  return schema;
+  if (!isObject(written.dependencies)) return schema;
+  const entries = Object.entries(written.dependencies);
+  const names = entries.filter(([, dependency]) => Array.isArray(dependency));
+  const schemas = entries.filter(([, dependency]) => !Array.isArray(dependency));
+  return addEntries(addEntries(schema, "dependentRequired", names), "dependentSchemas", schemas);
 }
 
 function upgradeBound(schema: JsonObject, inclusive: string, exclusive: string): JsonObject {
@@ -40,6 +38,7 @@ function upgradeBound(schema: JsonObject, inclusive: string, exclusive: string):
 
 function addEntries(schema: JsonObject, keyword: string, entries: [string, unknown][]): JsonObject {
   const present = schema[keyword];
+  if (entries.length === 0) return schema;
   return { ...schema, [keyword]: { ...Object.fromEntries(entries), ...(isObject(present) ? present : {}) } };
 }
 

@@ -94,20 +94,19 @@ export function mapSubschemas(schema: Schema, map: (child: Schema, keyword: stri
     const value = schema[keyword];
     if (holds === "one" && isObject(value)) copy[keyword] = map(value, keyword);
     if (holds === "list") copy[keyword] = (value as Schema[]).map((child) => map(child, keyword));
-    if (holds === "map") {
+    if (holds === "map")
       copy[keyword] = mapValues(value as Record<string, Schema>, (child, key) => map(child, keyword, key));
-    }
   }
   return copy;
 }
 
-/** The direct subschemas, whatever they judge. */
-export function subschemasOf(schema: Schema): Schema[] {
+/** The direct subschemas, under every keyword or those that are `wanted`. */
+export function subschemasOf(schema: Schema, wanted = (_keyword: string): unknown => true): Schema[] {
   const found: Schema[] = [];
   for (const keyword in schema) {
     const holds = KEYWORDS.get(keyword)?.holds;
     const value = schema[keyword];
-    if (holds && isContainer(value))
+    if (holds && isContainer(value) && wanted(keyword))
       for (const child of holds === "one" ? [value] : Object.values(value)) found.push(child as Schema);
   }
   return found;
@@ -115,11 +114,7 @@ export function subschemasOf(schema: Schema): Schema[] {
 
 /** The direct subschemas that judge the same value as `schema` does. */
 export function inPlaceSubschemas(schema: Schema, except: readonly string[] = []): Schema[] {
-  return Object.keys(schema).flatMap((keyword) => {
-    const known = KEYWORDS.get(keyword);
-    if (!known?.inPlace || except.includes(keyword)) return [];
-    return known.holds === "one" ? [schema[keyword] as Schema] : Object.values(schema[keyword] as Schema[]);
-  });
+  return subschemasOf(schema, (keyword) => KEYWORDS.get(keyword)?.inPlace && !except.includes(keyword));
 }
 
 /** Whether judging a value enters a recursive or shared definition before it reaches any child of the value. */

@@ -1,4 +1,4 @@
-import type { Schema } from "./schema.js";
+import type { JsonType, Schema } from "./schema.js";
 
 /**
  * A copy of a schema that has one scalar type and at most a title, a description and a scalar default, or `undefined`
@@ -8,21 +8,21 @@ export function copyPlainScalar(
   schema: Readonly<Record<string, unknown>>,
   readText = (text: string): string => text,
 ): Schema | undefined {
-  const { type } = schema;
-  if (type !== "string" && type !== "integer" && type !== "number" && type !== "boolean" && type !== "null") {
-    return undefined;
-  }
   const copy: Schema = {};
   for (const keyword in schema) {
     const value = schema[keyword];
-    if (keyword === "type") copy.type = type;
+    if (keyword === "type" && isScalarType(value)) copy.type = value;
     else if (keyword === "description" && typeof value === "string") copy.description = readText(value);
     else if (keyword === "title" && typeof value === "string") copy.title = readText(value);
     else if (keyword === "default" && typeof value === "string") copy.default = readText(value);
     else if (keyword === "default" && isJsonScalar(value)) copy.default = value;
     else return undefined;
   }
-  return copy;
+  return copy.type && copy;
+}
+
+function isScalarType(type: unknown): type is JsonType {
+  return type === "string" || type === "integer" || type === "number" || type === "boolean" || type === "null";
 }
 
 function isJsonScalar(value: unknown): boolean {

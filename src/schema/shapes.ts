@@ -28,11 +28,15 @@ export function shapesOf(schema: Schema): readonly Schema[] {
 
 /** Whether `shapesOf` has anything to follow, merge or spread. */
 export function isComposed(schema: Schema): boolean {
-  const { $ref, allOf, anyOf, oneOf, unevaluatedProperties, unevaluatedItems } = schema;
-  const evaluates = unevaluatedProperties !== undefined || unevaluatedItems !== undefined;
-  if (!$ref && !allOf && !anyOf && !oneOf && !evaluates) return false;
-  if (allOf) return schema[COMPOSITION] !== "merged";
-  return Boolean($ref || evaluates || spreads(schema, anyOf) || spreads(schema, oneOf));
+  // Schemas come in so many layouts that asking one for a keyword which it lacks is slower than listing those it has.
+  let composes = false;
+  for (const keyword in schema) {
+    if (keyword === "allOf" && schema[keyword]) return schema[COMPOSITION] !== "merged";
+    if (keyword === "anyOf" || keyword === "oneOf") composes ||= spreads(schema, schema[keyword]);
+    else if (keyword === "$ref" || keyword === "unevaluatedProperties" || keyword === "unevaluatedItems")
+      composes ||= schema[keyword] !== undefined;
+  }
+  return composes;
 }
 
 /** The branches of a union that is nothing more, such as "string or null". They are its shapes as they stand. */
@@ -47,7 +51,7 @@ export function plainBranches(schema: Schema): Schema[] | undefined {
 function spreads(parent: Schema, union: Schema[] | undefined): union is Schema[] {
   for (const branch of union ?? []) {
     if (branch.type !== undefined && !(branch.type === "object" && parent.properties)) return true;
-    for (const keyword of SHAPING_KEYWORDS) if (keyword in branch) return true;
+    for (const keyword in branch) if (SHAPING_KEYWORDS.includes(keyword)) return true;
   }
   return false;
 }

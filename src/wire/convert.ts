@@ -42,10 +42,13 @@ export function convert(policy: Policy, dialect: Dialect): Conversion {
 }
 
 function convertWithinLimits(policy: Policy, dialect: Dialect): Conversion {
-  const { perSchema, perRequest } = dialect;
+  const { perSchema, perRequest, needsTypes = false } = dialect;
   // The longest enums give way first, so that the tags which tell a union's branches apart are the last to go.
   for (let maxEnumMembers = Infinity; ; ) {
-    const conversion = convertWith(policy, dialect, maxEnumMembers);
+    // Where every value needs a type, a loop is likely to hold JSON text. Elsewhere a first pass tells.
+    let conversion = attempt(policy, dialect, maxEnumMembers, needsTypes);
+    if (!needsTypes && conversion.codec && policy.document.definitions.length > 0)
+      conversion = attempt(policy, dialect, maxEnumMembers, true);
     if (perRequest) conversion.cost = costOf(conversion.schema);
     if (!perSchema) return conversion;
     const { fits, properties, longestEnum } = tally(conversion.schema, perSchema);
@@ -55,13 +58,6 @@ function convertWithinLimits(policy: Policy, dialect: Dialect): Conversion {
     }
     maxEnumMembers = Math.floor(longestEnum * 0.75);
   }
-}
-
-/** Where every value needs a type, a loop is likely to hold JSON text. Elsewhere a first pass tells. */
-function convertWith(policy: Policy, dialect: Dialect, maxEnumMembers: number): Conversion {
-  const conversion = attempt(policy, dialect, maxEnumMembers, dialect.needsTypes === true);
-  const mayHaveCodecInLoop = !dialect.needsTypes && conversion.codec && policy.document.definitions.length > 0;
-  return mayHaveCodecInLoop ? attempt(policy, dialect, maxEnumMembers, true) : conversion;
 }
 
 function attempt(policy: Policy, dialect: Dialect, maxEnumMembers: number, loopsNeedCodecs: boolean): Conversion {

@@ -78,10 +78,9 @@ export function lowerEnum(
   return undefined;
 }
 
-function respell(members: unknown[], everySpelling: Spellings, draft: Draft, place: Place, walk: Walk): Codec {
-  const spellings = new Map(
-    members.flatMap((member) => (everySpelling.has(member) ? [[member, everySpelling.get(member)] as const] : [])),
-  );
+function respell(members: unknown[], all: Spellings, draft: Draft, place: Place, walk: Walk): Codec {
+  const spellings = new Map<unknown, string>();
+  for (const member of members) if (all.has(member)) spellings.set(member, all.get(member) as string);
   const meanings = new Map([...spellings].map(([member, spelling]) => [spelling as unknown, member]));
   const encode = (value: unknown): unknown => spellings.get(value) ?? value;
 
@@ -95,12 +94,8 @@ function respell(members: unknown[], everySpelling: Spellings, draft: Draft, pla
   if (unclear.length < spellings.size) addSentence(draft.wire, "Write the number as a string.");
   if (legend.length > 0) addSentence(draft.wire, `${legend.join("; ")}.`);
   walk.rewrites++;
-  note(
-    walk,
-    "enum-respelled",
-    place,
-    `Enum members are respelled: ${clip(JSON.stringify([...spellings.keys()]), 200)}.`,
-  );
+  const respelled = clip(JSON.stringify([...spellings.keys()]), 200);
+  note(walk, "enum-respelled", place, `Enum members are respelled: ${respelled}.`);
   return { encode, decode: (wire) => (meanings.has(wire) ? meanings.get(wire) : wire) };
 }
 

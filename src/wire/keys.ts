@@ -44,10 +44,8 @@ export function withRenamedKeys(names: ReadonlyMap<string, string>, inner: Codec
       if (!isObject(wire)) return inner.decode(wire, path, diagnostics);
       for (const [key, name] of names) {
         if (!Object.hasOwn(wire, key) || !Object.hasOwn(wire, name)) continue;
-        diagnostics.problems.push({
-          path: childPointer(path, key),
-          describe: () => `given twice, also as ${quote(key)}`,
-        });
+        const describe = (): string => `given twice, also as ${quote(key)}`;
+        diagnostics.problems.push({ path: childPointer(path, key), describe });
       }
       return inner.decode(mapKeys(wire, fromWire), path, diagnostics);
     },

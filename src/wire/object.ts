@@ -89,22 +89,11 @@ function lowerOthers(shape: Schema, keys: string[], draft: Draft, place: Place, 
   if (!patternProperties && additionalProperties === undefined) return undefined;
   for (const keyword of OTHERS)
     if (keyword in shape && !takesKeyword(dialect, keyword)) return describeOthers(shape, draft);
-  if (patternProperties || isObject(additionalProperties))
-    return lowerEntries(shape, additionalProperties, keys, draft, place, walk);
-  draft.wire.additionalProperties = additionalProperties;
-  return undefined;
-}
+  if (!patternProperties && !isObject(additionalProperties)) {
+    draft.wire.additionalProperties = additionalProperties;
+    return undefined;
+  }
 
-/** Lowers the schemas of a map's entries. */
-function lowerEntries(
-  shape: Schema,
-  additionalProperties: Schema["additionalProperties"],
-  keys: string[],
-  draft: Draft,
-  place: Place,
-  walk: Walk,
-): FindCodec | undefined {
-  const { patternProperties } = shape;
   const entry = childPlace(place, "*", false);
   const rewrites = walk.rewrites;
   const patterned = mapValues(patternProperties ?? {}, (schema) => lowerChild(schema, draft, entry, walk));
@@ -113,8 +102,7 @@ function lowerEntries(
   const overlaps =
     (patterns.length > 1 && walk.rewrites > rewrites) ||
     (walk.rewrites > 0 && keys.some((key) => patternsMatching(shape, key).length > 0));
-  if (overlaps || patterns.some((pattern) => refusesPattern(walk.dialect, pattern)))
-    return describeOthers(shape, draft);
+  if (overlaps || patterns.some((pattern) => refusesPattern(dialect, pattern))) return describeOthers(shape, draft);
   const others = isObject(additionalProperties) ? lowerChild(additionalProperties, draft, entry, walk) : undefined;
   if (patternProperties) draft.wire.patternProperties = mapValues(patterned, ({ schema }) => schema);
   if (additionalProperties !== undefined) draft.wire.additionalProperties = others?.schema ?? additionalProperties;

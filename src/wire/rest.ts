@@ -50,10 +50,8 @@ export function addRest(shape: Schema, keys: string[], draft: Draft, inner: Code
     const others = typeof text === "string" && !isBlank(text) ? parseText(text, path, diagnostics) : text;
     if (isObject(others)) return others;
     const otherwise = isForced ? "write null" : "leave it out";
-    diagnostics.problems.push({
-      path,
-      describe: () => `expected the JSON text of an object. If there is nothing to add, ${otherwise}`,
-    });
+    const describe = (): string => `expected the JSON text of an object. If there is nothing to add, ${otherwise}`;
+    diagnostics.problems.push({ path, describe });
     return {};
   };
 
@@ -64,12 +62,9 @@ export function addRest(shape: Schema, keys: string[], draft: Draft, inner: Code
       const value = inner.decode(own, path, diagnostics) as JsonObject;
       const restPath = childPointer(path, name);
       for (const [key, other] of Object.entries(read(text, restPath, diagnostics))) {
-        if (!declared.has(key) && !Object.hasOwn(value, key)) setOwn(value, key, other);
-        else
-          diagnostics.problems.push({
-            path: restPath,
-            describe: () => `must not hold ${quote(key)}, which has a place of its own`,
-          });
+        const describe = (): string => `must not hold ${quote(key)}, which has a place of its own`;
+        if (declared.has(key) || Object.hasOwn(value, key)) diagnostics.problems.push({ path: restPath, describe });
+        else setOwn(value, key, other);
       }
       return value;
     },

@@ -125,7 +125,7 @@ export function plainKey(key: string): string {
 }
 
 /** The names that `toolwire check` gives the rules of `violationsAt`. */
-export type NodeRule =
+type NodeRule =
   | "array-items"
   | "missing-type"
   | "type-list"
