@@ -73,7 +73,7 @@ export class Addresses {
   /** The host's params in the server's own terms. A model may also hand a server its link as an argument. */
   toServer(upstream: Upstream, params: JsonObject): JsonObject {
     return mapStrings(params, (text, key) => {
-      if (this.namedBy(text) !== upstream) return text;
+      if (this.#namedBy(text) !== upstream) return text;
       if (key === "uri" && this.#askedFor.size < MAX_CLAIMS) this.#askedFor.add(text);
       return text.replace(PREFIX, "");
     });
@@ -85,7 +85,7 @@ export class Addresses {
    */
   async ownerOf(uri: unknown, started: unknown): Promise<Upstream> {
     if (typeof uri !== "string") throw invalidParams("The request needs a uri.");
-    const known = this.namedBy(uri) ?? this.#claimantOf(uri);
+    const known = this.#namedBy(uri) ?? this.#claimantOf(uri);
     if (known) return known;
     await started;
     await this.#claimAll();
@@ -94,8 +94,7 @@ export class Addresses {
     return owner;
   }
 
-  /** The server in an address's prefix. */
-  namedBy(address: string): Upstream | undefined {
+  #namedBy(address: string): Upstream | undefined {
     const [, named] = PREFIX.exec(address) ?? [];
     return named === undefined ? undefined : this.#upstreams.find(({ name }) => encodeURIComponent(name) === named);
   }

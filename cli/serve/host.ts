@@ -34,7 +34,7 @@ const LEGACY_ONLY = /^(?:initialize|ping|logging\/setLevel|resources\/(?:un)?sub
 const MODERN_ONLY = /^(?:server\/discover|subscriptions\/listen)$/;
 
 /** What a modern host has asked to be told of. */
-export type Filter = JsonObject & { resourceSubscriptions?: string[] };
+type Filter = JsonObject & { resourceSubscriptions?: string[] };
 
 /** The host, in whichever revision of MCP it speaks. Nothing goes to it that would make it hang up. */
 export class Host {

@@ -4,7 +4,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import { onAbort } from "../../src/base/abort.js";
-import { getOwn, isObject, type JsonObject } from "../../src/base/json.js";
+import { getOwn, isObject, type JsonObject, valueAt } from "../../src/base/json.js";
 import { messageOf } from "../../src/base/text.js";
 import type { Host } from "./host.js";
 import { invalidParams, noAnswer, type Request } from "./peer.js";
@@ -35,6 +35,8 @@ interface Question {
 
 /** The questions of one server. */
 export class Questions {
+  /** The ids of the tasks that the host runs to answer this server. Other servers' are none of its business. */
+  readonly tasks = new Set<unknown>();
   readonly #upstream: Upstream;
   readonly #host: Host;
   readonly #unanswered = new Map<string, Question>();
@@ -51,7 +53,7 @@ export class Questions {
   /** Takes an older server's request. A modern host gets it with the latest open call, or else with the next. */
   async ask(request: Request): Promise<JsonObject> {
     if (request.method === "ping") return {};
-    if (!this.#host.isModern) return this.#host.ask(request);
+    if (!this.#host.isModern) return this.#askOlderHost(request);
     const key = randomUUID();
     onAbort(request.signal, () => this.#unanswered.delete(key));
     return new Promise((resolve, reject) => {
@@ -65,6 +67,15 @@ export class Questions {
     const { isModern } = await this.#upstream.connect();
     if (isModern === this.#host.isModern || !MAY_ASK.includes(request.method)) return this.#upstream.request(request);
     return isModern ? this.#askInRounds(request) : this.#park(request);
+  }
+
+  async #askOlderHost(request: Request): Promise<JsonObject> {
+    const { taskId } = request.params;
+    if (taskId !== undefined && !this.tasks.has(taskId)) throw invalidParams("Task not found.");
+    const response = await this.#host.ask(request);
+    if (isObject(response.task)) this.tasks.add(response.task.taskId);
+    if (request.method !== "tasks/list" || !Array.isArray(response.tasks)) return response;
+    return { ...response, tasks: response.tasks.filter((task) => this.tasks.has(valueAt(task, ["taskId"]))) };
   }
 
   async #askInRounds(request: Request): Promise<JsonObject> {

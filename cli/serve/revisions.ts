@@ -8,7 +8,7 @@ import {
   SERVER_INFO_META_KEY,
   SUBSCRIPTION_ID_META_KEY,
 } from "@modelcontextprotocol/client";
-import { isEmpty, type JsonObject } from "../../src/base/json.js";
+import { isEmpty, type JsonObject, valueAt } from "../../src/base/json.js";
 import { IDENTITY } from "../tools/connection.js";
 import { metaOf } from "./peer.js";
 
@@ -60,6 +60,12 @@ export function toModernResult(method: string, result: JsonObject): JsonObject {
 export function toLegacyResult(result: JsonObject): JsonObject {
   const { resultType, ttlMs, cacheScope, ...rest } = result;
   return withoutEnvelope((resultType ?? ttlMs ?? cacheScope) === undefined ? result : rest);
+}
+
+/** The filter of `subscriptions/listen` for each list whose changes a server announces. */
+export function listFilterOf(capabilities: JsonObject): JsonObject {
+  const lists = ["tools", "prompts", "resources"].filter((list) => valueAt(capabilities, [list, "listChanged"]));
+  return Object.fromEntries(lists.map((list) => [`${list}ListChanged`, true]));
 }
 
 /** What is made of several results holds as long as the briefest, and is public only if all are. */

@@ -5,10 +5,10 @@ import { LIST_CHANGED, Pace } from "../relay/pace.js";
 import { within } from "../stdio/streams.js";
 import { Addresses } from "./addresses.js";
 import { capabilitiesOf, handshakeOf } from "./handshake.js";
-import type { Filter, Host } from "./host.js";
+import type { Host } from "./host.js";
 import { LISTS, type ListMethod, listOf, pageOf } from "./lists.js";
 import { invalidParams, metaOf, methodNotFound, type PeerHandlers, type Request } from "./peer.js";
-import { cacheHintsOf } from "./revisions.js";
+import { cacheHintsOf, listFilterOf } from "./revisions.js";
 import type { Tools } from "./tools.js";
 import type { Upstream } from "./upstream.js";
 
@@ -70,8 +70,9 @@ export class Router implements PeerHandlers {
   }
 
   onNotification(method: string, params: JsonObject): void {
-    const owner = typeof params.taskId === "string" && this.#addresses.namedBy(params.taskId);
-    for (const each of owner ? [owner] : this.#upstreams) each.notify(method, this.#addresses.toServer(each, params));
+    for (const each of this.#upstreams)
+      if (params.taskId === undefined || each.questions.tasks.has(params.taskId))
+        each.notify(method, this.#addresses.toServer(each, params));
   }
 
   #start(): { greeted: Promise<unknown>; connected: Promise<unknown> } {
@@ -173,11 +174,8 @@ export class Router implements PeerHandlers {
   async #listen(request: Request): Promise<JsonObject> {
     const { notifications: asked } = request.params;
     if (!isObject(asked)) throw invalidParams("The request needs notifications.");
-    const offered = capabilitiesOf(this.#upstreams, true);
-    const lists = ["tools", "prompts", "resources"].filter(
-      (list) => offered[list] && asked[`${list}ListChanged`] === true,
-    );
-    const filter: Filter = Object.fromEntries(lists.map((list) => [`${list}ListChanged`, true]));
+    const offered = listFilterOf(capabilitiesOf(this.#upstreams, true));
+    const filter = Object.fromEntries(Object.entries(offered).filter(([key]) => asked[key] === true));
     const change = (uri: unknown, by: 1 | -1): Promise<string[]> =>
       this.#subscribe({ method: "", params: { uri }, timeout: BRIEF_MILLISECONDS }, by).then(
         () => [String(uri)],
@@ -191,6 +189,8 @@ export class Router implements PeerHandlers {
   }
 
   async #ask(upstream: Upstream, request: Request): Promise<JsonObject> {
+    // Such a request is about a task of the host's, whose id needs no prefix.
+    if (request.method.startsWith("tasks/")) return upstream.questions.ask(request);
     const params = this.#addresses.toHost(upstream, request.params);
     const response = await upstream.questions.ask({ ...request, params });
     return response._meta ? { ...response, _meta: this.#addresses.toServer(upstream, metaOf(response)) } : response;

@@ -1,5 +1,6 @@
 import { isEmpty, type JsonObject } from "../../src/base/json.js";
 import { within } from "../stdio/streams.js";
+import { listFilterOf } from "./revisions.js";
 import type { Hello, Session } from "./session.js";
 
 /** How long a server gets to acknowledge `subscriptions/listen`. The gateway then goes on without. */
@@ -56,8 +57,7 @@ export class Subscriptions {
   async #listen(): Promise<void> {
     if (!this.#run) return;
     const { session, hello } = this.#run;
-    const lists = ["tools", "prompts", "resources"].filter((list) => hello.capabilities[list]?.listChanged);
-    const notifications: JsonObject = Object.fromEntries(lists.map((list) => [`${list}ListChanged`, true]));
+    const notifications = listFilterOf(hello.capabilities);
     if (this.#uris.size > 0) notifications.resourceSubscriptions = [...this.#uris.keys()];
     const [previous, stream] = [this.#stream, new AbortController()];
     this.#stream = stream;

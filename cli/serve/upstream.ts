@@ -197,25 +197,25 @@ export class Upstream {
     this.#freshUntil = session ? Infinity : 0;
     if (!session) return;
     const pages: JsonObject[] = [];
-    this.failure = undefined;
+    let failure: RpcError | undefined;
     const { tools, isPartial, problem } = await listPages(async (params) => {
       const page = await session
         .request({ method: "tools/list", params, timeout: LIST_MILLISECONDS })
         .catch((error) => {
           // Some servers have tools and do not say so, so all are asked.
           if (!this.hello?.capabilities.tools && !isOwnError(error.body)) return { tools: [] };
-          this.failure = this.#failed("tools/list failed", error);
+          failure = this.#failed("tools/list failed", error);
           throw error;
         });
       pages.push(page);
       return page;
     });
-    if (problem && !this.failure) this.#say(this.log.quote(problem.message));
+    if (problem && !failure) this.#say(this.log.quote(problem.message));
     this.cacheHints = cacheHintsOf(pages);
     const lifetime = isPartial ? 0 : isTold ? Infinity : Math.max(1_000, this.cacheHints.ttlMs);
     this.#freshUntil = Math.min(this.#freshUntil, Date.now() + lifetime);
     if (isPartial) {
-      this.failure ??= noAnswer(`${this.name}: its list of tools cannot be read.`);
+      this.failure = failure ?? noAnswer(`${this.name}: its list of tools cannot be read.`);
       return;
     }
 
@@ -223,6 +223,8 @@ export class Upstream {
     const allowed = tools.filter((tool) => !hasName(tool) || allows(tool.name));
     if (allowed.length !== this.tools?.length) this.#say(`${count(allowed.length, "tool")}.`);
     this.tools = allowed;
+    // Not earlier: a host's list waits for a server that needed a sign-in.
+    this.failure = undefined;
     this.onListed();
   }
 

@@ -1,11 +1,12 @@
 // Each request reaches its owner, and each question the host.
+import { setTimeout as delay } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, it, vi } from "vitest";
 import { changeCredentials } from "../../cli/remote/credentials.js";
 import { scratchFile, scratchFolder, stdioClient, toolwire } from "../cli/support.js";
 import { scratchHome } from "../hosts/support.js";
-import { echoed, tool } from "../mcp/support.js";
+import { deferred, echoed, tool } from "../mcp/support.js";
 import { inProject } from "../support/project.js";
 import { fixtureServer, gateway, hello, MODERN, PATIENCE, plainServer, puppet, rawHost, textOf } from "./support.js";
 
@@ -196,6 +197,31 @@ describe("the gateway", () => {
     expect([a.got("resources/read").length, b.got("resources/read").length]).toEqual([1, 1]);
   });
 
+  it("lets two everything servers ask the host for tasks, and tells each only of its own", async () => {
+    const times = { ttl: null, createdAt: "2026-01-01T00:00:00Z", lastUpdatedAt: "2026-01-01T00:00:00Z" };
+    const other = puppet();
+    const servers = { a: installed("everything"), b: installed("everything"), other: other.entry };
+    const { greet, ask, tell, write, heard } = rawHost(["serve", ...config(servers)]);
+    await greet({ sampling: {}, tasks: { requests: { sampling: { createMessage: {} } } } });
+    const answer = async (method, resultFor) => {
+      const { id, params } = await vi.waitUntil(() => heard.find((each) => each.method === method), PATIENCE);
+      heard.length = 0;
+      void write(JSON.stringify({ jsonrpc: "2.0", id, result: resultFor(params) }));
+    };
+    for (const name of ["a", "b"]) {
+      const tool = `${name}__trigger-sampling-request-async`;
+      await vi.waitFor(async () => expect((await ask("tools/list")).line).toContain(tool), PATIENCE);
+      const call = ask("tools/call", { name: tool, arguments: { prompt: "hi" } });
+      const task = { taskId: `for-${name}`, status: "working", ...times };
+      await answer("sampling/createMessage", () => ({ task }));
+      await answer("tasks/get", ({ taskId }) => ({ ...task, status: taskId === task.taskId ? "completed" : "failed" }));
+      tell("notifications/tasks/status", { ...task, status: "completed" });
+      await answer("tasks/result", ({ taskId }) => ({ content: { type: "text", text: `Done ${taskId}` } }));
+      expect(textOf((await call).result)).toContain(`Done for-${name}`);
+    }
+    expect(other.got("notifications/tasks/status")).toEqual([]);
+  });
+
   it("subscribes again, and sets the level of logging, when it starts a server again", async () => {
     const initialize = hello({ tools: {}, logging: {}, resources: { subscribe: true } });
     const { entry, got } = puppet({ answers: { initialize, "resources/subscribe": {}, "logging/setLevel": {} } });
@@ -264,6 +290,22 @@ describe("the gateway", () => {
     await changeCredentials(locked.url, async () => ({ tokens: { access_token: "granted", token_type: "Bearer" } }));
     await vi.waitFor(() => expect(announced).toContain("notifications/tools/list_changed"), PATIENCE);
     expect([await names(), echoed(await call("locked__get", { a: 1 }))]).toEqual([["locked__get"], { a: 1 }]);
+  });
+
+  it("waits for the tools if the host lists just after a sign-in", async () => {
+    scratchHome();
+    const listing = deferred();
+    const locked = await plainServer([tool("get")], async ({ method }, { headers }) => {
+      if (!headers.has("authorization")) return new Response(null, { status: 401 });
+      if (method !== "tools/list") return undefined;
+      listing.resolve();
+      await delay(500);
+    });
+    const { names } = await gateway({ locked });
+    await names();
+    await changeCredentials(locked.url, async () => ({ tokens: { access_token: "granted", token_type: "Bearer" } }));
+    await listing.promise;
+    expect(await names()).toEqual(["locked__get"]);
   });
 
   it("tells the model which command signs in", async () => {
