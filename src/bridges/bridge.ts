@@ -1,27 +1,27 @@
 // What the bridges have in common: a framework's call goes to the toolset, and the outcome comes back as content.
 
+import { cached } from "../base/cache.js";
 import { requireOption } from "../base/errors.js";
+import type { Limits } from "../base/limits.js";
 import { fingerprintOf } from "../catalog/tool-info.js";
 import type { WireCall } from "../messages/turn.js";
 import type { Answer, Api } from "../profile/profile.js";
-import { type Content, keepMedia } from "../results/content.js";
-import type { Call, Execute, Outcome, ProgressOptions, RunOptions } from "../toolset/call.js";
+import { type Content, keepMedia, textOf } from "../results/content.js";
+import type { Call, Decision, Execute, Outcome, ProgressOptions, RunOptions } from "../toolset/call.js";
 import { decodeCall } from "../toolset/decode.js";
 import type { Offer } from "../toolset/offer.js";
 import { answersNowTo, answersTo, namesFoundBy } from "../toolset/reply.js";
 import { needsApproval, runTask } from "../toolset/run.js";
 import type { SearchMode } from "../toolset/settings.js";
 import { conversationOf } from "../toolset/toolset.js";
-import type { ConnectedToolset, LocalToolset, Toolset } from "../toolset/types.js";
+import type { AnyToolset, ConnectedToolset, LocalToolset, Toolset } from "../toolset/types.js";
+import { Turn } from "./turn.js";
 
 /** The options of `toolset.run`, but for the signal, which the framework gives. */
 export type BridgeOptions<Server = string | undefined> = Omit<RunOptions<Server>, "signal">;
 
 /** The same for a connected toolset, which also hears of a server's progress. */
 export type ConnectedBridgeOptions<Server = string> = BridgeOptions<Server> & ProgressOptions<Server>;
-
-/** A toolset of any kind. */
-export type AnyToolset = Toolset | ConnectedToolset<Api, string | undefined>;
 
 /** A bridge that gives a list of tools. A search may add one of another kind. */
 export interface ToTools<Tool, SearchTool = never> {
@@ -54,14 +54,19 @@ export interface Framework {
 
 /** What a framework knows of a call that it is about to run. */
 export interface Circumstances {
+  turn?: Turn | undefined;
   signal?: AbortSignal | undefined;
-  isApproved?: boolean;
+  /** What a person said, if one was asked. */
+  decision?: Decision;
   /** That of the tool as the model was shown it, or as a person was asked about it. */
   fingerprint?: string | undefined;
 }
 
-/** What the model is shown. Media of other types are named: frameworks pass on anything, even base64 as text. */
+/** What came of a call, and what the model is shown of it. */
 export interface Shown {
+  outcome: Outcome;
+  /** The length that its turn had room for, if that cut the result. */
+  cap: number | undefined;
   content: Content[];
   isError: boolean;
 }
@@ -71,11 +76,13 @@ export interface Bridge {
   offer(): Offer;
   /** The arguments are an object, or JSON text. */
   decode(call: WireCall): Call;
-  needsApproval(call: Call): boolean | Promise<boolean>;
+  needsApproval(call: Call): Promise<boolean>;
   /** It ends once a result that was cut is in its store. */
-  run(call: Call, circumstances: Circumstances, mediaTypes?: readonly string[]): Promise<Shown & { outcome: Outcome }>;
-  show(outcome: Outcome): Shown;
+  run(call: Call, circumstances: Circumstances): Promise<Shown>;
+  show(outcome: Outcome, cap: number | undefined): Shown;
 }
+
+const UNASKED = { reason: "It needs a person's approval, and nobody was asked." };
 
 /**
  * The `count` arguments that follow a toolset, starting with `execute`, which a connected toolset does not take.
@@ -96,27 +103,49 @@ export function openBridge(framework: Framework, toolset: AnyToolset, execute: u
   const { offer, prepare } = conversationOf(toolset);
   requireSupport(framework, offer());
   const run = prepare("refresh" in toolset ? [given] : [execute, given], ["around", "onOutcome"]);
-  const shown = ([answer]: Answer[], mediaTypes = offer().provider.envelope.mediaTypes): Shown => {
-    const { content, isError } = answer as Answer;
-    return { content: keepMedia(content, isError ? [] : mediaTypes), isError };
-  };
+  const { limits } = offer().catalog;
+  const limitsUnder = (cap: number | undefined): Limits => ({
+    ...limits,
+    ...(cap !== undefined && { turnCharacters: cap }),
+  });
+
+  function shown(outcome: Outcome, cap: number | undefined, answers: Answer[]): Shown {
+    const { content, isError } = answers[0] as Answer;
+    // A framework would pass on media of any type, even as base64 in text.
+    return { outcome, cap, isError, content: keepMedia(content, isError ? [] : offer().provider.envelope.mediaTypes) };
+  }
+
+  const measure = cached((outcome: Outcome): number => {
+    const [{ content }] = answersNowTo(offer(), [outcome], {
+      ...limits,
+      resultCharacters: Infinity,
+      turnCharacters: Infinity,
+    }) as [Answer];
+    return Math.min(textOf(content).length, limits.resultCharacters ?? Infinity);
+  });
+
+  async function start(call: Call, { signal, decision }: Circumstances): Promise<Outcome> {
+    // An application's own rules on approval can take the place of a tool's, in which case nobody was asked.
+    const isUnasked = decision === undefined && (await needsApproval({ offer, signal }, call)) && !signal?.aborted;
+    return runTask({ ...run, signal }, { call, decision: isUnasked ? UNASKED : (decision ?? "unneeded") });
+  }
+
   return {
     offer,
     decode: (call) => decodeCall(offer(), call),
     needsApproval: (call) => needsApproval(run, call),
-    async run(decoded, { signal, isApproved, fingerprint }, mediaTypes) {
+    async run(decoded, circumstances) {
+      const { turn = new Turn(), signal, fingerprint } = circumstances;
       const call = decoded.ok && !decoded.search && fingerprint ? { ...decoded, fingerprint } : decoded;
-      // An application's own rules on approval can take the place of a tool's, in which case nobody was asked.
-      const isUnasked = !isApproved && offer().settings.permissions.hasApprovals && (await needsApproval(run, call));
       const wasAborted = signal?.aborted;
-      const decision = isUnasked ? { reason: "It needs a person's approval, and nobody was asked." } : true;
-      const outcome = await runTask({ ...run, signal }, { call, decision });
+      const outcome = await turn.run(call, () => start(call, circumstances), measure);
       if (wasAborted) throw signal?.reason;
       if (call.ok && searchOf(offer()) !== offer().search)
         for (const wireName of [call.wireName, ...namesFoundBy(outcome)]) offer().load(wireName);
-      return { outcome, ...shown(await answersTo(offer(), [outcome]), mediaTypes) };
+      const cap = await turn.capOn(measure(outcome), limits.turnCharacters);
+      return shown(outcome, cap, await answersTo(offer(), [outcome], limitsUnder(cap)));
     },
-    show: (outcome) => shown(answersNowTo(offer(), [outcome])),
+    show: (outcome, cap) => shown(outcome, cap, answersNowTo(offer(), [outcome], limitsUnder(cap))),
   };
 }
 

@@ -1,12 +1,15 @@
 // Each turn waits with one toolset, and goes on through JSON with another.
+import { Readable } from "node:stream";
 import { RunState } from "@openai/agents";
+import { convertToModelMessages, readUIMessageStream, streamText, toUIMessageStream } from "ai";
 import { createToolset } from "toolwire";
 import { toAiSdkTools } from "toolwire/ai-sdk";
 import { toOpenAIAgentsTools } from "toolwire/openai-agents";
+import { anthropic } from "toolwire/providers";
 import { describe, expect, it, vi } from "vitest";
 import { converse } from "../support/ai-sdk.js";
 import { profileNamed } from "../support/profiles.js";
-import { FRAMEWORKS, talk } from "./frameworks.js";
+import { aiSdkModel, FRAMEWORKS, talk } from "./frameworks.js";
 import { asProviderSearch, say, TOOLS, turn } from "./support.js";
 
 const aiSdk = (streamed) => ({
@@ -33,7 +36,8 @@ const agents = {
   answer(target, tools, stored, approved) {
     async function resume(agent) {
       const state = await RunState.fromString(agent, stored);
-      for (const question of state.getInterruptions()) state[approved ? "approve" : "reject"](question);
+      for (const question of state.getInterruptions())
+        state[approved ? "approve" : "reject"](question, { message: "Not now." });
       return state;
     }
     return talk(FRAMEWORKS["the Agents SDK"], target, tools, [], undefined, { resume });
@@ -63,17 +67,21 @@ describe.each([
     async function converseWith(approved, laterTools = TOOLS) {
       const execute = vi.fn(() => say("Listed."));
       const needsApproval = (call) => call.name === "list_issues" && call.arguments.limit === 4;
-      const toolsOf = (list) => framework.bridge(createToolset(list, profile, { search, needsApproval }), execute);
+      const heard = [];
+      const onOutcome = (outcome) => outcome.call.search || heard.push(outcome);
+      const toolsOf = (list) =>
+        framework.bridge(createToolset(list, profile, { search, needsApproval, onOutcome }), execute);
       const asked = await framework.ask(target, toolsOf(TOOLS), turns, search?.pair ? undefined : asProviderSearch);
       expect([asked.count, execute.mock.calls]).toEqual([1, []]);
       const { requests } = await framework.answer(target, toolsOf(laterTools), asked.stored, approved);
       expect(JSON.stringify(requests)).not.toContain("toolwire/");
       const ran = execute.mock.calls.map(([call]) => call.arguments);
-      return { ran, requests: [...asked.requests, ...requests], last: JSON.stringify(requests[0]) };
+      return { ran, heard, requests: [...asked.requests, ...requests], last: JSON.stringify(requests[0]) };
     }
 
     it("waits, and runs once when it is approved", async () => {
-      const { ran, requests, last } = await converseWith(true);
+      const { ran, heard, requests, last } = await converseWith(true);
+      expect(heard).toMatchObject([{ result: say("Listed.") }]);
       expect([ran, last]).toEqual([[{ limit: 4 }], expect.stringContaining("Listed.")]);
       if (target === "openai-chat") return;
       for (const { tools } of requests) expect(tools).toEqual(requests[0].tools);
@@ -81,7 +89,11 @@ describe.each([
     });
 
     it("does not run when it is declined", async () => {
-      expect((await converseWith(false)).ran).toEqual([]);
+      const { ran, heard } = await converseWith(false);
+      expect(ran).toEqual([]);
+      // The AI SDK answers a denied call without a word to its tool.
+      const declined = { call: expect.objectContaining({ arguments: { limit: 4 } }), reason: "Not now." };
+      expect(heard).toEqual(framework === agents ? [declined] : []);
     });
 
     it("does not run when its tool has changed since the question", async () => {
@@ -99,4 +111,48 @@ it("the AI SDK's own toolApproval cannot drop an approval", async () => {
   const { requests } = await converse("anthropic", [turn("get_me")], options);
   expect(JSON.stringify(requests[1].messages)).toContain("nobody was asked");
   expect(execute).not.toHaveBeenCalled();
+});
+
+it("a question keeps its fingerprint through the AI SDK's UI messages", async () => {
+  const execute = vi.fn(() => say("Listed."));
+  const toolsOf = (list) => toAiSdkTools(createToolset(list, anthropic(), { needsApproval: ["*"] }), execute);
+  const loop = async (tools, target, connection) => {
+    const { stream } = streamText({ model: aiSdkModel(target, connection), prompt: "Go on.", tools });
+    const versions = await Readable.from(
+      readUIMessageStream({ stream: toUIMessageStream({ stream, tools }) }),
+    ).toArray();
+    return JSON.parse(JSON.stringify(versions.at(-1)));
+  };
+  const { result: message } = await talk({ loop }, "anthropic", toolsOf(TOOLS), [turn("list_issues", padded)]);
+  const part = message.parts.at(-1);
+  Object.assign(part, { state: "approval-responded", approval: { ...part.approval, approved: true } });
+  const counts = [];
+  for (const tools of [toolsOf([{ ...TOOLS[0], description: "Closes issues." }]), toolsOf(TOOLS)]) {
+    const answered = await convertToModelMessages([message], { tools });
+    await converse("anthropic", [], { tools, messages: [{ role: "user", content: "Go on." }, ...answered] });
+    counts.push(execute.mock.calls.length);
+  }
+  expect(counts).toEqual([0, 1]);
+});
+
+it("the Agents SDK's alwaysApprove holds for later calls, and its state can be stored twice", async () => {
+  const execute = vi.fn(() => say("Sent."));
+  const { profile, target } = profileNamed("openaiResponses");
+  const tools = () => toOpenAIAgentsTools(createToolset(TOOLS, profile, { needsApproval: ["*"] }), execute);
+  const resumed = (stored, turns, decide) => {
+    const resume = async (agent) => {
+      const state = await RunState.fromString(agent, stored);
+      decide?.(state, state.getInterruptions()[0]);
+      return state;
+    };
+    const otherIds = (text) => text.replaceAll("_1_0", "_2_0");
+    return talk(FRAMEWORKS["the Agents SDK"], target, tools(), turns, otherIds, { resume });
+  };
+  const { stored } = await agents.ask(target, tools(), [turn("send_mail", { to: "a" })]);
+  const again = (await resumed(stored, [])).result.state.toString();
+  expect(execute).not.toHaveBeenCalled();
+  await resumed(again, [turn("send_mail", { to: "b" })], (state, asked) =>
+    state.approve(asked, { alwaysApprove: true }),
+  );
+  expect(execute.mock.calls.map(([call]) => call.arguments.to)).toEqual(["a", "b"]);
 });

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { setTimeout } from "node:timers/promises";
 import { createToolset, defineTool } from "toolwire";
 import { connectToolset } from "toolwire/mcp";
 import { describe, expect, it, vi } from "vitest";
@@ -7,7 +8,7 @@ import { resultsIn } from "../support/ai-sdk.js";
 import { awkwardTools } from "../support/awkward-tools.js";
 import { PDF, PNG } from "../support/images.js";
 import { fieldsOf, profileNamed } from "../support/profiles.js";
-import { FRAMEWORKS, talk } from "./frameworks.js";
+import { endingWith, FRAMEWORKS, talk } from "./frameworks.js";
 import { mcpTool, namesIn, say, TOOLS, turn } from "./support.js";
 
 // Null clears `team`, so it is not offered for `due`, and the model is told where it is dropped.
@@ -142,42 +143,72 @@ describe.each(pairs)("%s on %s", (name, label, framework) => {
       expect(ran).toEqual([{ to: "a" }]);
     });
 
-  if (name !== "LangChain") return;
-  const twoCalls = [{ calls: ["a", "b"].map((to) => ({ name: "send_mail", arguments: { to } })) }];
-  const ending = (reason) => (text) =>
-    text
-      .replace('"finish_reason":"tool_calls"', `"finish_reason":"${reason}"`)
-      .replace('"stop_reason":"tool_use"', `"stop_reason":"${reason}"`)
-      .replaceAll(
-        '"status":"completed","error":null,"incomplete_details":null',
-        `"status":"incomplete","error":null,"incomplete_details":{"reason":"${reason}"}`,
-      );
+  describe.each([false, true])("streaming: %s", (streaming) => {
+    const mails = (...list) => ({ calls: list.map((to) => ({ name: "send_mail", arguments: { to } })) });
 
-  it.each([
-    ["max_tokens", ["a"]],
-    ["server_timeout", ["a"]],
-    ["refusal", []],
-    ["content_filter", []],
-    ["schema_enforcement_failed", []],
-    ["error", []],
-  ])("after %s, runs the calls that step would: %j", async (reason, expected) => {
-    for (const streaming of target === "openai-responses" ? [false] : [false, true]) {
+    /** Some frameworks end the run with an error of their own after such a response. */
+    async function mailsSent(turn, edit) {
       const execute = vi.fn(() => say("Sent."));
       const tools = framework.bridge(createToolset(TOOLS, profile), execute);
-      const { result } = await talk(framework, target, tools, twoCalls, ending(reason), { streaming });
-      expect(execute.mock.calls.map(([call]) => call.arguments.to)).toEqual(expected);
-      expect(result.messages[3]).toMatchObject({ status: "error", content: expect.stringContaining(reason) });
+      await talk(framework, target, tools, [turn], edit, { streaming }).catch(() => {});
+      return execute.mock.calls.map(([call]) => call.arguments.to);
     }
-  });
 
-  if (target === "openai-chat")
-    it("does not run what LangChain completed of a stream that broke off", async () => {
-      const execute = vi.fn(() => say("Sent."));
-      const tools = framework.bridge(createToolset(TOOLS, profile), execute);
-      const broken = (text) => text.replace(/data: [^\n]*"arguments":"cd.*/s, "");
-      const turns = [turn("send_mail", { to: "bcd" })];
-      const { result } = await talk(framework, target, tools, turns, broken, { streaming: true });
-      expect(result.messages[1].tool_calls[0].args).toEqual({ to: "b" });
-      expect(execute).not.toHaveBeenCalled();
+    it("runs the calls of a sound response, and once a call that it lists twice", async () => {
+      expect(await mailsSent(mails("a", "a"))).toEqual(["a", "a"]);
+      const sameId = (text) => text.replace(/(call|toolu)_1_1/g, "$1_1_0");
+      expect(await mailsSent(mails("a", "a"), sameId)).toEqual(["a"]);
     });
+
+    const cut = { anthropic: "max_tokens", "openai-chat": "length", "openai-responses": "max_output_tokens" }[target];
+    const blocked = target === "anthropic" ? "refusal" : "content_filter";
+    // These two frameworks drop the reason before a tool could read it, as the manual says.
+    const isHidden = (reason) =>
+      (name === "the Agents SDK" && target === "openai-chat") ||
+      (name === "the AI SDK" && target === "openai-responses" && reason !== cut && reason !== blocked);
+
+    it.for([cut, "server_timeout", blocked, "schema_enforcement_failed", "error"])(
+      "after %s, runs no call that step would not",
+      async (reason, { skip }) => {
+        skip(isHidden(reason));
+        // Only LangChain goes on after a cut, and runs the calls before the last.
+        const goesOn = name === "LangChain" && [cut, "server_timeout"].includes(reason);
+        expect(await mailsSent(mails("a", "b"), endingWith(reason))).toEqual(goesOn ? ["a"] : []);
+      },
+    );
+
+    if (streaming)
+      it.each([
+        ["in the first call", /(event: .*\n)?data: .*"(arguments|delta|partial_json)":"x+".*/, []],
+        ["in the second call", /(event: .*\n)?data: .*"(arguments|delta|partial_json)":"y+".*/, ["x".repeat(40)]],
+      ])("runs no unfinished call of a stream that broke off %s", async (_, pattern, whole) => {
+        const broken = (text) => (pattern.test(text) ? text.slice(0, text.search(pattern)) : text);
+        const sent = await mailsSent(mails("x".repeat(40), "y".repeat(40)), broken);
+        expect(sent).toEqual(isHidden(cut) ? whole : []);
+      });
+
+    it("keeps a turn's results within turnCharacters, cuts the longest first, and starts each turn anew", async () => {
+      const answer = async ({ arguments: { to } }) => {
+        // The short one ends last.
+        if (to === "100") await setTimeout(20);
+        return say("x".repeat(Number(to)));
+      };
+      const tools = framework.bridge(createToolset(TOOLS, profile, { limits: { turnCharacters: 3000 } }), answer);
+      const turns = [mails("9000", "100", "8000"), mails("2800", "100")];
+      const { requests } = await talk(framework, target, tools, turns, undefined, { streaming });
+      const lengths = resultsIn(requests[2]).map(({ output, content }) => (output ?? content).length);
+      const nearly = (length) => expect.toSatisfy((found) => found <= length && found > length - 10);
+      expect(lengths).toEqual([nearly(1450), 100, nearly(1450), 2800, 100]);
+    });
+  });
+});
+
+it("the AI SDK keeps within turnCharacters when it runs one call at a time", async () => {
+  const framework = FRAMEWORKS["the AI SDK"];
+  const toolset = createToolset(TOOLS, profileNamed("anthropic").profile, { limits: { turnCharacters: 3000 } });
+  const tools = framework.bridge(toolset, () => say("x".repeat(9000)));
+  const turns = [{ calls: Array(3).fill({ name: "get_me", arguments: {} }) }];
+  const { requests } = await talk(framework, "anthropic", tools, turns, undefined, { toolCallConcurrency: 1 });
+  const total = resultsIn(requests[1]).reduce((sum, { content }) => sum + content.length, 0);
+  expect(total).toSatisfy((length) => length > 2900 && length <= 3000);
 });

@@ -1,8 +1,9 @@
+import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAI } from "@ai-sdk/openai";
 import { ChatAnthropic } from "@langchain/anthropic";
 import { ChatOpenAI } from "@langchain/openai";
 import { Agent, OpenAIChatCompletionsModel, OpenAIResponsesModel, Runner, setTracingDisabled } from "@openai/agents";
-import { generateText, isStepCount } from "ai";
+import { generateText, isStepCount, streamText } from "ai";
 import { createAgent } from "langchain";
 import OpenAI from "openai";
 import { toAiSdkTools } from "toolwire/ai-sdk";
@@ -20,12 +21,14 @@ export const FRAMEWORKS = {
     bridge: toOpenAIAgentsTools,
     apis: ["openaiResponses", "openaiChat"],
     /** `resume` makes the run's input from the agent. */
-    async loop(tools, target, connection, { resume = () => prompt } = {}) {
+    async loop(tools, target, connection, { resume = () => prompt, streaming = false } = {}) {
       setTracingDisabled(true);
       const Model = target === "openai-chat" ? OpenAIChatCompletionsModel : OpenAIResponsesModel;
       const model = new Model(new OpenAI({ ...connection, apiKey, maxRetries: 0 }), "gpt-5");
       const agent = new Agent({ name: "Helper", model, tools });
-      return new Runner({ tracingDisabled: true }).run(agent, await resume(agent));
+      const result = await new Runner({ tracingDisabled: true }).run(agent, await resume(agent), { stream: streaming });
+      await result.completed;
+      return result;
     },
   },
   LangChain: {
@@ -52,14 +55,36 @@ export const FRAMEWORKS = {
   "the AI SDK": {
     bridge: (toolset, execute, options) =>
       "refresh" in toolset ? toAiSdkTools(toolset, {}, execute) : toAiSdkTools(toolset, execute, {}, options),
-    apis: ["openaiResponses"],
-    loop(tools, _target, connection) {
-      const model = createOpenAI({ ...connection, apiKey })("gpt-5");
-      const providerOptions = { openai: { store: false } };
-      return generateText({ model, prompt, tools, providerOptions, stopWhen: isStepCount(10) });
+    apis: ["openaiResponses", "openaiChat", "anthropic"],
+    async loop(tools, target, connection, { streaming = false, ...options } = {}) {
+      const model = aiSdkModel(target, connection);
+      const request = { model, prompt, tools, providerOptions, stopWhen: isStepCount(10), maxRetries: 0, ...options };
+      return streaming ? streamText({ ...request, onError() {} }).consumeStream() : generateText(request);
     },
   },
 };
+
+/** Otherwise the history holds references to stored items, and not the calls themselves. */
+export const providerOptions = { openai: { store: false } };
+
+export function aiSdkModel(target, connection) {
+  if (target === "anthropic") return createAnthropic({ ...connection, apiKey })("claude-sonnet-4-5");
+  return createOpenAI({ ...connection, apiKey })[target === "openai-chat" ? "chat" : "responses"]("gpt-5");
+}
+
+/** An edit that gives a response with calls another stop reason. */
+export const endingWith = (reason) => (text) =>
+  text
+    .replace('"finish_reason":"tool_calls"', `"finish_reason":"${reason}"`)
+    .replace('"stop_reason":"tool_use"', `"stop_reason":"${reason}"`)
+    .replace(/^.*"function_call".*$/s, (whole) =>
+      whole
+        .replaceAll("response.completed", "response.incomplete")
+        .replaceAll(
+          '"status":"completed","error":null,"incomplete_details":null',
+          `"status":"incomplete","error":null,"incomplete_details":{"reason":"${reason}"}`,
+        ),
+    );
 
 /** One conversation of a framework with the stand-in. `edit` changes the text of each response on its way. */
 export async function talk({ loop }, target, tools, turns, edit = (text) => text, options = {}) {

@@ -1,36 +1,33 @@
 import { createHash } from "node:crypto";
-import { createOpenAI } from "@ai-sdk/openai";
 import { Agent } from "@mastra/core/agent";
 import { createToolset } from "toolwire";
 import { toAiSdkTools } from "toolwire/ai-sdk";
+import { anthropic, openaiResponses } from "toolwire/providers";
 import { expect, it, vi } from "vitest";
-import { startStandIn } from "../../examples/support/stand-in.js";
 import { resultsIn } from "../support/ai-sdk.js";
 import { PNG } from "../support/images.js";
-import { profileNamed } from "../support/profiles.js";
+import { aiSdkModel, endingWith, providerOptions, talk } from "./frameworks.js";
 import { say, TOOLS, turn } from "./support.js";
 
-function agentWith(tools, { url: baseURL }) {
-  vi.stubEnv("MASTRA_TELEMETRY_DISABLED", "1");
-  const model = createOpenAI({ baseURL, apiKey: "unused" })("gpt-5");
-  return new Agent({ id: "helper", name: "Helper", instructions: "Help.", model, tools });
-}
+const mastra = {
+  async loop(tools, target, connection, { streaming, ...options }) {
+    vi.stubEnv("MASTRA_TELEMETRY_DISABLED", "1");
+    const model = aiSdkModel(target, connection);
+    const agent = new Agent({ id: "helper", name: "Helper", instructions: "Help.", model, tools, ...options });
+    if (!streaming) return agent.generate("Go on.", { providerOptions });
+    return (await agent.stream("Go on.", { providerOptions })).consumeStream();
+  },
+};
 
-it.each(["openaiResponses", "openaiResponses strict"])("Mastra takes the AI SDK's tools on %s", async (label) => {
-  const toolset = createToolset(TOOLS, profileNamed(label).profile);
+it.each([false, true])("Mastra takes the AI SDK's tools, with strict: %s", async (strict) => {
+  const toolset = createToolset(TOOLS, openaiResponses({ strict }));
   const image = { content: [{ type: "image", mimeType: "image/png", data: PNG }] };
   const execute = vi.fn(({ name }) => (name === "take_screenshot" ? image : say("Fine.")));
   const turns = [turn("list_issues", { assignee: null, limit: "4" }), turn("send_mail"), turn("take_screenshot")];
-  const standIn = await startStandIn([...turns, { text: "Done." }]);
-  try {
-    const agent = agentWith(toAiSdkTools(toolset, execute), standIn);
-    await agent.generate("Go on.", { providerOptions: { openai: { store: false } } });
-  } finally {
-    await standIn.close();
-  }
-  expect(standIn.requests[0].tools).toEqual(toolset.tools);
+  const { requests } = await talk(mastra, "openai-responses", toAiSdkTools(toolset, execute), turns);
+  expect(requests[0].tools).toEqual(toolset.tools);
   expect(execute.mock.calls.map(([call]) => call.arguments)).toEqual([{ limit: 4 }, {}]);
-  expect(resultsIn(standIn.requests[3]).map(({ output }) => output)).toMatchObject([
+  expect(resultsIn(requests[3]).map(({ output }) => output)).toMatchObject([
     "Fine.",
     expect.stringContaining("The tool was not run"),
     [{ type: "input_image", image_url: `data:image/png;base64,${PNG}` }],
@@ -41,34 +38,55 @@ it.each([
   [{ search: {} }, "pair: true"],
   [{ needsApproval: ["send_mail"] }, "needsApproval does not work through Mastra"],
 ])("Mastra throws for %j, with the remedy", async (options, words) => {
-  const tools = toAiSdkTools(createToolset(TOOLS, profileNamed("openaiResponses").profile, options), say);
-  const standIn = await startStandIn([{ text: "Done." }]);
-  try {
-    await expect(agentWith(tools, standIn).generate("Go on.")).rejects.toThrow(words);
-  } finally {
-    await standIn.close();
-  }
+  const tools = toAiSdkTools(createToolset(TOOLS, openaiResponses(), options), say);
+  await expect(talk(mastra, "openai-responses", tools, [])).rejects.toThrow(words);
 });
 
 it("Mastra searches through the pair, and reads a result that was cut", async () => {
   const options = { search: { pair: true }, readResult: true, limits: { resultCharacters: 400 } };
   const whole = `${"a\n".repeat(500)}needle\n${"z\n".repeat(500)}end`;
   const execute = vi.fn(() => say(whole));
-  const tools = toAiSdkTools(createToolset(TOOLS, profileNamed("openaiResponses").profile, options), execute);
-  const standIn = await startStandIn([
+  const tools = toAiSdkTools(createToolset(TOOLS, openaiResponses(), options), execute);
+  const { requests } = await talk(mastra, "openai-responses", tools, [
     turn("tool_search", { query: "mail" }),
     turn("tool_call", { name: "send_mail", arguments: { to: "a" } }),
     turn("read_result", { id: createHash("sha256").update(whole).digest("hex").slice(0, 32), query: "needle" }),
-    { text: "Done." },
   ]);
-  try {
-    await agentWith(tools, standIn).generate("Go on.", { providerOptions: { openai: { store: false } } });
-  } finally {
-    await standIn.close();
-  }
-  const results = resultsIn(standIn.requests[3]);
+  const results = resultsIn(requests[3]);
   expect(execute.mock.calls.map(([call]) => call.arguments)).toEqual([{ to: "a" }]);
   expect(results.map(({ output }) => output.includes("needle"))).toEqual([false, false, true]);
-  expect(results.slice(0, 2)).toEqual(resultsIn(standIn.requests[2]));
-  expect(standIn.requests[3].tools).toEqual(standIn.requests[0].tools);
+  expect(results.slice(0, 2)).toEqual(resultsIn(requests[2]));
+  expect(requests[3].tools).toEqual(requests[0].tools);
 });
+
+const twice = { calls: Array(2).fill({ name: "get_me", arguments: {} }) };
+
+it.each([false, true])("Mastra keeps each turn within turnCharacters, streaming: %s", async (streaming) => {
+  const toolset = createToolset(TOOLS, anthropic(), { limits: { turnCharacters: 3000 } });
+  const tools = toAiSdkTools(toolset, () => say("x".repeat(9000)));
+  const { requests } = await talk(mastra, "anthropic", tools, [twice, twice], undefined, { streaming });
+  const lengths = resultsIn(requests[2]).map(({ content }) => content.length);
+  expect(lengths).toEqual(Array(4).fill(expect.toSatisfy((length) => length > 1490 && length <= 1500)));
+});
+
+it.each([false, true])(
+  "the manual's processor keeps Mastra from running unfinished calls, streaming: %s",
+  async (streaming) => {
+    const finishedOnly = {
+      id: "finished-only",
+      processOutputStep: ({ finishReason, abort, messages }) =>
+        finishReason === "stop" || finishReason === "tool-calls" ? messages : abort(`Ended with ${finishReason}`),
+    };
+    const counts = [];
+    for (const reason of ["tool_use", "max_tokens", "refusal"]) {
+      const execute = vi.fn(() => say("Fine."));
+      const tools = toAiSdkTools(createToolset(TOOLS, anthropic()), execute);
+      await talk(mastra, "anthropic", tools, [twice], endingWith(reason), {
+        streaming,
+        outputProcessors: [finishedOnly],
+      });
+      counts.push(execute.mock.calls.length);
+    }
+    expect(counts).toEqual([2, 0, 0]);
+  },
+);

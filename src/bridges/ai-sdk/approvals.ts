@@ -31,5 +31,5 @@ export function approvalIn(messages: readonly ModelMessage[] | undefined, id: st
     .filter((part) => part.type === "tool-approval-request")
     .findLast(({ toolCallId, approvalId }) => toolCallId === id && approved.includes(approvalId));
   const fingerprint = isObject(request?.inputSchemaInput) && asString(request.inputSchemaInput[FINGERPRINT]);
-  return { isApproved: request !== undefined, ...(fingerprint && { fingerprint }) };
+  return { decision: request && true, ...(fingerprint && { fingerprint }) };
 }

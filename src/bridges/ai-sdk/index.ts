@@ -6,9 +6,8 @@ import { quote } from "../../base/text.js";
 import type { Api } from "../../profile/profile.js";
 import type { ConvertedTool } from "../../tool/convert.js";
 import type { Execute } from "../../toolset/call.js";
-import type { ConnectedToolset, LocalToolset, Toolset } from "../../toolset/types.js";
+import type { AnyToolset, ConnectedToolset, LocalToolset, Toolset } from "../../toolset/types.js";
 import {
-  type AnyToolset,
   type Bridge,
   type BridgeOptions,
   type ConnectedBridgeOptions,

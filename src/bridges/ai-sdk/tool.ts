@@ -7,11 +7,16 @@ import type { Schema } from "../../schema/schema.js";
 import type { ConvertedTool } from "../../tool/convert.js";
 import type { Call } from "../../toolset/call.js";
 import { asSent, type Bridge, type Framework, fingerprintNow, requireSupport } from "../bridge.js";
+import { type Turn, turnOf } from "../turn.js";
 import { approvalIn, markInput } from "./approvals.js";
 import { resultOrThrow, toModelOutput } from "./result.js";
 import { argumentsOfSearch, isProviderSearch } from "./search.js";
 
 const MASTRA: Framework = { name: "Mastra", searches: [], hasApprovals: false };
+
+interface MastraMessage {
+  content: { parts: { toolInvocation?: { state: string } }[] };
+}
 
 /** Its input is untyped, since the schema is known only at run time. */
 export type AiSdkTool = Tool<unknown, unknown>;
@@ -40,17 +45,20 @@ export function toAiSdkTool({ definition, conversion }: ConvertedTool, bridge: B
   const tool: AiSdkTool = {
     ...kind,
     inputSchema: toInputSchema(withSafeNameRules(conversion.schema), validate, bridge),
-    // A throw from `execute` would go to the model. One from here reaches the program.
-    onInputAvailable: requireVersion,
+    onInputAvailable(options) {
+      // A throw from `execute` would go to the model. One from here reaches the program.
+      requireVersion(options);
+      turnIn(options).size++;
+    },
     ...(hasApprovals && { needsApproval: (input, { toolCallId }) => bridge.needsApproval(decode(input, toolCallId)) }),
-    // The SDK calls this only for a response that finished, or for a call that a person approved.
+    // A tool is not told how the response ended. The SDK itself runs no call after a cut, a filter or a broken stream.
     async execute(input, options) {
       requireVersion(options);
       const { toolCallId, messages, abortSignal: signal } = options;
-      const circumstances = { signal, fingerprint, ...approvalIn(messages, toolCallId) };
-      const { outcome, content, isError } = await bridge.run(decode(input, toolCallId), circumstances);
+      const circumstances = { turn: turnIn(options), signal, fingerprint, ...approvalIn(messages, toolCallId) };
+      const shown = await bridge.run(decode(input, toolCallId), circumstances);
       // The provider's search has no form for an error.
-      return resultOrThrow(outcome, { content, isError: isError && !isSearch });
+      return resultOrThrow(isSearch ? { ...shown, isError: false } : shown);
     },
     toModelOutput(given: unknown) {
       // Mastra passes the output alone.
@@ -68,6 +76,15 @@ export function toAiSdkTool({ definition, conversion }: ConvertedTool, bridge: B
     tool.providerOptions = { anthropic };
   }
   return tool;
+}
+
+/** The SDK gives the calls of one step the same array of messages. Mastra copies that, but has a part for each call. */
+function turnIn({ messages = [], getMessages }: { messages?: unknown[]; getMessages?(): MastraMessage[] }): Turn {
+  const parts = getMessages?.().at(-1)?.content.parts ?? [];
+  const last = parts.at(-1);
+  if (!last) return turnOf(messages, messages.length);
+  const size = parts.filter(({ toolInvocation }) => toolInvocation?.state === "call").length;
+  return Object.assign(turnOf(last), { size });
 }
 
 /** `ai` is never imported, so its version shows only in what it passes: 7 has renamed `experimental_context`. */

@@ -2,23 +2,30 @@
 
 import { AIMessage, type AIMessageChunk } from "@langchain/core/messages";
 import { asString, isObject, type JsonObject } from "../../base/json.js";
+import { objectIn } from "../../messages/calls.js";
 import { endingOf } from "../../messages/ending.js";
 import type { CallPart } from "../../messages/message.js";
 import { whyHalted } from "../../messages/turn.js";
 
-/** Why a call must not run. An agent's state has the message that made it, with the provider's own stop reason. */
-export function whyHaltedIn(state: unknown, id: string | undefined, takesArguments: boolean): string | undefined {
+/** The model's message that made a call. An agent or a `ToolNode` gives its tools the state that has it. */
+export function messageWith(id: string | undefined, state: unknown): AIMessage | undefined {
   const messages: unknown = isObject(state) ? state.messages : state;
-  const message = (Array.isArray(messages) ? messages : [])
-    .filter((one) => AIMessage.isInstance(one))
-    .findLast(({ tool_calls }) => tool_calls?.some((call) => call.id === id));
-  if (!message) return undefined;
+  return (Array.isArray(messages) ? messages : []).findLast(
+    (message) => AIMessage.isInstance(message) && message.tool_calls?.some((call) => call.id === id),
+  );
+}
+
+/** Why a call must not run. Each chat model keeps its provider's stop reason under a name of its own. */
+export function whyHaltedIn(message: AIMessage, id: string | undefined, takesArguments: boolean): string | undefined {
   const fields: JsonObject = { ...message.additional_kwargs, ...message.response_metadata };
   const { refusal, incomplete_details: details, stop_reason, finish_reason, finishReason, stopReason } = fields;
   const cause = (isObject(details) && details.reason) || stop_reason;
-  const given = cause || finish_reason || finishReason || stopReason || fields.done_reason || fields.status;
-  const { reason, ending } = endingOf(refusal ? "refusal" : asString(given) || "stop", cause ? "cut-off" : "finished");
+  const given = asString(cause || finish_reason || finishReason || stopReason || fields.done_reason || fields.status);
   const calls = callsAsWritten(message);
+  // Some sound streams give no reason either, so it takes another sign that one broke off.
+  const isOpen = stop_reason === null || calls.some(({ arguments: sent }) => sent && !objectIn(sent));
+  const assumed = "tool_call_chunks" in message && isOpen ? "aborted" : "stop";
+  const { reason, ending } = endingOf(refusal ? "refusal" : given || assumed, cause ? "cut-off" : "finished");
   const call = calls.find((one) => one.id === id);
   const response = { reason, ending: ending === "calling" ? "finished" : ending, lacksReason: !given, calls } as const;
   return call && whyHalted(call, response, { takesArguments: () => takesArguments });

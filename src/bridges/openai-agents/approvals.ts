@@ -1,28 +1,56 @@
-// A tool may change while a person decides. Of a stored run, a tool can write only to the approvals, so the fingerprint
-// of each question is kept there, as an approval for a tool that does not exist.
+// A tool may change while a person decides, and the SDK tells no tool that its call was rejected. So each question is
+// kept with the run. Of a stored run, a tool can write only to the approvals, so it is one for a tool that does not exist.
 
 import type { RunContext, RunToolApprovalItem } from "@openai/agents";
-import type { Call } from "../../toolset/call.js";
 import type { Circumstances } from "../bridge.js";
+
+/** A call that a person was asked about, as the model wrote it. */
+export interface Question {
+  id: string | undefined;
+  name: string;
+  arguments: unknown;
+  fingerprint: string | undefined;
+}
 
 /** No wire name has a slash. */
 const QUESTIONS = "toolwire/questions";
 
 /** A run that is resumed with no decision asks again. The first question stands, since that one may be answered. */
-export function recordQuestion(context: RunContext, call: Call): void {
-  if (fingerprintAsked(context, call)) return;
-  const callId = `${call.id} ${Reflect.get(call, "fingerprint")}`;
-  const rawItem = { type: "function_call", name: QUESTIONS, callId, arguments: "{}" };
-  context.approveTool({ rawItem, toolName: QUESTIONS } as RunToolApprovalItem);
+export function openQuestion(context: RunContext, question: Question): void {
+  if (!openQuestions(context, question.name).some(({ id }) => id === question.id))
+    context.approveTool(itemFor(question));
 }
 
-/** What a person has said of a call to the tool of this name. */
-export function approvalOf(context: RunContext, toolName: string, call: Call): Circumstances {
-  if (call.id === undefined || !context.isToolApproved?.({ toolName, callId: call.id })) return {};
-  return { isApproved: true, fingerprint: fingerprintAsked(context, call) };
+/** Takes it out of the open ones. */
+export function closeQuestion(context: RunContext, question: Question): void {
+  context.rejectTool(itemFor(question));
 }
 
-function fingerprintAsked(context: RunContext, { id }: Call): string | undefined {
-  const questions = context.toJSON().approvals[QUESTIONS]?.approved;
-  return (Array.isArray(questions) ? questions : []).find((one) => one.startsWith(`${id} `))?.slice(-64);
+/** The questions about one tool whose calls have not ended. */
+export function openQuestions(context: RunContext, toolName: string): Question[] {
+  const open = approvalsIn(context)[QUESTIONS]?.approved;
+  return (Array.isArray(open) ? open : []).map((text) => JSON.parse(text)).filter(({ name }) => name === toolName);
+}
+
+/** What a person has said of a call, or of all calls to its tool. `isToolApproved` does not find a deferred tool's. */
+export function decisionOn(
+  context: RunContext,
+  { id = "", name }: Pick<Question, "id" | "name">,
+): Circumstances["decision"] {
+  const { approved, rejected, messages } = approvalsIn(context)[name] ?? {};
+  const has = (ids: boolean | string[] = []): boolean => ids === true || (Array.isArray(ids) && ids.includes(id));
+  const reason = messages?.[id];
+  if (has(rejected) && !(Array.isArray(approved) && has(approved))) return reason ? { reason } : false;
+  return has(approved) || undefined;
+}
+
+/** A tool that is invoked by hand may get no real context. */
+function approvalsIn(context: RunContext): ReturnType<RunContext["toJSON"]>["approvals"] {
+  return context?.toJSON?.().approvals ?? {};
+}
+
+/** Not a function's call, whose approval is stored only with the agent that made it. */
+function itemFor(question: Question): RunToolApprovalItem {
+  const rawItem = { type: "hosted_tool_call", name: QUESTIONS, id: JSON.stringify(question) };
+  return { rawItem, toolName: QUESTIONS } as RunToolApprovalItem;
 }

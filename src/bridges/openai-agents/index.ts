@@ -4,18 +4,12 @@ import type { CallPart } from "../../messages/message.js";
 import { whyHalted } from "../../messages/turn.js";
 import { type Content, dataUrl, mediaOf, PDF_NAME, textOf } from "../../results/content.js";
 import type { ConvertedTool } from "../../tool/convert.js";
+import type { ToolCall } from "../../toolset/call.js";
 import { namesFoundBy } from "../../toolset/reply.js";
-import {
-  type AnyToolset,
-  asSent,
-  type Bridge,
-  type Framework,
-  openBridge,
-  searchOf,
-  splitArguments,
-  type ToTools,
-} from "../bridge.js";
-import { approvalOf, recordQuestion } from "./approvals.js";
+import type { AnyToolset } from "../../toolset/types.js";
+import { asSent, type Bridge, type Framework, openBridge, searchOf, splitArguments, type ToTools } from "../bridge.js";
+import { endTurn, turnOf } from "../turn.js";
+import { closeQuestion, decisionOn, openQuestion, openQuestions } from "./approvals.js";
 
 export type { BridgeOptions, ConnectedBridgeOptions } from "../bridge.js";
 
@@ -61,6 +55,7 @@ function toFunctionTool(first: ConvertedTool, bridge: Bridge): FunctionTool {
   // The SDK reads these for each request, so they follow a refresh.
   const current = (): ConvertedTool => bridge.offer().get(name)?.shown ?? first;
   const isDeferred = searchOf(bridge.offer()) === "additional" && !bridge.offer().isListed(name);
+  const { hasApprovals } = bridge.offer().settings.permissions;
   return {
     type: "function",
     name,
@@ -74,13 +69,26 @@ function toFunctionTool(first: ConvertedTool, bridge: Bridge): FunctionTool {
       return current().definition.strict;
     },
     ...(isDeferred && { deferLoading: true }),
-    isEnabled: async () => bridge.offer().get(name) !== undefined && (isDeferred || bridge.offer().isListed(name)),
+    // The SDK asks this before each request, and when it opens a stored run.
+    async isEnabled(context) {
+      endTurn(context);
+      for (const question of hasApprovals ? openQuestions(context, name) : []) {
+        // The new toolset of a stored run may not have loaded the tool that waits.
+        if (!isDeferred) bridge.offer().load(name);
+        const decision = decisionOn(context, question);
+        if (decision === true || decision === undefined) continue;
+        closeQuestion(context, question);
+        await bridge.run(bridge.decode(question), { decision });
+      }
+      return bridge.offer().get(name) !== undefined && (isDeferred || bridge.offer().isListed(name));
+    },
     async needsApproval(context, input, id) {
-      if (!bridge.offer().settings.permissions.hasApprovals) return false;
-      const call = bridge.decode({ id, name, arguments: asSent(input) });
-      const mustAsk = await bridge.needsApproval(call);
-      if (mustAsk) recordQuestion(context, call);
-      return mustAsk;
+      turnOf(context).size++;
+      const written = { id, name, arguments: asSent(input) };
+      const call = hasApprovals && bridge.decode(written);
+      if (!call || !(await bridge.needsApproval(call))) return false;
+      openQuestion(context, { ...written, fingerprint: (call as ToolCall).fingerprint });
+      return true;
     },
     async invoke(context, text, { toolCall, signal } = {}) {
       const { callId: id, status } = toolCall ?? {};
@@ -89,7 +97,10 @@ function toFunctionTool(first: ConvertedTool, bridge: Bridge): FunctionTool {
       if (status === "incomplete") part.unfinished = status;
       const halted = whyHalted(part, { ending: "finished", reason: "", calls: [] }, { takesArguments: () => true });
       const call = bridge.decode({ id, name, arguments: text, halted });
-      const { content, isError } = await bridge.run(call, { signal, ...approvalOf(context, name, call) });
+      const question = openQuestions(context, name).find((asked) => asked.id === id);
+      if (question) closeQuestion(context, question);
+      const approval = { decision: decisionOn(context, { id, name }), fingerprint: question?.fingerprint };
+      const { content, isError } = await bridge.run(call, { turn: context && turnOf(context), signal, ...approval });
       // A throw would end the run, and a result has no flag for errors.
       if (isError) return `Error: ${textOf(content)}`;
       return mediaOf(content).length > 0 ? content.map(toOutput) : textOf(content);
