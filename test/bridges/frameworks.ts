@@ -1,6 +1,7 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAI } from "@ai-sdk/openai";
 import { ChatAnthropic } from "@langchain/anthropic";
+import { BaseLanguageModel } from "@langchain/core/language_models/base";
 import { ChatOpenAI } from "@langchain/openai";
 import { Agent, OpenAIChatCompletionsModel, OpenAIResponsesModel, Runner, setTracingDisabled } from "@openai/agents";
 import { generateText, isStepCount, streamText } from "ai";
@@ -9,7 +10,7 @@ import OpenAI from "openai";
 import { toAiSdkTools } from "toolwire/ai-sdk";
 import { toLangChainTools } from "toolwire/langchain";
 import { toOpenAIAgentsTools } from "toolwire/openai-agents";
-import { vi } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { startStandIn } from "../../examples/support/stand-in.js";
 
 const apiKey = "unused";
@@ -34,7 +35,7 @@ export const FRAMEWORKS = {
   LangChain: {
     bridge: toLangChainTools,
     apis: ["openaiResponses", "openaiChat", "anthropic"],
-    loop(tools, target, connection, { streaming = false } = {}) {
+    loop(tools, target, connection, { streaming, start = (agent, input) => agent.invoke(input) } = {}) {
       for (const vendor of ["LANGSMITH", "LANGCHAIN"]) {
         for (const name of ["TRACING", "TRACING_V2"]) vi.stubEnv(`${vendor}_${name}`, "false");
       }
@@ -49,7 +50,10 @@ export const FRAMEWORKS = {
               clientOptions: connection,
             })
           : new ChatOpenAI({ ...common, model: "gpt-4.1", useResponsesApi, configuration: connection });
-      return createAgent({ model, tools }).invoke({ messages: [{ role: "user", content: prompt }] });
+      // To count a stream's tokens, it would download a vocabulary.
+      const counter = vi.spyOn(BaseLanguageModel.prototype, "getNumTokens").mockResolvedValue(0);
+      onTestFinished(() => counter.mockRestore());
+      return start(createAgent({ model, tools }), { messages: [{ role: "user", content: prompt }] });
     },
   },
   "the AI SDK": {

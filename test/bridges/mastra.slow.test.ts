@@ -74,8 +74,10 @@ it.each([false, true])(
   async (streaming) => {
     const finishedOnly = {
       id: "finished-only",
-      processOutputStep: ({ finishReason, abort, messages }) =>
-        finishReason === "stop" || finishReason === "tool-calls" ? messages : abort(`Ended with ${finishReason}`),
+      processOutputStep({ finishReason, messages }) {
+        if (finishReason !== "stop" && finishReason !== "tool-calls") throw new Error(`Ended with ${finishReason}`);
+        return messages;
+      },
     };
     const counts = [];
     for (const reason of ["tool_use", "max_tokens", "refusal"]) {
@@ -84,7 +86,7 @@ it.each([false, true])(
       await talk(mastra, "anthropic", tools, [twice], endingWith(reason), {
         streaming,
         outputProcessors: [finishedOnly],
-      });
+      }).catch(() => {});
       counts.push(execute.mock.calls.length);
     }
     expect(counts).toEqual([2, 0, 0]);

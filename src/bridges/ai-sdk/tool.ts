@@ -40,6 +40,8 @@ export function toAiSdkTool({ definition, conversion }: ConvertedTool, bridge: B
         id: "openai.tool_search",
         isProviderExecuted: false,
         args: { execution: "client", description, parameters: definition.parameters },
+        // Of a provider's tool, Mastra reads this and not the schema's `jsonSchema.input`.
+        parameters: () => requireSupport(MASTRA, offer()),
       } as const)
     : ({ type: "dynamic", ...(description && { description }), strict } as const);
   const tool: AiSdkTool = {

@@ -10,9 +10,12 @@ export interface Adapter {
   extras(tool: WireTool): JsonObject;
   /** Where it is left out, media are named: the model would send their blocks as JSON text. */
   toBlock?(piece: Content): ContentBlock;
+  /** Its messages' `model_provider`, if the API ends every response with a reason. */
+  alwaysEnds?: string;
 }
 
 const ANTHROPIC: Adapter = {
+  alwaysEnds: "anthropic",
   extras: ({ strict }) => (strict ? { strict } : {}),
   toBlock: (piece) =>
     typeof piece === "string"
@@ -25,6 +28,7 @@ const OPENAI_CHAT: Adapter = {
 };
 
 const OPENAI_RESPONSES: Adapter = {
+  alwaysEnds: "openai",
   // It takes Chat's shape, and sends `strict: null` unless a `strict` stands outside. Null makes every property required.
   extras: (tool) => ({ providerToolDefinition: { type: "function", function: tool, strict: tool.strict } }),
   toBlock(piece) {

@@ -16,15 +16,23 @@ export function messageWith(id: string | undefined, state: unknown): AIMessage |
 }
 
 /** Why a call must not run. Each chat model keeps its provider's stop reason under a name of its own. */
-export function whyHaltedIn(message: AIMessage, id: string | undefined, takesArguments: boolean): string | undefined {
+export function whyHaltedIn(
+  message: AIMessage,
+  id: string | undefined,
+  takesArguments: boolean,
+  alwaysEnds?: string,
+): string | undefined {
   const fields: JsonObject = { ...message.additional_kwargs, ...message.response_metadata };
   const { refusal, incomplete_details: details, stop_reason, finish_reason, finishReason, stopReason } = fields;
   const cause = (isObject(details) && details.reason) || stop_reason;
   const given = asString(cause || finish_reason || finishReason || stopReason || fields.done_reason || fields.status);
   const calls = callsAsWritten(message);
-  // Some sound streams give no reason either, so it takes another sign that one broke off.
-  const isOpen = stop_reason === null || calls.some(({ arguments: sent }) => sent && !objectIn(sent));
-  const assumed = "tool_call_chunks" in message && isOpen ? "aborted" : "stop";
+  // On some APIs a sound response may give no reason either, so it takes another sign that a stream broke off.
+  const hasInvalid = Array.isArray(message.content) && message.content.some(({ type }) => type === "invalid_tool_call");
+  const isOpen = hasInvalid || calls.some(({ arguments: sent }) => sent && !objectIn(sent));
+  // A message that is joined from events names its version, and no provider.
+  const { model_provider: provider = fields.output_version && alwaysEnds } = fields;
+  const assumed = isOpen || (alwaysEnds && provider === alwaysEnds) ? "aborted" : "stop";
   const { reason, ending } = endingOf(refusal ? "refusal" : given || assumed, cause ? "cut-off" : "finished");
   const call = calls.find((one) => one.id === id);
   const response = { reason, ending: ending === "calling" ? "finished" : ending, lacksReason: !given, calls } as const;

@@ -45,7 +45,7 @@ function toLangChainTool(shown: ConvertedTool, bridge: Bridge): DynamicStructure
   const { name, description, strict } = definition;
   const parameters = copyJson(conversion.schema) as WireTool["parameters"];
   const wire: WireTool = { name, ...(description && { description }), parameters, strict };
-  const { extras, toBlock } = adapterFor(bridge.offer().provider.envelope, wire);
+  const { extras, toBlock, alwaysEnds } = adapterFor(bridge.offer().provider.envelope, wire);
   const fingerprint = fingerprintNow(bridge.offer(), name);
 
   const tool = new DynamicStructuredTool({
@@ -56,7 +56,7 @@ function toLangChainTool(shown: ConvertedTool, bridge: Bridge): DynamicStructure
     async func(input, _run, config: ToolRunnableConfig = {}) {
       const id = config.toolCall?.id;
       const message = messageWith(id, Reflect.get(config, "state"));
-      const halted = message && whyHaltedIn(message, id, takesArguments(shown));
+      const halted = message && whyHaltedIn(message, id, takesArguments(shown), alwaysEnds);
       const size = message?.tool_calls?.filter((call) => bridge.offer().get(call.name)).length;
       const turn = message && Object.assign(turnOf(message), { size });
       const call = bridge.decode({ id, name, arguments: asSent(input), halted });
