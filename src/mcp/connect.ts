@@ -1,7 +1,7 @@
 import { requireOption, requireRecord, requireType } from "../base/errors.js";
 import { getOwn, isObject, mapValues } from "../base/json.js";
 import type { McpTool } from "../base/mcp.js";
-import { type Note, SchemaError, toNote } from "../base/notes.js";
+import { SchemaError, toNote } from "../base/notes.js";
 import { quote } from "../base/text.js";
 import { infoOf } from "../catalog/tool-info.js";
 import type { Api, Profile } from "../profile/profile.js";
@@ -24,8 +24,8 @@ export interface ConnectOptions<Search extends SearchOptions | undefined = Searc
     ProgressOptions {
   /** How many milliseconds one call may take, or `Infinity`. The default is the MCP SDK's, 60 seconds. */
   timeout?: number | undefined;
-  /** Hears what a `refresh` brought, if anything. */
-  onChange?: ((change: ToolChange) => void) | undefined;
+  /** Hears what a `refresh` brought, if anything. It is not awaited, and what it throws is ignored. */
+  onChange?: ((change: ToolChange) => unknown) | undefined;
 }
 
 /** The allowed tools that differ after a refresh, by their wire names. */
@@ -73,36 +73,33 @@ export async function connectToolset<
   requireType(onChange, "function", "onChange");
   const servers = requireClients(clients);
   const settings = settingsFrom(profile, options);
-  let listed: Listed = { turn: 0, tools: {}, notes: [], fingerprints: new Map() };
   let catalog = catalogFor({}, settings, options);
-  let turns = 0;
+  let listings: Record<string, Listing> = {};
+  let [started, applied] = [0, 0];
 
   /** If it throws, nothing has changed. Of overlapping refreshes, the one that started last wins. */
   async function refresh(): Promise<void> {
-    const turn = ++turns;
-    const listings = await listAll(servers);
-    if (turn < listed.turn) return;
-    const tools = mapValues(listings, (listing, server) => {
-      const previous = getOwn(listed.tools, server) ?? [];
-      return listing.isPartial && previous.length > 0 ? previous : (listing.tools as McpTool[]);
-    });
-    const notes = Object.entries(listings).flatMap(([server, { problem }]) =>
-      problem ? toNote(server, "*", problem) : [],
-    );
-    const next = catalogFor(tools, settings, options, requireValidMarks, catalog);
-    const offer = new Offer(next, settings);
+    const number = ++started;
+    const latest = await listAll(servers);
+    if (number < applied) return;
+    for (const [server, listing] of Object.entries(latest)) {
+      const previous = getOwn(listings, server)?.tools;
+      if (listing.isPartial && previous?.length) listing.tools = previous;
+    }
+    const tools = mapValues(latest, (listing) => listing.tools as McpTool[]);
+    const offer = new Offer(catalogFor(tools, settings, options, requireValidMarks, catalog), settings);
     offer.requireRoom();
-    const allowed = onChange ? offer.allowed().map(infoOf) : [];
-    const fingerprints = new Map(allowed.map((tool) => [tool.wireName, tool.fingerprint]));
-    const change = listed.turn > 0 ? changeBetween(listed.fingerprints, fingerprints) : undefined;
-    [catalog, listed] = [next, { turn, tools, notes, fingerprints }];
-    if (change) onChange?.(change);
+    const change = onChange && applied > 0 && changeBetween(new Offer(catalog, settings), offer);
+    [catalog, listings, applied] = [offer.catalog, latest, number];
+    // The change is made, so a listener that fails must not say otherwise.
+    if (change) (async () => onChange(change))().catch(() => {});
   }
 
   function sourceFor(routes: Record<string, Server>): Source {
     return {
       catalog: () => catalog,
-      notes: () => listed.notes.map((note) => ({ ...note })),
+      notes: () =>
+        Object.entries(listings).flatMap(([server, { problem }]) => (problem ? toNote(server, "*", problem) : [])),
       refresh,
       through: (own) => sourceFor(requireOwnClients(own, servers)),
       execute:
@@ -119,15 +116,6 @@ export async function connectToolset<
 
   await refresh();
   return openToolset(sourceFor(servers), settings, options.search?.loaded) as never;
-}
-
-/** What the servers last listed. */
-interface Listed {
-  turn: number;
-  tools: Record<string, McpTool[]>;
-  notes: Note[];
-  /** Of the allowed tools, where a listener wants to hear of changes. */
-  fingerprints: Map<string, string>;
 }
 
 async function listAll(servers: Record<string, Server>): Promise<Record<string, Listing>> {
@@ -151,7 +139,10 @@ function requireValidMarks({ source }: ParsedTool): void {
   if (fault) throw new SchemaError("tool-header-invalid", `${fault}.`);
 }
 
-function changeBetween(before: Map<string, string>, after: Map<string, string>): ToolChange | undefined {
+function changeBetween(earlier: Offer, later: Offer): ToolChange | undefined {
+  const fingerprintsIn = (offer: Offer): Map<string, string> =>
+    new Map(offer.allowed().map((tool) => [tool.wireName, infoOf(tool).fingerprint]));
+  const [before, after] = [fingerprintsIn(earlier), fingerprintsIn(later)];
   const names = [...after.keys()];
   const added = names.filter((name) => !before.has(name));
   const changed = names.filter((name) => before.has(name) && before.get(name) !== after.get(name));

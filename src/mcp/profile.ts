@@ -24,7 +24,9 @@ const PLAIN: Provider = {
  * Tools as an MCP host gets them: in their servers' own terms, or in the dialect of the `provider` behind that host. It
  * is the host that picks what to send, so nothing that holds for a whole request applies.
  */
-export const mcpProvider: (provider?: Provider) => Provider = (provider = PLAIN) => forHost(provider);
+export function mcpProvider(provider = PLAIN): Provider {
+  return forHost(provider);
+}
 
 /** The same as a profile, for `createToolset`. */
 export function mcpProfile(provider?: Provider): Profile {

@@ -68,6 +68,9 @@ export function auditTools(tools: readonly McpTool[], options: AuditOptions = {}
     tested.add(parsed);
     const { policy, readingNotes } = parsed;
     audit.notes.push(...readingNotes.map((found) => toNote(server, tool, found)));
+    // It may have declared properties, or be what refuses a placeholder.
+    for (const { path = "", message } of readingNotes.filter(({ code }) => code === "keyword-ignored"))
+      audit.untested.push({ tool, path, reason: message });
     audit.kinds.push({ tool, kind: policy.kind });
     const samples = new Samples(policy.createValidator());
     const { sites, isAll } = sitesIn(policy.document.root, samples, getOwn(examples, tool) ?? {});
@@ -80,16 +83,10 @@ export function auditTools(tools: readonly McpTool[], options: AuditOptions = {}
     }
   }
   // The branches of a union may declare the same property.
-  const { outcomes, disagreements, empty, risks, kinds, untested, notes } = audit;
-  return {
-    outcomes: distinct(outcomes),
-    disagreements: distinct(disagreements),
-    untested: distinct(untested),
-    notes: distinct(notes),
-    empty: { outcomes: distinct(empty.outcomes), disagreements: distinct(empty.disagreements) },
-    risks: distinct(risks),
-    kinds,
-  };
+  for (const results of [audit, audit.empty])
+    for (const [key, rows] of Object.entries(results))
+      if (Array.isArray(rows)) Reflect.set(results, key, distinct(rows));
+  return audit;
 }
 
 function requireExamples(examples: unknown, catalog: Catalog): void {

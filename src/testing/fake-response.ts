@@ -37,6 +37,7 @@ export function fakeResponse<Given extends AnyToolset>(toolset: Given, turn: Fak
   requireOption(Array.isArray(calls), "calls must be an array of { server?, name, arguments? }.");
   const parts = calls.map((call): CallPart => {
     requireKnownKeys(call, ["server", "name", "arguments", "id"], "A call");
+    requireType(call.id, "string", "A call's id");
     const tool = requireTool(offer, call);
     return {
       type: "call",

@@ -17,6 +17,14 @@ describe.each(SDKS)("connectToolset, with $sdk clients", (sdk) => {
   const clientOf = async (list, call?) => (await scriptedServer(sdk, { list, call })).client;
   const listing = (...tools) => clientOf(() => ({ tools }));
 
+  it.each([broken, async () => broken()])("takes a change even if onChange fails", async (onChange) => {
+    const tools = [tool("one")];
+    const toolset = await connectToolset({ a: await clientOf(() => ({ tools })) }, anthropic(), { onChange });
+    tools.push(tool("two"));
+    await toolset.refresh();
+    expect(names(toolset)).toEqual(["a__one", "a__two"]);
+  });
+
   it("sends each call to its own server, normalized", async () => {
     const get = tool("get", { limit: { type: "integer" } });
     const answering = (label) =>

@@ -201,6 +201,17 @@ describe("guardTransport", () => {
     await expect(send("get", {})).rejects.toThrow("not a promise");
   });
 
+  it("reports, once, each override that it cannot honour", async () => {
+    const overrides = { get: { wireName: "fetch", description: "Gets.", kind: "read" } };
+    const { client, send, errors } = await guarded({ list: () => ({ tools: [GET] }) }, { overrides });
+    expect(await send("get", { limit: "4" })).toEqual({ limit: 4 });
+    await client.listTools();
+    await send("get", {});
+    expect(errors).toEqual(
+      ["wireName", "description"].map((field) => expect.stringContaining(`${field} has no effect`)),
+    );
+  });
+
   it("throws on a caller's mistake", () => {
     for (const limits of [{ resultCharacters: 9 }, { turnCharacters: 9 }])
       expect(() => guardTransport(new StdioServerTransport(), { limits })).toThrow("passes results on as they are");

@@ -122,3 +122,12 @@ describe("auditTools", () => {
     expect(() => auditTools(TOOLS, { examples: { create_ticket: {} } })).toThrow("is not valid");
   });
 });
+
+it.each([
+  ["a reference that leads nowhere", { fields: { $ref: "#/$defs/missing" } }, "/fields"],
+  ["properties that are a list", { fields: { type: "object", properties: [TEXT] } }, "/fields"],
+  ["a property that is no schema", { fields: TEXT, labels: "array" }, ""],
+])("does not take %s for tested", (_, properties, path) => {
+  const { untested } = auditTools([tool("update_note", properties, { required: ["fields"] })]);
+  expect(untested).toEqual([{ tool: "update_note", path, reason: expect.stringContaining("is ignored") }]);
+});

@@ -1,3 +1,4 @@
+import { inTime } from "../../base/abort.js";
 import type { JsonObject } from "../../base/json.js";
 import { messageOf } from "../../base/text.js";
 import type { Message } from "./message.js";
@@ -16,17 +17,13 @@ export class OwnRequests {
     return typeof id === "string" && id.startsWith(this.#prefix);
   }
 
-  async ask(method: string, params: JsonObject, deliver: (request: Message) => void): Promise<unknown> {
+  ask(method: string, params: JsonObject, deliver: (request: Message) => void): Promise<unknown> {
     const id = this.#prefix + this.#count++;
-    const timer = setTimeout(() => this.abandon(`no answer in ${TIMEOUT_SECONDS} s.`), TIMEOUT_SECONDS * 1000);
-    try {
-      return await new Promise((resolve, reject) => {
-        this.#pending = { id, resolve, reject };
-        deliver({ jsonrpc: "2.0", id, method, params });
-      });
-    } finally {
-      clearTimeout(timer);
-    }
+    const answer = new Promise((resolve, reject) => {
+      this.#pending = { id, resolve, reject };
+      deliver({ jsonrpc: "2.0", id, method, params });
+    });
+    return inTime(answer, TIMEOUT_SECONDS);
   }
 
   settle({ id, result, error }: Message): void {

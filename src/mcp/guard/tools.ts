@@ -4,7 +4,7 @@ import type { Limits } from "../../base/limits.js";
 import type { McpTool } from "../../base/mcp.js";
 import { type Note, type SchemaNote, schemaNote, toNote } from "../../base/notes.js";
 import { Catalog } from "../../catalog/catalog.js";
-import type { Overrides } from "../../policy/overrides.js";
+import type { Override, Overrides } from "../../policy/overrides.js";
 import type { Provider } from "../../profile/profile.js";
 import { hasName } from "../../tool/parse.js";
 import { decodeCall } from "../../toolset/decode.js";
@@ -64,7 +64,7 @@ export class KnownTools {
     const { catalog } = this.#offer;
     if (provider) for (const { name } of this.#offer.allowed()) this.#shown.set(name, this.#offer);
     catalog.notesOn(undefined, "").forEach(report);
-    if (!isPartial) catalog.unmatchedOverrides.forEach(report);
+    if (!isPartial) [...catalog.unmatchedOverrides, ...notesOnUnused(this.#settings)].forEach(report);
   }
 
   /** One page of the client's list, with the provider's wire schemas. The names stay, since only a host may change those. */
@@ -87,6 +87,19 @@ export class KnownTools {
     const catalog = new Catalog(tools as McpTool[], { overrides, limits }, earlier);
     return new Offer(catalog, settingsFrom(mcpProfile(provider), {}));
   }
+}
+
+/** One file of overrides may serve a toolset too, so a field that has no effect here is reported, and does not throw. */
+function notesOnUnused({ overrides, provider }: ToolSettings): Note[] {
+  const fields: (keyof Override)[] = ["wireName", "keywords", "unconfined"];
+  if (!provider) fields.push("description", "strict");
+  return Object.entries(overrides).flatMap(([key, override]) =>
+    fields
+      .filter((field) => override[field] !== undefined)
+      .map((field) =>
+        toNote(undefined, key, schemaNote("option-unmatched", `The override's ${field} has no effect here.`)),
+      ),
+  );
 }
 
 function notesOnName(name: string, { name: provider, dialect }: Provider): SchemaNote[] {
