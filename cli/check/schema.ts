@@ -1,11 +1,13 @@
 import { isObject, type JsonObject } from "../../src/base/json.js";
 import { readPattern } from "../../src/schema/pattern.js";
 import { eachSchema } from "../../src/schema/traverse.js";
+import { highestMaxItems } from "../../src/wire/budget.js";
 import type { Dialect } from "../../src/wire/dialect.js";
 import { refusedOnRoot, refusesPattern, violationsAt } from "../../src/wire/violations.js";
 import { invalidKeywords } from "./keywords.js";
 import { referenceFaults, requireShallow, TooDeep } from "./references.js";
 import type { Fault, Violation } from "./rules.js";
+import { readIfPossible } from "./values.js";
 
 /** What makes a root one of several objects. */
 const UNIONS = /^(?:oneOf|anyOf|allOf|enum|const|not|if|then|else)$/;
@@ -17,18 +19,17 @@ export function schemaFaults(root: unknown, dialect: Dialect): Fault[] {
     return [{ rule: "root", path: "", problem: "its inputSchema is not an object", fix }];
   }
   const faults = [...rootFaults(root, dialect)].map((violation) => ({ path: "", ...violation }));
-  let items = 0;
+  const { maxItemsInAll } = dialect;
+  if (maxItemsInAll && highestMaxItems(readIfPossible(root)?.root ?? {}, maxItemsInAll) !== undefined) {
+    const problem = `its "maxItems" add up to more than ${maxItemsInAll}`;
+    faults.push({ rule: "large-number", path: "", problem, fix: "remove the highest, and check it in the server" });
+  }
   try {
     eachSchema(root, (node, path, depth) => {
       requireShallow(depth);
       const violations = [...invalidKeywords(node), ...violationsAt(respelled(node, dialect), depth + 1, dialect)];
       for (const violation of violations) faults.push({ path, ...violation });
-      if (typeof node.maxItems === "number") items += node.maxItems;
     });
-    if (items > (dialect.maxItemsInAll ?? Infinity)) {
-      const problem = `its "maxItems" add up to more than ${dialect.maxItemsInAll}`;
-      faults.push({ rule: "large-number", path: "", problem, fix: "remove the highest, and check it in the server" });
-    }
     return [...faults, ...referenceFaults(root, dialect)];
   } catch (error) {
     if (!(error instanceof TooDeep)) throw error;

@@ -7,17 +7,23 @@ import { orSchemaError, SchemaError } from "../../src/base/notes.js";
 import { clip, quote } from "../../src/base/text.js";
 import { propertySchema } from "../../src/schema/children.js";
 import { isAboutOtherType } from "../../src/schema/keywords.js";
-import { readSchema } from "../../src/schema/read.js";
+import { type ParsedSchema, readSchema } from "../../src/schema/read.js";
 import { isNothing, membersOf, type Schema } from "../../src/schema/schema.js";
 import { shapesOf } from "../../src/schema/shapes.js";
 import { eachSchema } from "../../src/schema/traverse.js";
 import { validatorFactory } from "../../src/schema/validator.js";
 import type { Fault } from "./rules.js";
 
-/** Each fault's path starts with `base`. A schema that cannot be read is left to the other rules. */
+/** The schema as the library reads it. One that cannot be read is left to the other rules. */
+export function readIfPossible(written: unknown): ParsedSchema | undefined {
+  const document = isObject(written) ? orSchemaError(() => readSchema(written, DEFAULT_LIMITS, () => {})) : undefined;
+  return document instanceof SchemaError ? undefined : document;
+}
+
+/** Each fault's path starts with `base`. */
 export function valueFaults(written: unknown, base: string): Fault[] {
-  const document = isObject(written) && orSchemaError(() => readSchema(written, DEFAULT_LIMITS, () => {}));
-  if (!document || document instanceof SchemaError) return [];
+  const document = readIfPossible(written);
+  if (!document) return [];
   const { create } = validatorFactory(document.root, () => false);
   const faults: Fault[] = [];
   // A condition that no value meets refuses none.

@@ -4,7 +4,7 @@
 import { childPointer, isEmpty } from "../base/json.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
 import { below, type Codec, locate, UNCHANGED } from "./codec.js";
-import { type Draft, lowerChild, move } from "./describe.js";
+import { type Draft, move } from "./describe.js";
 import { lacksItems, takesKeyword } from "./violations.js";
 import { childPlace, type Place, type Walk } from "./walk.js";
 
@@ -16,13 +16,13 @@ export function lowerArray(shape: Schema, draft: Draft, place: Place, walk: Walk
     for (const keyword of ["prefixItems", "items"]) if (shape[keyword]) move(draft, keyword, shape[keyword]);
     return lowerArray({}, draft, place, walk);
   }
-  const prefix = shape.prefixItems?.map((element) => lowerChild(element, draft, childPlace(place, "*", false), walk));
+  const prefix = shape.prefixItems?.map((element) => walk.lower(element, childPlace(place, "*", false), walk));
   if (prefix) wire.prefixItems = prefix.map(({ schema }) => schema);
 
   // A dialect that needs types has no schema for "anything", but may let `items` be left out.
   const given = walk.dialect.needsTypes && shape.items && isEmpty(shape.items) ? undefined : shape.items;
   const items = lacksItems(walk.dialect, given) ? ANYTHING : given;
-  const rest = items && lowerChild(items, draft, childPlace(place, "*", !shape.minItems), walk);
+  const rest = items && walk.lower(items, childPlace(place, "*", !shape.minItems), walk);
   if (rest) wire.items = rest.schema;
 
   if (!rest?.codec && !prefix?.some(({ codec }) => codec)) return undefined;

@@ -34,8 +34,6 @@ export interface Lowered {
   codec?: Codec | undefined;
   /** The value travels as a string of JSON. */
   isText?: boolean | undefined;
-  /** The rules, here and below, that only descriptions state. With any, the schema admits more than the original. */
-  described?: Schema[] | undefined;
 }
 
 /** For values that travel as themselves. */

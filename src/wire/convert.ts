@@ -73,6 +73,7 @@ function attempt(policy: Policy, dialect: Dialect, maxEnumMembers: number, loops
     loops: definitions.length > 0 ? new LoopTracker() : undefined,
     lower,
     notes: [],
+    described: [],
     rewrites: 0,
     nodes: 0,
     characters: 0,
@@ -88,7 +89,7 @@ function attempt(policy: Policy, dialect: Dialect, maxEnumMembers: number, loops
   if (walk.loops) {
     const used = definitionsUsedBy([schema], walk.loops.definitions.values());
     if (!isEmpty(used)) schema.$defs = used;
-    const mentioned = definitionsUsedBy(draft.described ?? [], definitions);
+    const mentioned = definitionsUsedBy(walk.described, definitions);
     if (!isEmpty(mentioned))
       addendum = joinText(addendum, `Schemas in descriptions use these $defs: ${JSON.stringify(mentioned)}`);
   }

@@ -3,27 +3,12 @@
 
 import { clip, joinText } from "../base/text.js";
 import type { Schema } from "../schema/schema.js";
-import type { Lowered } from "./codec.js";
 import { note, type Place, type Walk } from "./walk.js";
 
 /** A wire schema in the making, and the keywords that it cannot hold. */
 export interface Draft {
   wire: Schema;
   moved?: Schema;
-  described?: Schema[];
-}
-
-/** Lowers a subschema of `draft`. */
-export function lowerChild(schema: Schema, draft: Draft, place: Place, walk: Walk): Lowered {
-  const lowered = walk.lower(schema, place, walk);
-  if (lowered.described) addDescribed(draft, lowered.described);
-  return lowered;
-}
-
-/** Records rules that only descriptions state, in or below `draft`. */
-export function addDescribed(draft: Draft, rules: readonly Schema[]): void {
-  draft.described ??= [];
-  for (const rule of rules) draft.described.push(rule);
 }
 
 /** Takes a keyword off the wire, to be described. */
@@ -53,7 +38,7 @@ function listKeywords(schema: Schema): string {
 export function describeMoved(draft: Draft, place: Place, walk: Walk): string | undefined {
   const { moved } = draft;
   if (!moved) return undefined;
-  draft.described = draft.described?.concat(moved) ?? [moved];
+  walk.described.push(moved);
   const keywords = clip(Object.keys(moved).join(", "), 200);
   note(walk, "constraint-described", place, `Moved into the description: ${keywords}.`);
   const sentence = `(${listKeywords(moved)})`;

@@ -19,12 +19,10 @@ export function carry(schema: Schema, reason: string, place: Place, walk: Walk):
   );
   walk.nodes++;
   walk.characters += rules.length;
+  walk.described.push(schema);
   if (!walk.dialect.needsTypes) {
     note(walk, "constraint-described", place, `Moved into the description: ${reason}.`);
-    return {
-      schema: { description: joinText(schema.description, `Must match this schema: ${rules}`) },
-      described: [schema],
-    };
+    return { schema: { description: joinText(schema.description, `Must match this schema: ${rules}`) } };
   }
   announceText(reason, place, walk);
   const sentence =
@@ -38,7 +36,6 @@ export function carry(schema: Schema, reason: string, place: Place, walk: Walk):
     schema: { type: isNullable ? ["string", "null"] : "string", description: joinText(schema.description, sentence) },
     codec: jsonText(isNullable, takesPlainText),
     isText: true,
-    described: [schema],
   };
 }
 

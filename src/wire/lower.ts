@@ -96,7 +96,7 @@ function lowerUnlessLooping(shape: Schema, union: readonly Schema[], place: Plac
 
 /** Puts a composed schema's own annotations around what its shapes became. */
 function annotate(lowered: Lowered, schema: Schema, place: Place, walk: Walk): Lowered {
-  const draft: Draft = { wire: {}, described: lowered.described?.slice() };
+  const draft: Draft = { wire: {} };
   copyKeywords(pickKeywords(schema, isAnnotation), draft, walk.dialect);
   if (lowered.codec) moveDefault(draft);
   const outer = finish(draft, place, walk);
@@ -109,5 +109,5 @@ function annotate(lowered: Lowered, schema: Schema, place: Place, walk: Walk): L
   const description = joinText(outer.description, own);
   Object.assign(inner, outer);
   if (description !== undefined) inner.description = description;
-  return { schema: inner, codec: lowered.codec, described: draft.described };
+  return { schema: inner, codec: lowered.codec };
 }

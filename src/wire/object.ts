@@ -6,7 +6,7 @@ import { childPointer, getOwn, isEmpty, isObject, type JsonObject, mapValues, se
 import { declares, isRequired, patternsMatching, propertySchema } from "../schema/children.js";
 import { isNothing, type Schema } from "../schema/schema.js";
 import { below, type Codec, locate, UNCHANGED } from "./codec.js";
-import { addSentence, type Draft, lowerChild, move } from "./describe.js";
+import { addSentence, type Draft, move } from "./describe.js";
 import type { Dialect } from "./dialect.js";
 import { renameKeys, withRenamedKeys } from "./keys.js";
 import { lowerOptional } from "./optional.js";
@@ -36,7 +36,7 @@ export function lowerObject(
 
   for (const key of keys) {
     const isOptional = !isRequired(shape, key);
-    let lowered = lowerChild(propertySchema(shape, key), draft, childPlace(place, key, isOptional), walk);
+    let lowered = walk.lower(propertySchema(shape, key), childPlace(place, key, isOptional), walk);
     if (isOptional) lowered = lowerOptional(lowered, owners, key, walk);
     const name = names?.get(key);
     setOwn(properties, name ?? key, name ? mentionKey(lowered.schema, key) : lowered.schema);
@@ -96,14 +96,14 @@ function lowerOthers(shape: Schema, keys: string[], draft: Draft, place: Place, 
 
   const entry = childPlace(place, "*", false);
   const rewrites = walk.rewrites;
-  const patterned = mapValues(patternProperties ?? {}, (schema) => lowerChild(schema, draft, entry, walk));
+  const patterned = mapValues(patternProperties ?? {}, (schema) => walk.lower(schema, entry, walk));
   const patterns = Object.keys(patterned);
   // A value that two schemas judge could be rewritten by one and then refused by the other.
   const overlaps =
     (patterns.length > 1 && walk.rewrites > rewrites) ||
     (walk.rewrites > 0 && keys.some((key) => patternsMatching(shape, key).length > 0));
   if (overlaps || patterns.some((pattern) => refusesPattern(dialect, pattern))) return describeOthers(shape, draft);
-  const others = isObject(additionalProperties) ? lowerChild(additionalProperties, draft, entry, walk) : undefined;
+  const others = isObject(additionalProperties) ? walk.lower(additionalProperties, entry, walk) : undefined;
   if (patternProperties) draft.wire.patternProperties = mapValues(patterned, ({ schema }) => schema);
   if (additionalProperties !== undefined) draft.wire.additionalProperties = others?.schema ?? additionalProperties;
   if (!others?.codec && !Object.values(patterned).some(({ codec }) => codec)) return undefined;

@@ -19,6 +19,8 @@ interface Visit {
   height: number;
   definition?: Definition;
   lowered?: Lowered;
+  /** What only descriptions state in it, as one rule, so that many uses do not multiply it. */
+  described?: Schema;
 }
 
 /** Definitions that use each other can be unrolled in very many orders. Inside one, growth past this much is carried. */
@@ -72,17 +74,20 @@ export class LoopTracker implements Loops {
     const hasRoom = known && (place.depth <= known.place.depth || place.depth + known.height <= maxDepth);
     if (hasRoom && isSafeStep) {
       this.#deepest = Math.max(this.#deepest, place.depth + known.height);
+      if (known.described) walk.described.push(known.described);
       return this.#link(known, walk);
     }
 
     const visit: Visit = { place, name: this.#entered.at(-1) ?? "Part", height: 0 };
-    const deepestBefore = this.#deepest;
+    const [deepestBefore, earlierRules] = [this.#deepest, walk.described.length];
     this.#deepest = place.depth;
     this.#visits.set(key, visit);
     visit.lowered = produce();
     visit.height = this.#deepest - place.depth;
     this.#deepest = Math.max(this.#deepest, deepestBefore);
     if (isShared) visit.definition ??= this.#define(visit);
+    if (visit.definition && walk.described.length > earlierRules)
+      visit.described = { allOf: walk.described.slice(earlierRules) };
     if (visit.definition) visit.definition.schema = visit.lowered.schema;
     if (visit.definition && !visit.lowered.isText) return this.#link(visit, walk);
     this.#visits.delete(key);
@@ -105,7 +110,7 @@ export class LoopTracker implements Loops {
     if (walk.optional || walk.loopsNeedCodecs) walk.rewrites++;
     // Not enumerable: this object goes to the caller.
     const schema = Object.defineProperty({ $ref: `#/$defs/${name}` }, TARGET, { value: visit.definition });
-    if (visit.lowered) return { schema, codec: visit.lowered.codec, described: visit.lowered.described };
+    if (visit.lowered) return { schema, codec: visit.lowered.codec };
     return { schema, codec: walk.loopsNeedCodecs ? switching(() => visit.lowered?.codec) : undefined };
   }
 }
@@ -128,7 +133,10 @@ export function definitionsUsedBy(
   const unused = new Map([...definitions].map((definition) => [`#/$defs/${definition.name}`, definition]));
   const used: Record<string, Schema> = {};
   const pending = [...schemas];
+  const seen = new Set<Schema>();
   const collect = (schema: Schema): void => {
+    if (seen.has(schema)) return;
+    seen.add(schema);
     const definition = unused.get(schema.$ref ?? "");
     if (definition) {
       unused.delete(schema.$ref as string);

@@ -8,7 +8,7 @@ import { conditionalProperties } from "../schema/children.js";
 import { pickKeywords } from "../schema/keywords.js";
 import type { Schema } from "../schema/schema.js";
 import { type Codec, followParts, locate, UNCHANGED } from "./codec.js";
-import { addDescribed, type Draft } from "./describe.js";
+import type { Draft } from "./describe.js";
 import { announceText, jsonText, parseText } from "./json-text.js";
 import type { Place, Walk } from "./walk.js";
 
@@ -30,7 +30,7 @@ export function addRest(shape: Schema, keys: string[], draft: Draft, inner: Code
   const isRule = (keyword: string): boolean =>
     keyword === "patternProperties" || (keyword === "additionalProperties" && shape[keyword] !== true);
   const described = pickKeywords(shape, isRule);
-  addDescribed(draft, [described]);
+  walk.described.push(described);
   const rules = JSON.stringify(described);
   walk.characters += rules.length;
   const sentence = "Any properties that are not listed here, as one JSON object written as a string of JSON text.";

@@ -41,8 +41,7 @@ export function lowerShape(
   if (reason) return carry(shape, reason, place, walk);
   const draft: Draft = { wire: {} };
   const codec = draftShape(shape, union, draft, place, walk, owners);
-  const schema = finish(draft, place, walk);
-  return { schema, codec, described: draft.described };
+  return { schema: finish(draft, place, walk), codec };
 }
 
 /** Fills the draft from a shape that the dialect can express, and gives the codec for its values. */

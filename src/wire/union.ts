@@ -14,6 +14,8 @@ import { takesKeyword } from "./violations.js";
 import { note, type Place, type Walk } from "./walk.js";
 
 const INNER_ONE_OF = "A oneOf inside a union is offered as anyOf. The original still decides what is valid.";
+/** Stands for a rule that the wire lacks, and whose description quotes no schema. */
+const UNNAMED_RULE: Schema = {};
 
 /** Lowers a `schema` whose values take one of several `shapes`. `lowerBranch` lowers one of them. */
 export function lowerUnion(
@@ -24,42 +26,39 @@ export function lowerUnion(
   lowerBranch: (shape: Schema, place: Place) => Lowered,
 ): Lowered {
   const { dialect, rewrites } = walk;
-  const earlierNotes = walk.notes.length;
+  const [earlierNotes, earlierRules] = [walk.notes.length, walk.described.length];
   const inside = dialect.unionsAddDepth ? { ...place, depth: place.depth + 1 } : place;
   const branches = shapes.map((shape): Branch => {
-    const { schema: wire, codec, isText, described } = lowerBranch(shape, inside);
-    return { shape, schema: wire, codec, isText, described };
+    const { schema: wire, codec, isText } = lowerBranch(shape, inside);
+    return { shape, schema: wire, codec, isText };
   });
   if (isMistakable(branches, walk)) {
     // These branches are not sent, and so neither is what was noted about them.
     walk.notes.length = earlierNotes;
+    walk.described.length = earlierRules;
     return lowerAsOne(schema, shapes, place, walk);
   }
 
   const codec = branches.some((branch) => branch.codec) ? pickingBranch(branches, walk) : undefined;
-  const described = branches.some((branch) => branch.described)
-    ? branches.flatMap((branch) => branch.described ?? [])
-    : undefined;
   const wires = branches.map((branch) => branch.schema);
   const values = dialect.nullInType ? wires.filter((wire) => wire.type !== "null" || wire.description) : wires;
-  if (values.length === 1) return { schema: addNull(values[0] as Schema), codec, described };
+  if (values.length === 1) return { schema: addNull(values[0] as Schema), codec };
   const { oneOf } = schema;
   const areApart = (): boolean => everyPair(shapes, (first, second) => areDistinct(first, second, walk));
   if (!oneOf) {
     if (findWithin(schema, (part) => part.oneOf) && !areApart()) note(walk, "union-merged", place, INNER_ONE_OF);
-    return { schema: { anyOf: wires }, codec, described };
+    return { schema: { anyOf: wires }, codec };
   }
 
   // Once a branch admits more, or is spread further, a value could match two where it matched one.
   const isAsWritten = shapes.length === oneOf.length && shapes.every((shape, at) => shape === oneOf[at]);
   const takesOneOf = !dialect.needsTypes && takesKeyword(dialect, "oneOf");
-  if (isAsWritten && !described && walk.rewrites === rewrites && takesOneOf) {
-    return { schema: { oneOf: wires }, codec };
-  }
-  if (areApart()) return { schema: { anyOf: wires }, codec, described };
+  const isExact = walk.described.length === earlierRules && walk.rewrites === rewrites;
+  if (isAsWritten && isExact && takesOneOf) return { schema: { oneOf: wires }, codec };
+  if (areApart()) return { schema: { anyOf: wires }, codec };
   note(walk, "constraint-described", place, "Moved into the description: oneOf.");
-  const wire = addSentence({ anyOf: wires }, "(oneOf: it must match exactly one alternative)");
-  return { schema: wire, codec, described: described ?? [] };
+  walk.described.push(UNNAMED_RULE);
+  return { schema: addSentence({ anyOf: wires }, "(oneOf: it must match exactly one alternative)"), codec };
 }
 
 /** For branches that could be mistaken for each other: one merged object where they are all objects, or else a carrier. */
@@ -68,8 +67,9 @@ function lowerAsOne(schema: Schema, shapes: readonly Schema[], place: Place, wal
     return carry(schema, "a union whose branches could be mistaken for each other", place, walk);
   }
   const merged = mergeUnion(shapes, place, walk);
-  const { schema: wire, codec, described = [] } = lowerShape(merged, [merged], place, walk, shapes);
-  return { schema: wire, codec: withStrayValues(merged, shapes, codec, walk), described };
+  walk.described.push(UNNAMED_RULE);
+  const { schema: wire, codec } = lowerShape(merged, [merged], place, walk, shapes);
+  return { schema: wire, codec: withStrayValues(merged, shapes, codec, walk) };
 }
 
 /** Whether one value on the wire could be read in two ways. */

@@ -55,6 +55,8 @@ export interface Walk {
   /** The way back into the one walk, for rewrites that have subschemas. */
   lower(schema: Schema, place: Place, walk: Walk): Lowered;
   readonly notes: SchemaNote[];
+  /** The rules that only descriptions state. A part that adds to them admits more than its original. */
+  readonly described: Schema[];
   /** Counts the rewrites after which a value on the wire may differ from the server's. */
   rewrites: number;
   /** What has been written so far. */

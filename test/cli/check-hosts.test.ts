@@ -125,6 +125,16 @@ describe("toolwire check, for MCP hosts,", () => {
   });
 });
 
+it("check counts a definition's maxItems at each use for Gemini, as the rewrite does", async () => {
+  const [use, $defs] = [{ $ref: "#/$defs/list" }, { list: { type: "array", items: {}, maxItems: 500 } }];
+  const rulesFor = async (properties) => {
+    const input = JSON.stringify([{ name: "get", inputSchema: { type: "object", properties, $defs } }]);
+    const { out } = await toolwire(["check", "--provider", "gemini", "--tools", "-", "--json"], { input });
+    return JSON.parse(out).map(({ rule }) => rule);
+  };
+  expect([await rulesFor({ a: use }), await rulesFor({ a: use, b: use })]).toEqual([[], ["large-number"]]);
+});
+
 describe("check and audit", () => {
   const choosy = (...flags) => ["--", process.execPath, fixture("choosy-server.mjs"), ...flags];
 

@@ -21,6 +21,14 @@ it("describes the largest maxItems for Gemini, until the rest add up to 960", ()
   expect(received(decode({ a: Array(901).fill("x") }))).toBe("refused");
 });
 
+it("describes a rule once in a shared part, though 2^40 paths lead to it", () => {
+  const next = (at) => ({ $ref: `#/$defs/step${at + 1}` });
+  const steps = Array.from({ length: 40 }, (_, at) => [`step${at}`, object({ a: next(at), b: next(at) })]);
+  const last = { type: "string", pattern: "^(?=a)", description: "The last step. ".repeat(5) };
+  const tool = toolOf("read", { first: next(-1) }, { $defs: { ...Object.fromEntries(steps), step40: last } });
+  expect(JSON.stringify(adapt(tool, openaiResponses()).schema).split("(pattern: ^(?=a))")).toHaveLength(2);
+});
+
 it("gives an enum or a const its type for Gemini behind a gateway", () => {
   const properties = { a: { enum: ["x", "y"] }, b: { const: 1 } };
   expect(sent(properties, openaiChat({ family: "gemini" }))).toEqual({
