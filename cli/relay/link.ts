@@ -30,7 +30,7 @@ export async function startServer(target: Launch | Remote, log: Log, secrets?: S
 }
 
 /** Where a server's lines go. */
-export interface LinkHandlers {
+interface LinkHandlers {
   /** The server is read no faster than this is. */
   host: Writable;
   /** Takes the lines of messages that are passed. */

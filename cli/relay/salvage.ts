@@ -14,7 +14,7 @@ const VERSION = String.raw`["']jsonrpc["']\s*:\s*["']2\.0["']`;
 const ID_AT_AN_END = new RegExp(String.raw`^\{\s*(?:${VERSION}\s*,\s*)?${ID}|${ID}\s*(?:,\s*${VERSION}\s*)?\}\s*$`);
 
 /** An answer's id, and its JSON unless that is broken. */
-export interface Answer {
+interface Answer {
   id: string;
   json?: string;
 }

@@ -98,7 +98,7 @@ export class Tools {
     if (!call.ok && call.error.code === "unknown-tool") {
       // A host may call from a list that it has kept from an earlier run.
       await this.#awaitOwnerOf(call.wireName);
-      call = toolset.decode({ name, arguments: sent });
+      call = toolset.decode({ name: this.#served.nameForView(name) ?? name, arguments: sent });
     }
     describeCall(call.wireName, call).forEach(this.#host.log.say);
     if (!call.ok) return textResult(call.error.message, true);

@@ -84,6 +84,16 @@ export class ServedTools {
     return this.#entryOf(conversationOf(this.toolset).offer().get(wireName)?.shown as ConvertedTool);
   }
 
+  /** An app's view calls a tool by its server's own name for it. That is clear if only one server with views has it. */
+  nameForView(own: string): string | undefined {
+    const listed = this.listed();
+    const withViews = new Set(listed.filter(({ tool }) => tool._meta?.ui).map(({ upstream }) => upstream));
+    const [only, other] = listed.filter(
+      ({ upstream, tool }) => withViews.has(upstream) && tool.name === `${upstream?.name}__${own}`,
+    );
+    return other ? undefined : only?.tool.name;
+  }
+
   /** Logs what the user should know of the tools and the flags. */
   report(): void {
     const { log } = this.#host;

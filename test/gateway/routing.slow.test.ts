@@ -78,6 +78,7 @@ describe.each([
   it("the everything server, twice, shows all that it shows directly, and the two are never crossed", async () => {
     const { command, args } = installed("everything");
     const direct = await stdioClient([command, ...args], answering());
+    vi.stubEnv("GATEWAY_KEY", "it is secret");
     const entries = ["a", "b"].map((name) => [name, { command, args, env: { WHO: `it is ${name}` } }]);
     const { client } = await gateway(Object.fromEntries(entries), [], { ...revision, ...answering() });
 
@@ -130,7 +131,8 @@ describe.each([
     // Each makes a resource under the same URI.
     const made = [];
     for (const name of ["b", "a"]) {
-      expect(textOf(await client.callTool({ name: `${name}__get-env` }))).toContain(`it is ${name}`);
+      const environment = textOf(await client.callTool({ name: `${name}__get-env` }));
+      expect(environment.match(/it is \w+/g)).toEqual([`it is ${name}`]);
       const input = { name: "same.gz", data: `data:text/plain,${name}`, outputType: "resourceLink" };
       made.push((await client.callTool({ name: `${name}__gzip-file-as-resource`, arguments: input })).content[0].uri);
     }

@@ -30,6 +30,17 @@ describe("toolwire serve", () => {
     );
   });
 
+  it("takes a view's call by the server's own name for a tool, unless two servers could be meant", async () => {
+    const show = { ...tool("show"), _meta: { ui: { resourceUri: "ui://map" } } };
+    const { call } = await gateway({
+      a: await plainServer([show, GET]),
+      b: await plainServer([show]),
+      plain: await plainServer([SAVE]),
+    });
+    expect(echoed(await call("get_weather", { days: 1 }))).toEqual({ days: 1 });
+    for (const name of ["show", "save_note"]) expect(textOf(await call(name))).toContain("no tool named");
+  });
+
   it("reads arguments that come as null, or as JSON text", async () => {
     const { call } = await gateway({ s: await plainServer([GET]) });
     expect(echoed(await call("s__get_weather", null))).toEqual({});
