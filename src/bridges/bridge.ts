@@ -104,10 +104,8 @@ export function openBridge(framework: Framework, toolset: AnyToolset, execute: u
   requireSupport(framework, offer());
   const run = prepare("refresh" in toolset ? [given] : [execute, given], ["around", "onOutcome"]);
   const { limits } = offer().catalog;
-  const limitsUnder = (cap: number | undefined): Limits => ({
-    ...limits,
-    ...(cap !== undefined && { turnCharacters: cap }),
-  });
+  const limitsUnder = (cap = limits.turnCharacters): Limits => ({ ...limits, turnCharacters: cap });
+  const uncut = { ...limitsUnder(Infinity), resultCharacters: Infinity };
 
   function shown(outcome: Outcome, cap: number | undefined, answers: Answer[]): Shown {
     const { content, isError } = answers[0] as Answer;
@@ -116,11 +114,7 @@ export function openBridge(framework: Framework, toolset: AnyToolset, execute: u
   }
 
   const measure = cached((outcome: Outcome): number => {
-    const [{ content }] = answersNowTo(offer(), [outcome], {
-      ...limits,
-      resultCharacters: Infinity,
-      turnCharacters: Infinity,
-    }) as [Answer];
+    const [{ content }] = answersNowTo(offer(), [outcome], uncut) as [Answer];
     return Math.min(textOf(content).length, limits.resultCharacters ?? Infinity);
   });
 

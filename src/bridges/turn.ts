@@ -35,7 +35,7 @@ export class Turn {
 const turns = new WeakMap<object, { turn: Turn; version: unknown }>();
 
 /** The turn that one of the framework's objects stands for. If the object outlives it, a new `version` starts the next. */
-export function turnOf(key: object, version?: unknown): Turn {
+export function turnOf(key: object = {}, version?: unknown): Turn {
   const known = turns.get(key);
   const turn = known && known.version === version ? known.turn : new Turn();
   turns.set(key, { turn, version });

@@ -1,5 +1,7 @@
 // Each turn waits with one toolset, and goes on through JSON with another.
+import { execFile } from "node:child_process";
 import { Readable } from "node:stream";
+import { promisify } from "node:util";
 import { RunState } from "@openai/agents";
 import { convertToModelMessages, readUIMessageStream, streamText, toUIMessageStream } from "ai";
 import { createToolset } from "toolwire";
@@ -155,4 +157,17 @@ it("the Agents SDK's alwaysApprove holds for later calls, and its state can be s
     state.approve(asked, { alwaysApprove: true }),
   );
   expect(execute.mock.calls.map(([call]) => call.arguments.to)).toEqual(["a", "b"]);
+});
+
+it("a call to a tool that a search found is resumed in another process, unless the tool has changed", async () => {
+  const { profile, target } = profileNamed("openaiResponses");
+  const stored = [];
+  for (const framework of [aiSdk(false), agents]) {
+    const tools = framework.bridge(createToolset(TOOLS, profile, { search: {}, needsApproval: ["*"] }), say);
+    stored.push((await framework.ask(target, tools, ROADS["after a search"][1], asProviderSearch)).stored);
+  }
+  const resuming = promisify(execFile)(process.execPath, ["--import", "tsx", "test/bridges/resume.ts"]);
+  resuming.child.stdin.end(JSON.stringify(stored));
+  const ran = [{ limit: 4 }, { limit: 4 }];
+  expect(JSON.parse((await resuming).stdout)).toEqual({ same: ran, changed: [] });
 });

@@ -3,6 +3,7 @@ import { moveMessages, toAiSdkTools } from "toolwire/ai-sdk";
 import { anthropic, openaiChat, openaiResponses } from "toolwire/providers";
 import { expect, it, vi } from "vitest";
 import { argumentsIn, converse } from "../support/ai-sdk.js";
+import { PNG } from "../support/images.js";
 import { asProviderSearch, mcpTool, namesIn, say, TOOLS, turn } from "./support.js";
 
 const fine = () => say("Fine.");
@@ -66,6 +67,34 @@ it("puts a search before a call to a tool that the new toolset defers, and drops
   expect(requests[0].messages[2].content[0].content).toEqual([{ type: "tool_reference", tool_name: "get_me" }]);
   expect(requests[0].tools.map(({ defer_loading }) => defer_loading)).toEqual([undefined, true, true, true, true]);
   expect(namesIn(requests[0])).toEqual(to.tools.map(({ name }) => name));
+});
+
+it("names an image that the new API takes in no result, and drops what the old provider ran itself", async () => {
+  const [from, to] = [anthropic(), openaiChat()].map((profile) => createToolset(TOOLS, profile));
+  const tools = toAiSdkTools(from, () => ({ content: [{ type: "image", mimeType: "image/png", data: PNG }] }));
+  const { messages } = await converse("anthropic", [turn("take_screenshot")], { tools });
+  const hosted = { toolCallId: "srvtoolu_1", toolName: "web_search" };
+  messages[0].content.unshift(
+    { type: "tool-call", ...hosted, input: {}, providerExecuted: true },
+    { type: "tool-result", ...hosted, output: { type: "json", value: [] } },
+  );
+  const { history, notes } = moveMessages([start, ...messages, start], { from, to });
+  const { requests } = await converse("openai-chat", [], { tools: toAiSdkTools(to, fine), messages: history });
+  expect(notes.map(({ code }) => code)).toEqual(["dropped", "dropped", "as-text"]);
+  expect(JSON.stringify(requests[0])).toContain("image/png left out");
+  for (const foreign of [PNG, "srvtoolu_1"]) expect(JSON.stringify(requests[0])).not.toContain(foreign);
+});
+
+it("drops the stored items and the reasoning that a respelled call would contradict", async () => {
+  const [from, to] = [true, false].map((strict) => createToolset([updateNote], openaiResponses({ strict })));
+  const turns = [turn("update_note", { title: "New", due: null })];
+  const { messages } = await converse("openai-responses", turns, { tools: toAiSdkTools(from, fine) });
+  messages[0].content.unshift({ type: "reasoning", text: "", providerOptions: { openai: { itemId: "rs_1" } } });
+  const { history } = moveMessages([start, ...messages, start], { from, to });
+  const stored = { tools: toAiSdkTools(to, fine), messages: history, providerOptions: { openai: { store: true } } };
+  const { requests } = await converse("openai-responses", [], stored);
+  expect(argumentsIn(requests[0])).toEqual([{ title: "New" }]);
+  expect(JSON.stringify(requests[0])).not.toContain("item_reference");
 });
 
 it("throws for what is no list of messages", () => {

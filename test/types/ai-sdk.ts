@@ -1,6 +1,6 @@
-import { generateText, isStepCount, type LanguageModel, streamText, ToolLoopAgent, tool } from "ai";
+import { generateText, isStepCount, type LanguageModel, type ModelMessage, streamText, ToolLoopAgent, tool } from "ai";
 import { createToolset, type McpResult, type McpTool } from "toolwire";
-import { toAiSdkTools } from "toolwire/ai-sdk";
+import { moveMessages, toAiSdkTools } from "toolwire/ai-sdk";
 import { connectToolset, type McpClient } from "toolwire/mcp";
 import { anthropic, gemini, openaiChat, openaiResponses } from "toolwire/providers";
 import { z } from "zod";
@@ -36,6 +36,15 @@ const connected = await connectToolset({ linear }, anthropic(), { search: {} });
 await generateText({ model, prompt, tools: toAiSdkTools(connected) });
 toAiSdkTools(connected.fork(), { weather }).weather satisfies typeof weather;
 
+declare const messages: ModelMessage[];
+const { history } = moveMessages(messages, { from: searched, to: connected.fork({ profile: openaiResponses() }) });
+await generateText({ model, messages: history, tools });
+
+const waiting = createToolset(servers, anthropic(), { needsApproval: ["github/*"], readResult: true });
+toAiSdkTools(waiting, (call) => send(call.server, call.name), {}, { onOutcome: ({ call }) => call.wireName });
+
+// @ts-expect-error: UI messages are converted first.
+moveMessages([{ id: "1", role: "user", parts: [] }], { from: searched, to: searched });
 // @ts-expect-error: only a connected toolset routes its own calls.
 toAiSdkTools(searched);
 // @ts-expect-error: a plain list has no server names.

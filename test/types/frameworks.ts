@@ -1,5 +1,5 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import { Agent } from "@openai/agents";
+import { Agent, type FunctionTool } from "@openai/agents";
 import { createAgent } from "langchain";
 import { createToolset, defineTool, type McpResult, type McpTool } from "toolwire";
 import { toAiSdkTools } from "toolwire/ai-sdk";
@@ -30,6 +30,14 @@ toLangChainTools(connected, { onProgress: () => {} });
 toAiSdkTools(mixed, (call) => send(call.server), {}, { around: (_, next) => next() });
 toAiSdkTools(local);
 
+// Only a search can add a tool that is no function.
+const searched = await connectToolset({ linear }, openaiResponses(), { search: {}, readResult: true });
+toOpenAIAgentsTools(connected) satisfies FunctionTool[];
+new Agent({ name: "Helper", tools: toOpenAIAgentsTools(searched.fork({ needsApproval: ["*"] })) });
+createAgent({ model, tools: toLangChainTools(searched, { onOutcome: ({ call }) => call.wireName }) });
+
+// @ts-expect-error: the search may be a hosted tool.
+toOpenAIAgentsTools(searched) satisfies FunctionTool[];
 // @ts-expect-error: the tools of a server need `execute`.
 toOpenAIAgentsTools(mixed);
 // @ts-expect-error: the same.

@@ -48,6 +48,8 @@ export async function servers(request: Request): Promise<Response> {
   await serverV1.connect(guardTransport(new HttpV1({ sessionIdGenerator: undefined })));
   await serverV2.connect(guardTransport(new StdioV2(), { overrides: { "*": { kind: "read" } } }));
   await serverV2.connect(guardTransport(new InMemoryV2(), { limits: { argumentBytes: 1_000 } }));
+  // @ts-expect-error: the guard cuts no result.
+  guardTransport(new InMemoryV2(), { limits: { turnCharacters: 1_000 } });
   serveStdio(() => serverV2, { transport: guardTransport(new StdioV2()) });
   const http = guardTransport(new HttpV2({ sessionIdGenerator: undefined }));
   await serverV2.connect(http);

@@ -15,7 +15,7 @@ import {
   openBridge,
   splitArguments,
 } from "../bridge.js";
-import { forbidCopies, liveRecord } from "./live-record.js";
+import { liveRecord } from "./live-record.js";
 import { type AiSdkTool, toAiSdkTool } from "./tool.js";
 
 export { moveMessages } from "./move.js";
@@ -81,10 +81,13 @@ function toolsOf(bridge: Bridge, own: unknown): object {
     requireOption(!find(name), `The toolset has a tool named ${quote(name)} too. Give yours another name.`);
   }
   if (offer().search === "append" || offer().search === "additional") {
-    forbidCopies(
-      fixed,
-      "A copy of these tools would never get those that tool_search loads. Do not spread them: pass your own tools to toAiSdkTools as its last argument, or the last before its options.",
-    );
+    const message =
+      "A copy of these tools would never get those that tool_search loads. Do not spread them: pass your own tools to toAiSdkTools as its last argument, or the last before its options.";
+    // A spread reads symbol keys, and `Object.entries` does not.
+    Object.defineProperty(fixed, Symbol("toolwire.live"), {
+      enumerable: true,
+      get: () => requireOption(false, message),
+    });
   }
   const inRequest = (): ConvertedTool[] => (offer().defers ? offer().requireRoom().flat() : offer().listed());
   return liveRecord(fixed, () => inRequest().map(({ wireName }) => wireName), find);

@@ -1,5 +1,3 @@
-import { ToolwireError } from "../../base/errors.js";
-
 /**
  * An object with the properties of `fixed`, followed by those that `list` names at that moment. All that `find` knows
  * can be read, listed or not.
@@ -21,16 +19,6 @@ export function liveRecord(fixed: object, list: () => string[], find: (name: str
       const value = lookUp(key);
       if (value === undefined) return Reflect.getOwnPropertyDescriptor(fixed, key);
       return { value, enumerable: true, writable: true, configurable: true };
-    },
-  });
-}
-
-/** A spread reads symbol keys, and `Object.entries` does not. */
-export function forbidCopies(object: object, message: string): void {
-  Object.defineProperty(object, Symbol("toolwire.live"), {
-    enumerable: true,
-    get() {
-      throw new ToolwireError("invalid-option", message);
     },
   });
 }

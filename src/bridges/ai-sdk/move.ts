@@ -1,14 +1,16 @@
 // The SDK's providers write each API's messages. What they cannot know is that two toolsets spell one call differently.
 
-import type { ModelMessage, ToolCallPart, ToolResultPart } from "ai";
+import type { ModelMessage, ToolApprovalRequest, ToolCallPart, ToolResultPart } from "ai";
 import { requireKnownKeys, ToolwireError } from "../../base/errors.js";
 import { isObject } from "../../base/json.js";
+import { quote } from "../../base/text.js";
 import { moveCalls } from "../../history/calls.js";
-import { type MovedHistory, type Side, sideOf, startMove } from "../../history/context.js";
+import { type Move, type MovedHistory, type Side, sideOf, startMove } from "../../history/context.js";
 import type { Exchange } from "../../history/exchange.js";
 import { loadTools, moveSearches } from "../../history/search.js";
 import { makeCallsLegal } from "../../messages/calls.js";
 import { type CallPart, callsIn, type Message, type ResultPart, textIn, textPart } from "../../messages/message.js";
+import { leftOut, NOT_SHOWN } from "../../results/content.js";
 import type { Offer } from "../../toolset/offer.js";
 import { conversationOf } from "../../toolset/toolset.js";
 import type { AnyToolset } from "../../toolset/types.js";
@@ -45,24 +47,29 @@ export function moveMessages(
   for (const exchange of loadTools(exchanges, [], move))
     if (!known.has(exchange)) invented.set(exchange.model[0]?.index, callsIn(exchange.model));
 
-  function movePart(part: SdkPart, index: number): SdkPart[] {
-    const call = callOf.get(part);
-    if (part.type === "reasoning" && !isSameKind) {
-      move.report(index, "dropped", "Reasoning is left out: only the model that wrote it can read it.");
+  if (move.isRepair && !turns.some(({ isChanged }) => isChanged)) return { history: [...messages], notes: move.notes };
+
+  function movePart(given: SdkPart, role: string, index: number): SdkPart[] {
+    const call = callOf.get(given);
+    // OpenAI's options name a stored item, which is as it was, and which asks for the items around it.
+    const { providerOptions: { openai, ...others } = {}, ...fields } = given as ToolCallPart;
+    const part = { ...fields, ...(Object.keys(others).length > 0 && { providerOptions: others }) } as SdkPart;
+    const isReasoning = part.type.startsWith("reasoning");
+    const isHosted =
+      role === "assistant"
+        ? !call && !["text", "file"].includes(part.type)
+        : "providerExecuted" in part && part.providerExecuted;
+    if (isReasoning ? !isSameKind || to.provider.bindsReasoning || openai : isHosted && !isSameKind) {
+      move.report(index, "dropped", `The ${quote(part.type)} part is dropped: the new model would refuse it.`);
       return [];
     }
-    if (!call || (move.isRepair && !call.isChanged)) return [part];
-    if (part.type === "tool-approval-request") {
-      const { inputSchemaInput: asked, ...request } = part;
-      const mark = isObject(asked) && FINGERPRINT in asked && { [FINGERPRINT]: asked[FINGERPRINT] };
-      const marked = mark && { inputSchemaInput: { ...(call.arguments as object), ...mark } };
-      return [{ ...request, toolCallId: call.id as string, ...marked }];
-    }
-    // The provider's own options name a stored item, which still has the call as it was.
-    const { providerOptions, ...fields } = part as ToolCallPart | ToolResultPart;
-    const { openai: _, ...others } = providerOptions ?? {};
-    const kept = { ...fields, ...(Object.keys(others).length > 0 && { providerOptions: others }) };
-    return [kept.type === "tool-call" ? writeCall(call, offer, kept) : writeResult(call, offer, kept)];
+    if (!call) return [isHosted ? given : part];
+    if (part.type === "tool-call") return [writeCall(call, offer, part)];
+    if (part.type === "tool-result") return [writeResult(call, offer, withoutMedia(part, index, move))];
+    const { inputSchemaInput: asked, ...request } = part as ToolApprovalRequest;
+    const mark = isObject(asked) && FINGERPRINT in asked && { [FINGERPRINT]: asked[FINGERPRINT] };
+    const marked = mark && { inputSchemaInput: { ...(call.arguments as object), ...mark } };
+    return [{ ...request, toolCallId: call.id as string, ...marked }];
   }
 
   const history = messages.flatMap((message, index): unknown[] => {
@@ -71,10 +78,21 @@ export function moveMessages(
       { role: "tool", content: [writeResult(call, offer)] },
     ]);
     if (typeof message.content === "string") return [...searches, message];
-    const content = message.content.flatMap((part) => movePart(part, index));
+    const content = message.content.flatMap((part) => movePart(part, message.role, index));
     return content.length > 0 ? [...searches, { ...message, content }] : searches;
   });
   return { history: history as ModelMessage[], notes: move.notes.sort((first, second) => first.index - second.index) };
+}
+
+/** Names the files that the new API takes in no result. The SDK would send their base64 as text. */
+function withoutMedia(part: ToolResultPart, index: number, { to, report }: Move): ToolResultPart {
+  if (part.output.type !== "content") return part;
+  const value = part.output.value.map((piece) => {
+    if (piece.type !== "file" || to.provider.envelope.mediaTypes.includes(piece.mediaType)) return piece;
+    report(index, "as-text", `Text stands in place of a file that ${to.provider.name} takes in no result.`);
+    return { type: "text", text: leftOut(piece.mediaType, NOT_SHOWN) } as const;
+  });
+  return { ...part, output: { ...part.output, value } };
 }
 
 /** A bridge appends for a model that lacks the provider's tool search. */

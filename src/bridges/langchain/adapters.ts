@@ -10,7 +10,7 @@ export interface Adapter {
   extras(tool: WireTool): JsonObject;
   /** Where it is left out, media are named: the model would send their blocks as JSON text. */
   toBlock?(piece: Content): ContentBlock;
-  /** Its messages' `model_provider`, if the API ends every response with a reason. */
+  /** The `model_provider` of its messages, where the API gives every finished response a stop reason. */
   alwaysEnds?: string;
 }
 

@@ -99,8 +99,11 @@ function toFunctionTool(first: ConvertedTool, bridge: Bridge): FunctionTool {
       const call = bridge.decode({ id, name, arguments: text, halted });
       const question = openQuestions(context, name).find((asked) => asked.id === id);
       if (question) closeQuestion(context, question);
-      const approval = { decision: decisionOn(context, { id, name }), fingerprint: question?.fingerprint };
-      const { content, isError } = await bridge.run(call, { turn: context && turnOf(context), signal, ...approval });
+      const approval = {
+        decision: decisionOn(context, { id, name }) === true || undefined,
+        fingerprint: question?.fingerprint,
+      };
+      const { content, isError } = await bridge.run(call, { turn: turnOf(context), signal, ...approval });
       // A throw would end the run, and a result has no flag for errors.
       if (isError) return `Error: ${textOf(content)}`;
       return mediaOf(content).length > 0 ? content.map(toOutput) : textOf(content);

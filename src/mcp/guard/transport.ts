@@ -20,7 +20,7 @@ export interface GuardOptions<Word extends string = never> {
   /** By tool name, or `"*"`. The file that `toolwire audit --suggest` writes can be imported, or given as its text. */
   overrides?: Overrides | ImportedOverrides<Word> | string | undefined;
   /** Those on schemas and arguments. Results pass as they are. */
-  limits?: (Partial<Limits> & { resultCharacters?: never; turnCharacters?: never }) | undefined;
+  limits?: Partial<Omit<Limits, "resultCharacters" | "turnCharacters">> | undefined;
   /** Lists this profile's wire schemas in place of the server's own, offered nulls included, and decodes the calls. */
   profile?: Profile | undefined;
   /** Is told what was dropped, repaired or refused, before the server gets the call. A throw goes to `onerror`. */
