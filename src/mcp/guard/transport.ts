@@ -47,8 +47,9 @@ export function guardTransport<Transport extends McpTransport, Word extends stri
 ): Transport {
   requireOption(typeof transport?.send === "function", "guardTransport takes an MCP server's transport.");
   requireKnownKeys(options, ["overrides", "limits", "profile", "onCall"], "guardTransport's options");
+  const { resultCharacters, turnCharacters }: Partial<Limits> = options.limits ?? {};
   requireOption(
-    (options.limits?.resultCharacters ?? options.limits?.turnCharacters) === undefined,
+    (resultCharacters ?? turnCharacters) === undefined,
     "The guard passes results on as they are, so it takes no limits.resultCharacters or limits.turnCharacters.",
   );
   const { profile, onCall } = options;
