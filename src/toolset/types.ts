@@ -32,7 +32,7 @@ type IfNative<Search, Type> = Search extends SearchOptions
 /** What `step` adds to the history beside replies, in the types of the response that it was given. */
 type TurnOf<Types extends Api, Given> = (Types & { given: Given })["turn"] | Types["message"];
 /** What a toolset adds to the history. */
-export type ReplyOf<Types extends Api, Search> =
+type ReplyOf<Types extends Api, Search> =
   | Types["reply"]
   | IfNative<Search, Types["nativeReply"]>
   | (Search extends { native: boolean } | { pair: true } | undefined ? never : Member<Types, "addition">);
