@@ -39,19 +39,21 @@ export function forcedToJson<Value>(value: Value): Value {
   return JSON.parse(text ?? "null");
 }
 
+const toolBehind = new WeakMap<object, ParsedTool>();
+
+/** Hashing every tool would take longer than converting it. With a getter of its own, each info would be slow to read. */
+const LAZY_FINGERPRINT = {
+  enumerable: true,
+  get(this: object): string {
+    return fingerprintOf(toolBehind.get(this) as ParsedTool);
+  },
+};
+
 /** Frozen, since every fork's `allow` is shown the same one. */
 export const infoOf = cached((tool: ParsedTool): ToolInfo => {
-  const { server, name, wireName, description, annotations, source } = tool;
-  return Object.freeze({
-    server,
-    name,
-    wireName,
-    description,
-    annotations: annotations && Object.freeze({ ...annotations }),
-    inputSchema: source.inputSchema,
-    // Hashing every tool would take longer than converting it.
-    get fingerprint() {
-      return fingerprintOf(tool.whole ?? tool);
-    },
-  });
+  const { server, name, wireName, description, source } = tool;
+  const annotations = tool.annotations && Object.freeze({ ...tool.annotations });
+  const info = { server, name, wireName, description, annotations, inputSchema: source.inputSchema };
+  toolBehind.set(info, tool.whole ?? tool);
+  return Object.freeze(Object.defineProperty(info, "fingerprint", LAZY_FINGERPRINT)) as ToolInfo;
 });

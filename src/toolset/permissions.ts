@@ -16,6 +16,7 @@ import { infoOf } from "../catalog/tool-info.js";
 import { bySpecificity, toolMatcher, unmatchedKey } from "../policy/tool-keys.js";
 import { knownKeys, propertySchema } from "../schema/children.js";
 import { rootKeysOf } from "../schema/properties.js";
+import type { Schema } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
 import { validatorFactory } from "../schema/validator.js";
 import { listNames } from "../search/reply.js";
@@ -87,33 +88,36 @@ export class Permissions {
       return { tools: above.tools, faults: [], notes: () => [...above.notes(), ...notesOnKeys()] };
     const isAllowed = this.#allowance(catalog.servers);
     const entries = this.#fixed.map(([key, values]) => ({ names: toolMatcher(key, catalog.servers), values }));
-    const tools = new Map<ParsedTool, JsonObject | undefined>();
-    const faults: Note[] = [];
-    const unconfined: [ParsedTool, string][] = [];
-
-    for (const tool of above.tools?.keys() ?? catalog.everListed.values()) {
-      if (!isAllowed(tool)) continue;
+    const wantedOn = (tool: ParsedTool): JsonObject | undefined => {
       // The more specific entry comes later, and wins property by property.
       let wanted: JsonObject | undefined;
       for (const { names, values } of entries) if (names(tool)) wanted = wanted ? { ...wanted, ...values } : values;
+      return wanted;
+    };
+    const tools = new Map<ParsedTool, JsonObject | undefined>();
+    const faults: Note[] = [];
+
+    for (const tool of above.tools?.keys() ?? catalog.everListed.values()) {
+      if (!isAllowed(tool)) continue;
+      const wanted = wantedOn(tool);
       const inherited = above.tools?.get(tool);
-      let [fixed, fault] = [inherited, undefined as Note | undefined];
+      let fixed = inherited;
+      let fault: Note | undefined;
       for (const property in wanted) {
         if (rootKeysOf(tool.policy.document.root).has(property)) {
           fault ??= faultIn(tool, property, wanted[property], inherited);
           fixed = { ...fixed, [property]: wanted[property] };
-        } else if (tool.policy.override.unconfined || !takesArguments(tool)) unconfined.push([tool, property]);
-        else fault ??= noteOn(tool, property, "fixed-refused", `${lacking(property)} ${REMEDY}`);
+        } else if (!tool.policy.override.unconfined && takesArguments(tool))
+          fault ??= noteOn(tool, property, "fixed-refused", `${lacking(property)} ${REMEDY}`);
       }
       if (fault) faults.push(fault);
       else tools.set(tool, fixed);
     }
-    const notes = (): Note[] => [
-      ...above.notes(),
-      ...faults,
-      ...unconfined.map(([tool, key]) => noteOn(tool, key, "not-confined", lacking(key))),
-      ...notesOnKeys(),
-    ];
+    const unconfined = ([tool, fixed = {}]: [ParsedTool, JsonObject | undefined]): Note[] =>
+      Object.keys(wantedOn(tool) ?? {})
+        .filter((property) => !Object.hasOwn(fixed, property))
+        .map((property) => noteOn(tool, property, "not-confined", lacking(property)));
+    const notes = (): Note[] => [...above.notes(), ...faults, ...[...tools].flatMap(unconfined), ...notesOnKeys()];
     return { tools, faults, notes };
   });
 
@@ -173,11 +177,14 @@ function noteOn({ server, name }: ParsedTool, property: string, code: Note["code
   return toNote(server, name, schemaNote(code, message, childPointer("", property)));
 }
 
-/** Whether some branch of the tool's schema takes the value. Compiling each tool's validator would take far longer. */
+/** Shared, so that a fork compiles no property again. No description excuses a fixed null. */
+const VALIDATORS = validatorFactory({}, () => false);
+const keysIn = cached((shape: Schema) => new Set(knownKeys(shape)));
+
+/** Whether some branch of the tool's schema takes the value. */
 function admits({ policy }: ParsedTool, property: string, value: unknown): boolean {
-  const validator = validatorFactory({}, () => false).create();
   return shapesOf(policy.document.root).some(
-    (shape) => knownKeys(shape).includes(property) && validator.accepts(propertySchema(shape, property), value),
+    (shape) => keysIn(shape).has(property) && VALIDATORS.create().accepts(propertySchema(shape, property), value),
   );
 }
 
