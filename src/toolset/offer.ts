@@ -70,7 +70,7 @@ export class Offer {
     // A stored search goes by the usual name, also where this provider needs another.
     const searchName = wireName === SEARCH_TOOL_NAME && this.own.search?.wireName;
     if (searchName && searchName !== wireName) return this.get(searchName);
-    const original = Object.values(this.own).find((own) => own.wireName === wireName) ?? this.#permittedTool(wireName);
+    const original = this.#permittedTool(wireName) ?? Object.values(this.own).find((own) => own.wireName === wireName);
     if (!original) return undefined;
     const shown = this.#convert(original);
     if (shown instanceof SchemaError) return undefined;
