@@ -80,17 +80,11 @@ export class UndeclaredKeys {
       } else if (mendsSlips(this.#policy)) targets.push({ real, rest: "" });
     }
 
-    // A key with no one reading is refused. Passed on, it would be ignored: a dry run would run for real.
     const piecesOf = new Map<string, Map<string, Piece>>();
     for (const [key, targets] of waiting) {
-      const [missing, another] = targets.filter(({ real }) => settled.get(real) === undefined);
-      const isIncomplete = ({ real, rest }: Target): boolean =>
-        holdsNothing(settled.get(real)) || leadsToMissing(rest, settled.get(real), propertySchema(shape, real));
-      const incomplete = holdsNothing(object[key]) ? undefined : targets.find(isIncomplete);
-      const mayBeData = missing && union.rivals.some((rival) => invitesKey(rival, key));
-      if (another || mayBeData) keep(key, unknownKey(shape, key, path, true));
-      else if (incomplete) keep(key, misplaced(key, incomplete.real, path));
-      else if (!missing) keep(key);
+      const missing = targets.find(({ real }) => settled.get(real) === undefined);
+      const problem = ambiguityOf(key, targets, settled, reading);
+      if (problem || !missing) keep(key, problem);
       else piecesOf.set(missing.real, (piecesOf.get(missing.real) ?? new Map()).set(key, [missing.rest, object[key]]));
     }
     for (const [real, pieces] of piecesOf) {
@@ -145,6 +139,23 @@ export class UndeclaredKeys {
       ? unknownKey(shape, key, path, true)
       : undefined;
   }
+}
+
+/** A key with no one reading is refused. Passed on, it would be ignored: a dry run would run for real. */
+function ambiguityOf(
+  key: string,
+  targets: Target[],
+  settled: ReadonlyMap<string, unknown>,
+  { object, shape, union, path }: ObjectReading,
+): Problem | undefined {
+  const [missing, another] = targets.filter(({ real }) => settled.get(real) === undefined);
+  const mayBeData = missing && union.rivals.some((rival) => invitesKey(rival, key));
+  if (another || mayBeData) return unknownKey(shape, key, path, true);
+  const incomplete = targets.find(
+    ({ real, rest }) =>
+      holdsNothing(settled.get(real)) || leadsToMissing(rest, settled.get(real), propertySchema(shape, real)),
+  );
+  return incomplete && !holdsNothing(object[key]) ? misplaced(key, incomplete.real, path) : undefined;
 }
 
 /** In `{ body: "", Body: "New" }`, the real key was padded, and would erase what the other was to set. */
