@@ -6,6 +6,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 
 const [node, cli, road, url] = process.argv.slice(2);
 const { MCP_CONFORMANCE_SCENARIO: scenario, MCP_CONFORMANCE_PROTOCOL_VERSION: revision } = process.env;
@@ -75,13 +76,23 @@ async function request(method, params = {}) {
   return request(method, { ...params, inputResponses: Object.fromEntries(answers), requestState: result.requestState });
 }
 
+/** One server's refusal does not fail the gateway's list. A person who finds no tools asks `status` why. */
+async function listTools() {
+  const listed = await request("tools/list");
+  if (listed.tools.length > 0 || road === "proxy") return listed;
+  const status = await text(start("status", "--config", config).stdout);
+  if (!status.includes(`toolwire login ${url}`)) return listed;
+  await signIn();
+  return request("tools/list");
+}
+
 try {
   const hello = isModern
     ? await request("server/discover")
     : await request("initialize", { protocolVersion: revision, clientInfo, capabilities });
   if (!isModern) send({ method: "notifications/initialized" });
 
-  const { tools = [] } = scenario === "initialize" ? {} : await request("tools/list");
+  const { tools = [] } = scenario === "initialize" ? {} : await listTools();
   const given = context.toolCalls?.map((call) => ({ ...call, name: prefix + call.name }));
   const made = tools.map(({ name, inputSchema: { required = [], properties } }) => ({
     name,
