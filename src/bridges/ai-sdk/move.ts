@@ -54,16 +54,14 @@ export function moveMessages(
     // OpenAI's options name a stored item, which is as it was, and which asks for the items around it.
     const { providerOptions: { openai, ...others } = {}, ...fields } = given as ToolCallPart;
     const part = { ...fields, ...(Object.keys(others).length > 0 && { providerOptions: others }) } as SdkPart;
-    const isReasoning = part.type.startsWith("reasoning");
-    const isHosted =
-      role === "assistant"
-        ? !call && !["text", "file"].includes(part.type)
-        : "providerExecuted" in part && part.providerExecuted;
-    if (isReasoning ? !isSameKind || to.provider.bindsReasoning || openai : isHosted && !isSameKind) {
+    // The others are reasoning, and the calls that the provider ran itself.
+    const isPortable = call || part.type === "text" || part.type === "file";
+    const isBound = part.type.startsWith("reasoning") && (to.provider.bindsReasoning || openai);
+    if (role === "assistant" && !isPortable && (!isSameKind || isBound)) {
       move.report(index, "dropped", `The ${quote(part.type)} part is dropped: the new model would refuse it.`);
       return [];
     }
-    if (!call) return [isHosted ? given : part];
+    if (!call) return [role === "assistant" && isPortable ? part : given];
     if (part.type === "tool-call") return [writeCall(call, offer, part)];
     if (part.type === "tool-result") return [writeResult(call, offer, withoutMedia(part, index, move))];
     const { inputSchemaInput: asked, ...request } = part as ToolApprovalRequest;
