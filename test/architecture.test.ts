@@ -19,7 +19,8 @@ const LAYERS = [
     "catalog",
     "toolset",
   ].map((folder) => [`src/${folder}/`]),
-  ["src/index.ts", "src/history/", "src/mcp/", "src/testing/", "src/bridges/"],
+  ["src/index.ts", "src/history/", "src/mcp/", "src/testing/"],
+  ["src/bridges/"],
   ["providers/"],
   ["cli/"],
 ];
