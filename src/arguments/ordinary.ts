@@ -8,12 +8,12 @@ import { splitPath } from "./repairs/paths.js";
 import { WRAPPER_KEYS } from "./repairs/wrapper.js";
 
 /**
- * The keys that need no second look wherever they stand: each is declared somewhere, and is no synonym, wrapper, path or
- * respelling of another. Valid arguments that hold only these keys and ordinary values skip the normalizer, which
- * would find nothing. No key is ordinary where an override has rules for properties or keys.
+ * Tells the keys that need no second look wherever they stand: those that are no synonym, wrapper, path or respelling of
+ * a declared one. Valid arguments that hold only these keys and ordinary values skip the normalizer, which would find
+ * nothing. No key is ordinary where an override has rules for properties or keys.
  */
-export const ordinaryKeysOf = cached(({ document, override }: Policy): ReadonlySet<string> => {
-  if (override.properties || override.rejectUnknownKeys) return new Set();
+export const ordinaryKeyTest = cached(({ document, override }: Policy): ((key: string) => boolean) => {
+  if (override.properties || override.rejectUnknownKeys) return () => false;
   const declared = new Set<string>();
   const suspect = new Set(WRAPPER_KEYS.filter((key) => !rootKeysOf(document.root).has(key)));
   const schemas = new Set([document.root, ...document.definitions.map(({ schema }) => schema)]);
@@ -27,7 +27,8 @@ export const ordinaryKeysOf = cached(({ document, override }: Policy): ReadonlyS
   const isOrdinary = (key: string): boolean =>
     !suspect.has(key) &&
     !key.includes("<") &&
-    uses.get(lettersOf(key)) === 1 &&
+    (uses.get(lettersOf(key)) ?? 0) === (declared.has(key) ? 1 : 0) &&
     !splitPath(key).some(({ head }) => uses.has(lettersOf(head)));
-  return new Set([...declared].filter(isOrdinary));
+  const known = new Set([...declared].filter(isOrdinary));
+  return (key) => known.has(key) || isOrdinary(key);
 });

@@ -15,7 +15,7 @@ const MAX_NAMES_LENGTH = 700;
 
 /** An object with this many optional properties, all given, and this many erasures among them, was filled in like a form. */
 const FORM_PROPERTIES = 4;
-const FORM_ERASURES = 3;
+export const FORM_ERASURES = 3;
 
 /**
  * A model that pads with one placeholder is likely to have padded with the others, which would empty those fields. But

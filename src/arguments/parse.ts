@@ -2,6 +2,7 @@ import { childPointer, isBlank, isContainer, isObject, type JsonObject, setOwn }
 import { isFarTooDeep } from "../base/json-text.js";
 import type { Limits } from "../base/limits.js";
 import { clip, messageOf } from "../base/text.js";
+import { FORM_ERASURES } from "./padding.js";
 import { type CallError, callError, describeValue } from "./refusal.js";
 import { mendArgumentText } from "./repairs/text.js";
 
@@ -10,7 +11,7 @@ type ParsedArguments =
   | {
       ok: true;
       value: JsonObject;
-      /** It holds no placeholder, huge number or tag, and only keys from `ordinaryKeys`. */
+      /** It holds no placeholder, huge number or tag, and only ordinary keys. */
       isOrdinary: boolean;
       /** The text had a slip. */
       isMended?: true;
@@ -20,7 +21,7 @@ type ParsedArguments =
 interface ParseOptions {
   /** Mends slips in the text. */
   mends?: boolean;
-  ordinaryKeys?: ReadonlySet<string>;
+  isOrdinaryKey?: ((key: string) => boolean) | undefined;
   /** The size has not been checked on any text. */
   measuresSize?: boolean;
 }
@@ -31,7 +32,7 @@ const MAX_UNDERCOUNT = 25;
 /** Turns what a model sent, an object or JSON text, into arguments that are within the limits and share nothing with it. */
 export function parseArguments(sent: unknown, limits: Limits, options: ParseOptions = {}): ParsedArguments {
   if (typeof sent !== "string") {
-    const parsed = inspect(sent ?? {}, limits, { ordinaryKeys: options.ordinaryKeys, measuresSize: true });
+    const parsed = inspect(sent ?? {}, limits, { isOrdinaryKey: options.isOrdinaryKey, measuresSize: true });
     if (parsed.ok) parsed.value = copy(parsed.value) as JsonObject;
     return parsed;
   }
@@ -58,7 +59,8 @@ interface Survey {
   /** How many more bytes may follow. They are undercounted, but this stops an endless walk over shared parts. */
   room: number;
   isOrdinary: boolean;
-  ordinaryKeys: ReadonlySet<string> | undefined;
+  isOrdinaryKey: ParseOptions["isOrdinaryKey"];
+  emptyLists: number;
   error?: CallError;
 }
 
@@ -66,13 +68,18 @@ interface Survey {
 export function inspect(
   value: unknown,
   limits: Limits,
-  { ordinaryKeys, measuresSize }: ParseOptions = {},
+  { isOrdinaryKey, measuresSize }: ParseOptions = {},
 ): ParsedArguments {
   if (!isContainer(value) || Array.isArray(value)) {
     const message = `The arguments must be one JSON object, not ${describeValue(value)}.`;
     return { ok: false, error: callError("invalid-arguments", message) };
   }
-  const survey: Survey = { room: measuresSize ? limits.argumentBytes : Infinity, isOrdinary: true, ordinaryKeys };
+  const survey: Survey = {
+    room: measuresSize ? limits.argumentBytes : Infinity,
+    isOrdinary: true,
+    isOrdinaryKey,
+    emptyLists: 0,
+  };
   const path = visit(value, 1, survey, limits);
   if (survey.error) return { ok: false, error: survey.error };
   if (path !== undefined) {
@@ -107,6 +114,8 @@ function visit(value: unknown, depth: number, survey: Survey, limits: Limits): s
     return "";
   } else if (Array.isArray(value)) {
     survey.room -= 2;
+    // So many may be a padded write, though each is valid.
+    if (value.length === 0 && ++survey.emptyLists >= FORM_ERASURES) survey.isOrdinary = false;
     for (let index = 0; index < value.length; index++) {
       const stop = visit(value[index], depth + 1, survey, limits);
       if (stop !== undefined) return childPointer("", index) + stop;
@@ -116,7 +125,7 @@ function visit(value: unknown, depth: number, survey: Survey, limits: Limits): s
     if (typeof value.toJSON === "function") return "";
     for (const key in value) {
       survey.room -= key.length + 3;
-      survey.isOrdinary &&= survey.ordinaryKeys?.has(key) === true;
+      survey.isOrdinary &&= survey.isOrdinaryKey?.(key) === true;
       const stop = visit(value[key], depth + 1, survey, limits);
       if (stop !== undefined) return childPointer("", key) + stop;
     }

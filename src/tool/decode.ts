@@ -1,7 +1,7 @@
 import { type CallContext, emptyReport, type LastCheck, mendsSlips } from "../arguments/context.js";
 import { type Mended, mendWritten } from "../arguments/mends.js";
 import { Normalizer } from "../arguments/normalizer.js";
-import { ordinaryKeysOf } from "../arguments/ordinary.js";
+import { ordinaryKeyTest } from "../arguments/ordinary.js";
 import { describeIgnoredNulls } from "../arguments/padding.js";
 import { inspect, parseArguments } from "../arguments/parse.js";
 import { NOT_MENDED, refuse } from "../arguments/refusal.js";
@@ -46,7 +46,7 @@ export function decodePastArguments(tool: DecodableTool, sent: unknown): Argumen
 const shortcutOf = cached(({ policy, conversion, hiddenSpellings }: DecodableTool) => ({
   limits: policy.limits,
   mends: mendsSlips(policy),
-  ordinaryKeys: ordinaryKeysOf(policy),
+  isOrdinaryKey: ordinaryKeyTest(policy),
   isFinal: conversion?.codec || hiddenSpellings || policy.override.check ? undefined : policy.validators.acceptsRoot,
 }));
 

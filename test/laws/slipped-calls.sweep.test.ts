@@ -21,6 +21,11 @@ const SLIPS = [
     [key, padding],
     ["alias", value],
   ],
+  (key, value) => [[`${key}[0]`, value]],
+  (key, value) => [
+    [key, value],
+    ["extra", value],
+  ],
   (key, value) => [[key, JSON.stringify(value)]],
   (key, value) => [[key, { item: value }]],
 ];

@@ -46,6 +46,11 @@ describe("on a write tool", () => {
       }
     });
 
+    it("so is one whose erasures are all empty lists", () => {
+      const tool = toolOf("write", { title: text, labels, watchers: labels, links: labels });
+      expect(refusal(tool, { title: "New", labels: [], watchers: [], links: [] })).toContain("split the call");
+    });
+
     it.each([
       [form, { id: "1", owner: null, body: "", labels: [] }],
       [form, { id: "1", ...filled, body: "Kept" }],
