@@ -8,7 +8,6 @@ import { getOwn, isObject, type JsonObject, valueAt } from "../../src/base/json.
 import { messageOf } from "../../src/base/text.js";
 import type { Host } from "./host.js";
 import { invalidParams, noAnswer, type Request } from "./peer.js";
-import type { Upstream } from "./upstream.js";
 
 const MAY_ASK = ["tools/call", "prompts/get", "resources/read"];
 const MAX_ROUNDS = 100;
@@ -16,6 +15,13 @@ const MAX_ROUNDS = 100;
 const PAUSE_MILLISECONDS = 250;
 /** How long a person gets to answer, before a call that waits for them is cancelled. */
 const PARK_MILLISECONDS = 3_600_000;
+
+/** The server that asks. */
+interface Upstream {
+  name: string;
+  connect(): Promise<{ isModern: boolean }>;
+  request(request: Request): Promise<JsonObject>;
+}
 
 /** A modern host's request to an older server, which lasts over all the rounds. */
 interface Call {
