@@ -127,9 +127,13 @@ export type LocalToolset<
   Search = SearchOptions | undefined,
 > = WithoutExecute<Types, Server, Search> & Toolset<Types, Server, Search>;
 
+declare const LOCAL: unique symbol;
+
 /** The members of `Toolset` that take `execute`, with it made optional. */
 export interface WithoutExecute<Types extends Api, Server, Search>
   extends Running<Types, Server, Search, [execute?: Execute<Server>]> {
+  /** Only a type. Without it, a toolset that needs `execute` would pass for this one. */
+  readonly [LOCAL]: true;
   fork<Other extends Api>(
     options: ForProfile<Other>,
   ): LocalToolset<WithPrograms<Other, ProgramsOf<Types>>, Server, Search>;
