@@ -45,24 +45,25 @@ export function answersNowTo(offer: Offer, outcomes: readonly Outcome[], limits 
 
 /** Gives the `texts` that may be cut, and the function that makes answers of what is left of them. */
 function draft(offer: Offer, outcomes: readonly Outcome[]): { texts: Content[][]; finish(cut: Content[][]): Answer[] } {
+  const withinLimits = mediaFilter(mediaLimitsOf(offer.provider));
   const read = outcomes.map((outcome) => {
     const { call, result } = outcome;
     // The model needs a refusal and a search's cards whole, and a program parses its result.
     const isWhole = result === undefined || result === null || call.search || call.programmatic;
-    return { outcome, isWhole, ...(call.programmatic ? readForProgram : readResult)(resultOf(outcome)) };
+    const { content, isError } = (call.programmatic ? readForProgram : readResult)(resultOf(outcome));
+    // Media past a limit become lines before the cut, so that those count too.
+    return { outcome, isWhole, isError, content: content.map(withinLimits) };
   });
-  const finish = (cut: Content[][]): Answer[] => {
-    const withinLimits = mediaFilter(mediaLimitsOf(offer.provider));
-    return read.map(({ outcome, isWhole, content, isError }, index) => {
+  const finish = (cut: Content[][]): Answer[] =>
+    read.map(({ outcome, isWhole, content, isError }, index) => {
       const { id, wireName, via, echo, native, search } = outcome.call;
       const notice = asString(Reflect.get(outcome.call, "notice"));
       const shown = isWhole ? content : [...(cut[index] as Content[]), ...(notice ? [wellFormed(notice)] : [])];
-      const answer: Answer = { id, wireName: via ?? wireName, echo, content: shown.map(withinLimits), isError };
+      const answer: Answer = { id, wireName: via ?? wireName, echo, content: shown, isError };
       if (native) answer.found = foundBy(offer, outcome);
       else if (search && offer.search === "additional") answer.added = foundBy(offer, outcome);
       return answer;
     });
-  };
   return { texts: read.map(({ isWhole, content }) => (isWhole ? [] : content)), finish };
 }
 

@@ -4,6 +4,7 @@ import { connectToolset } from "toolwire/mcp";
 import { anthropic, openaiChat } from "toolwire/providers";
 import { describe, expect, it, vi } from "vitest";
 import { deferred } from "../mcp/support.js";
+import { PNG } from "../support/images.js";
 import { responseWith } from "../support/profiles.js";
 import { object, text } from "../support/tools.js";
 
@@ -396,4 +397,17 @@ describe("a schema with what JSON cannot hold, where nothing reads it", () => {
     expect((await open("integer").run(call, () => said("Ran."))).result).toEqual(said("Ran."));
     expect((await open("number").run(call, vi.fn())).result.content[0].text).toContain("has changed");
   });
+});
+
+it.each([
+  ["past the provider's count", "anthropic", anthropic()],
+  ["that the model cannot see", "openai-chat", openaiChat({ images: false })],
+])("the lines for images %s count towards turnCharacters", async (_, target, profile) => {
+  const toolset = createToolset([purge], profile, { limits: { turnCharacters: 1_000 } });
+  const content = Array(600).fill({ type: "image", mimeType: "image/png", data: PNG });
+  const [reply] = await toolset.dispatch(responseWith(target, [{ name: "purge", arguments: {} }]), () => ({ content }));
+  const blocks = target === "anthropic" ? reply.content[0].content : [{ text: reply.content }];
+  const words = blocks.flatMap((block) => block.text ?? []).join("\n");
+  expect(words).toContain("image/png");
+  expect(words.length).toBeLessThanOrEqual(1_000);
 });
