@@ -149,7 +149,8 @@ function ambiguityOf(
   { object, shape, union, path }: ObjectReading,
 ): Problem | undefined {
   const [missing, another] = targets.filter(({ real }) => settled.get(real) === undefined);
-  const mayBeData = missing && union.rivals.some((rival) => invitesKey(rival, key));
+  const asData = [key, withoutTags(key), key.toLowerCase()].filter((name) => name !== missing?.real);
+  const mayBeData = missing && [shape, ...union.rivals].some((owner) => asData.some((name) => invitesKey(owner, name)));
   if (another || mayBeData) return unknownKey(shape, key, path, true);
   const incomplete = targets.find(
     ({ real, rest }) =>

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../base/json.js";
+import { getOwn, isObject, type JsonObject } from "../base/json.js";
 import { type NullMeaning, nullMeaning, nullMeaningAcross } from "../policy/null.js";
 import type { ToolRules } from "../policy/rules.js";
 import { conditionalProperties, declares, elementSchema, propertySchema } from "../schema/children.js";
@@ -38,7 +38,7 @@ export class Union {
     } else {
       this.#claims = new Map();
       const hasUnknownKey = isObject(value) && Object.keys(value).some((key) => !this.declares(key));
-      const tagged = this.#branches.filter((branch) => fitsTags(branch, value, hasUnknownKey));
+      const tagged = isObject(value) ? fittingTags(this.#branches, value, hasUnknownKey) : [];
       this.rivals = (tagged.length > 0 ? tagged : this.#branches).slice(0, MAX_RIVALS);
     }
   }
@@ -80,13 +80,19 @@ export function shapesFor(schema: Schema, value: Container): Schema[] {
   return shapesOf(schema).filter((shape) => allowsType(shape, typeOf(value)));
 }
 
-/** A tag is a required property with listed values, such as `op: "trim"`. An unknown key may be a missing one, misspelled. */
-function fitsTags(shape: Schema, value: Container, hasUnknownKey: boolean): boolean {
-  if (!isObject(value) || !shape.required) return true;
-  return shape.required.every((key) => {
-    const members = membersOf(propertySchema(shape, key));
-    return !members || (Object.hasOwn(value, key) ? members.includes(value[key]) : hasUnknownKey);
-  });
+/**
+ * The branches that no tag rules out. A tag is a required property with listed values, such as `op: "trim"`. In an
+ * object that `hasSlips`, one that is missing or that no branch lists may be a slip too, and rules out nothing.
+ */
+function fittingTags(branches: readonly Schema[], object: JsonObject, hasSlips: boolean): Schema[] {
+  const tags = branches.map((branch) =>
+    (branch.required ?? []).flatMap((key) => {
+      const members = membersOf(propertySchema(branch, key));
+      return members ? [{ key, fits: members.includes(getOwn(object, key)) }] : [];
+    }),
+  );
+  const listed = new Set(tags.flat().flatMap(({ key, fits }) => (fits ? [key] : [])));
+  return branches.filter((_, at) => tags[at]?.every(({ key, fits }) => fits || (hasSlips && !listed.has(key))));
 }
 
 /**

@@ -61,6 +61,7 @@ describe("{item}", () => {
     [list({ anyOf: [integer, list(integer)] }), 7],
     [list({ type: ["array", "null"] }), null],
     [{ anyOf: [list(list(text)), list(text)] }, "a"],
+    [list(list({})), "[1]"],
   ])("is refused where it could be an element or a list of one (%#)", (values, item) => {
     expect(normalized(toolOf("write", { values }), { values: [{ item }] })).toBe("refused");
   });
@@ -95,6 +96,12 @@ describe("a repair does not guess at a union's branch", () => {
     expect(normalized(tool, { by: { X_Y: 1 } })).toBe("refused");
   });
 
+  it("where the tag's value has a slip too", () => {
+    const [colour, other] = [{ enum: ["red"] }, needing({ id: text })];
+    const tool = either(needing({ colour, "x-y": text }), needing({ colour, x_y: text }), other);
+    expect(normalized(tool, { by: { colour: "'red'", X_Y: "1" } })).toBe("refused");
+  });
+
   it("and is not made where another branch needs none", () => {
     const tool = either(
       needing({ id: integer }, { additionalProperties: true }),
@@ -113,6 +120,12 @@ it.each([
   const body = { ...text, "x-synonyms": ["content"] };
   const tool = toolOf("write", { body, owner: { type: ["string", "null"] }, bins: list(text) });
   expect(normalizeArguments(tool, sent).error.message).toContain("Send the whole value under");
+});
+
+it("a key is not respelled where, without its slip, a pattern takes it", () => {
+  const tool = toolOf("write", { x_y: text }, { patternProperties: { "^x": text } });
+  for (const key of ["<arg_key>x-y", "X-Y"]) expect(normalized(tool, { [key]: "a" })).toBe("refused");
+  expect(normalized(tool, { X_Y: "a" })).toEqual({ x_y: "a" });
 });
 
 it("a placeholder beside a wrapper still shows padding", () => {

@@ -140,6 +140,8 @@ function fromItemObject(
     const isPlain = (): boolean => canonicalJson(locate(path).spell([item])) === canonicalJson([item]);
     return !validator.accepts(schema, item) && validator.accepts(schema, [item]) && isPlain() ? [item] : item;
   }
+  // The JSON text of a list could be the element itself.
+  if (isElement && typeof item === "string" && Array.isArray(parseExactly(item))) return undefined;
   // Where an element may be a list or not, this could be the element or a list of one.
   const mayBeItem = (type: JsonType): boolean => (type === "null" ? item === null : type !== "array");
   return isElement && shapesOf(schema).some((shape) => valueTypes(shape)?.some(mayBeItem)) ? undefined : [item];
