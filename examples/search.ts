@@ -3,7 +3,7 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import OpenAI from "openai";
-import { createToolset } from "toolwire";
+import { connectToolset } from "toolwire/mcp";
 import { openaiResponses } from "toolwire/providers";
 import { startTracker } from "./demo/tracker.js";
 import { openEndpoint } from "./support/model.js";
@@ -12,8 +12,9 @@ import { createFolder, referenceServer } from "./support/servers.js";
 import { print, printCall, printResult } from "./support/transcript.js";
 
 const MAX_TURNS = 15;
+const model = "gpt-5.5";
 /** The "everything" server's other tools can read its environment and fetch addresses, so no model is offered them. */
-const HARMLESS = ["echo", "get-sum"];
+const allow = ["files/*", "tracker/*", "everything/echo", "everything/get-sum"];
 
 const endpoint = await openEndpoint(SEARCH_THREE_SERVERS);
 const openai = new OpenAI(endpoint.openai);
@@ -24,15 +25,10 @@ try {
   await clients.files.connect(new StdioClientTransport(referenceServer("filesystem", createFolder())));
   await clients.everything.connect(new StdioClientTransport(referenceServer("everything")));
   await clients.tracker.connect((await startTracker()).transport);
-  const servers = {
-    files: (await clients.files.listTools()).tools,
-    everything: (await clients.everything.listTools()).tools.filter(({ name }) => HARMLESS.includes(name)),
-    tracker: (await clients.tracker.listTools()).tools,
-  };
-  const toolset = createToolset(servers, openaiResponses(), { search: {} });
+  const toolset = await connectToolset(clients, openaiResponses({ model }), { allow, search: {} });
 
   const size = (tools: object[]) => `${tools.length} (${JSON.stringify(tools).length} characters)`;
-  print("all tools", size(createToolset(servers, openaiResponses()).tools));
+  print("all tools", size((await connectToolset(clients, openaiResponses({ model }), { allow })).tools));
   print("sent first", size(toolset.tools));
 
   const task = "How many issues does the latest release in changelog.md have, and how many would it with 4 more?";
@@ -40,14 +36,11 @@ try {
   print("user", task);
 
   for (let turn = 0; turn < MAX_TURNS; turn++) {
-    // `tools` is read for each request, since a search adds to it.
-    const response = await openai.responses.create({ model: "gpt-5.5", input, tools: toolset.tools });
+    const response = await openai.responses.create({ model, input, tools: toolset.tools });
     if (response.output_text) print("model", response.output_text);
 
-    // The toolset answers a search itself, so only calls for a server get here.
-    const { status, items, outcomes } = await toolset.step(response, ({ server, name, arguments: args }) =>
-      clients[server].callTool({ name, arguments: args }),
-    );
+    // The toolset answers a search itself. What it finds joins the history, so `tools` stays as it was.
+    const { status, items, outcomes } = await toolset.step(response);
     for (const { call, result } of outcomes) {
       printCall(call);
       if (result) printResult(result);
@@ -56,7 +49,6 @@ try {
     if (status !== "continue") break;
   }
   print("sent last", size(toolset.tools));
-  print("loaded", toolset.loaded.join(", "));
 } finally {
   await Promise.all([...Object.values(clients).map((client) => client.close()), endpoint.close()]);
 }

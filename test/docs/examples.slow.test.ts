@@ -112,7 +112,7 @@ describe("openai-chat", () => {
   });
 });
 
-it("search finds, loads and calls a tool on each of three servers", async () => {
+it("search finds and calls a tool on each of three servers, and keeps its tools", async () => {
   const output = await run("search");
   expectInOrder(
     output,
@@ -126,9 +126,9 @@ it("search finds, loads and calls a tool on each of three servers", async () => 
     "everything__get-sum(a: number, b: number)",
     "refused ",
     "result The sum of 3 and 4 is 7.",
-    "sent last 5 (",
+    "sent last 1 (",
   );
-  expect(output).toMatch(/^loaded .*files__read_text_file.*, tracker__list_issues, everything__get-sum$/m);
+  expect(/^sent last +(.+)/m.exec(output)[1]).toBe(/^sent first +(.+)/m.exec(output)[1]);
 });
 
 it("ai-sdk searches, is refused, and retries", async () => {
