@@ -89,8 +89,9 @@ export class UndeclaredKeys {
     }
     for (const [real, pieces] of piecesOf) {
       const keys = [...pieces.keys()];
-      const schema = declares(shape, real) ? propertySchema(shape, real) : { anyOf: union.peersAt(real) };
-      const value = joinPieces([...pieces.values()], schema, room);
+      const owners = [shape, ...union.rivals].filter((owner) => declares(owner, real));
+      const anyOf = [...new Set(owners)].map((owner) => propertySchema(owner, real));
+      const value = joinPieces([...pieces.values()], { anyOf }, room);
       if (value === object[keys[0] as string]) move(keys, real, value, "key-respelled");
       else if (value !== undefined && fitsDepth(value, room, this.#policy.limits))
         move(keys, real, value, "path-joined");

@@ -102,6 +102,11 @@ describe("a repair does not guess at a union's branch", () => {
     expect(normalized(tool, { by: { colour: "'red'", X_Y: "1" } })).toBe("refused");
   });
 
+  it("where a path could make one branch's list or another's map", () => {
+    const tool = either(needing({ ids: list(object({})) }), needing({ ids: { type: "object" } }));
+    expect(normalized(tool, { by: { "ids[0]": "a" } })).toBe("refused");
+  });
+
   it("and is not made where another branch needs none", () => {
     const tool = either(
       needing({ id: integer }, { additionalProperties: true }),
