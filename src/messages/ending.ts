@@ -9,7 +9,7 @@ const ENDINGS: [RegExp, OpenedResponse["ending"]][] = [
   [/filter|safety|refusal|guardrail|prohibited|blocklist|recitation|sensitive|rejected/i, "blocked"],
   [/^(?:spii|language|escalation|model_armor|pup_limited_disabled)$/i, "blocked"],
   [/abort|cancel|error|fail|insufficient|in_progress|queued|too_many_tool_calls|missing_thought/i, "aborted"],
-  [/length|max_|exceeded|incomplete|continuation|timeout/i, "cut-off"],
+  [/length|max_|exceeded|incomplete|continuation|timeout|repetition/i, "cut-off"],
 ];
 
 /** A provider's stop reason, with what it means. `otherwise` is for a reason that is not known. */

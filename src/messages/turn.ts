@@ -19,6 +19,8 @@ export interface TurnTools {
   /** The wire name of the tool that a model means by this name, if there is one. */
   resolve(name: string): string | undefined;
   takesArguments(name: string): boolean;
+  /** Whether the provider's own kind of search call is the toolset's to answer. */
+  searchesNatively: boolean;
 }
 
 /** A call as the model wrote it. */
@@ -62,7 +64,7 @@ export interface Turn {
 /** Throws `invalid-response` for what is no response of the provider's API. */
 export function readTurn(given: unknown, rules: MessageRules, tools: TurnTools): Turn {
   const response = readResponse(given, rules);
-  const parts = response.calls.filter(({ isCustom }) => !isCustom);
+  const parts = response.calls.filter((call) => !isForApplication(call, tools));
   const calls = listCalls(parts, response, tools);
   const others = leaveToApplication(response, tools);
   const context: WriteContext = { rules, report() {}, reply: () => [] };
@@ -84,11 +86,17 @@ export function readTurn(given: unknown, rules: MessageRules, tools: TurnTools):
   return { status, calls, items, closing, unanswered, container: response.container };
 }
 
+/** Such a call needs an answer of its own kind, which the toolset cannot give. */
+function isForApplication({ isCustom, native }: CallPart, { searchesNatively }: TurnTools): boolean {
+  return isCustom || (native === "search" && !searchesNatively);
+}
+
 /** The calls that are not the toolset's to answer. Those that must not run are taken out of the turn. */
 function leaveToApplication(response: ModelResponse, tools: TurnTools): Part[] {
   const { messages, ending } = response;
   const open = new Set<Part>(unansweredIn(messages));
-  const isApplications = (part: Part): boolean => open.has(part) || (part.type === "call" && !!part.isCustom);
+  const isApplications = (part: Part): boolean =>
+    open.has(part) || (part.type === "call" && isForApplication(part, tools));
   const isSound = (part: Part): boolean =>
     part.type === "call"
       ? !whyHalted(part, response, tools)

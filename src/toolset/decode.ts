@@ -40,6 +40,7 @@ export interface OpenTurn extends Omit<Turn, "calls"> {
 export function decodeTurn(offer: Offer, response: unknown, ids: "mended" | "sent"): OpenTurn {
   const { calls, ...turn } = readTurn(response, offer.provider, {
     limits: offer.catalog.limits,
+    searchesNatively: offer.search === "native",
     resolve: (name) => (offer.get(name) ? name : toolBehindSlip(offer, name)?.shown.wireName),
     takesArguments(name) {
       const tool = offer.get(name) ?? toolBehindSlip(offer, name);

@@ -1,6 +1,6 @@
 // Responses that lack a stop reason, hold the provider's own items, or are not quite what their API describes.
 import { createToolset } from "toolwire";
-import { anthropic, gemini, openaiChat, openaiResponses } from "toolwire/providers";
+import { anthropic, gemini, geminiInteractions, openaiChat, openaiResponses } from "toolwire/providers";
 import { describe, expect, it } from "vitest";
 import { responseWith } from "../support/profiles.js";
 import { apis, readItems } from "./apis.js";
@@ -104,6 +104,7 @@ describe("on Responses", () => {
     { type: "computer_call", call_id: "s" },
     { type: "custom_tool_call", call_id: "s", name: "sql", input: "" },
     { type: "mcp_approval_request", id: "mcpr_1" },
+    { type: "tool_search_call", execution: "client", call_id: "s", arguments: { goal: "pages" } },
   ])("$type is the application's to answer, unless it was cut off", async (item) => {
     expect(await step([item])).toMatchObject({ status: "continue", items: [item], unanswered: [item] });
     expect(await step([call, item])).toMatchObject({ ran: [1], unanswered: [item] });
@@ -124,6 +125,11 @@ describe("on Responses", () => {
     const steered = { status: "incomplete", incomplete_details: { reason: "steered" } };
     expect(await step([call], steered)).toMatchObject({ status: "continue", ran: [1] });
   });
+});
+
+it("an interaction in the beta's shape is not taken for an empty one", async () => {
+  const old = { status: "completed", outputs: [{ type: "text", text: "4" }] };
+  await expect(stepOn(geminiInteractions(), old)).rejects.toMatchObject({ code: "invalid-response" });
 });
 
 describe("on Anthropic", () => {

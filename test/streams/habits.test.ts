@@ -185,10 +185,31 @@ describe("Chat", () => {
     ["usage before the call", [chunk({ content: "a" }), { choices: [], usage }, whole], false],
     ["a usage chunk after a bare name", [delta(0, "a", "wipe", ""), { choices: [], usage }], false],
     ["an empty reason", [whole, chunk({}, "")], false],
+    ["a reason that says null in words", [delta(0, "a", "wipe", ""), chunk({}, "null")], false],
+    ["vLLM's stop at a repetition", [whole, chunk({}, "repetition")], false],
     ["a reason that a further call follows", [whole, END, delta(1, "b", "wipe", "")], false],
     ["a limit and then stop", [whole, chunk({}, "length"), chunk({}, "stop")], false],
   ])("takes %s for an end or not", async (_title, source, runs) => {
     expect((await join(...source)).ran).toEqual(runs ? [wipe("x")] : []);
+  });
+
+  it("keeps two equal calls with no ids apart, where one delta lists both", async () => {
+    const call = { id: "", function: { name: "wipe", arguments: '{"only":"x"}' } };
+    expect((await join(chunk({ tool_calls: [call, call] }, "stop"))).ran).toEqual([wipe("x"), wipe("x")]);
+  });
+
+  it("stops a name that grows without end", async () => {
+    const pieces = Array.from({ length: 2000 }, (_piece, at) => delta(0, _, at ? "x" : "wipe", ""));
+    const { ran, events } = await join(...pieces, END);
+    expect([ran, events.length < 300]).toEqual([[], true]);
+  });
+
+  it.each(["", "ab"])("joins LiteLLM's thinking blocks, where the signed one says %j", async (repeated) => {
+    const thinking = (thinking, signature = "") => ({ type: "thinking", thinking, signature });
+    const redacted = { type: "redacted_thinking", data: "d" };
+    const blocks = [thinking("a"), thinking("b"), thinking(repeated, "s"), redacted, thinking("", "t")];
+    const { response } = await join(...blocks.map((block) => chunk({ thinking_blocks: [block] })), whole, END);
+    expect(response.choices[0].message.thinking_blocks).toEqual([thinking("ab", "s"), redacted, thinking("", "t")]);
   });
 
   it("shows the old function_call, unless tool_calls say the same", async () => {
@@ -294,6 +315,7 @@ describe("Responses", () => {
       "a final output without arguments",
       endingWith(final.output.map((item) => (item.call_id ? { ...item, arguments: "" } : item))),
     ],
+    ["`response.done` for an end", [...source.slice(0, -1), { type: "response.done", response: final }]],
     ["only the last event", source.slice(-1)],
     ["no added events", source.filter(({ type }) => !type.endsWith("added") && !type.includes("arguments"))],
     ["no done events", source.filter(({ type }) => !type.endsWith("done"))],
@@ -307,6 +329,10 @@ describe("Responses", () => {
     expect(joined.response.output.map(({ type }) => type)).toEqual(final.output.map(({ type }) => type));
     expect([textOf(joined.events, "reasoning"), textOf(joined.events, "text")]).toEqual(["Hm 🤔.", "On it 🐛."]);
     expect(joined.events.filter(({ done }) => done)).toMatchObject([wipe("x"), write]);
+  });
+
+  it.each(["cancelled", "failed", undefined])("runs no call after a `response.done` that is %s", async (status) => {
+    expect((await join([...source.slice(0, -1), { type: "response.done", response: { status } }])).ran).toEqual([]);
   });
 
   it("runs no call that was only opened, though the response completed", async () => {
@@ -423,10 +449,42 @@ describe("Gemini", () => {
     ["has a gap in a list", [partial("$.lines[999999999]", "a"), closing]],
     ["has a path that cannot be read", [partial("$.lines[", "a"), closing]],
     ["has a path through a string", [partial("$.path", "a"), partial("$.path.x", "b"), closing]],
+    ["has two values for one key", ["a", "b"].map((path) => ({ functionCall: { args: { path } } }))],
+    ["has text after an object", [{ path: "a" }, '{"text":"b"}'].map((args) => ({ functionCall: { args } }))],
     ["has a path of endless depth", [partial(`$${".a".repeat(100_000)}`, "a"), closing]],
   ])("runs no call that %s", async (_, parts) => {
     const { ran, outcomes } = await join(opening, ...parts);
     expect({ ran, code: outcomes[0].call.error.code }).toEqual({ ran: [], code: "incomplete" });
+  });
+
+  it("reads a call in pieces from Python's dumps, streamed or whole", async () => {
+    const piece = (json_path, value) => ({ json_path, string_value: null, null_value: null, ...value });
+    const partial_args = [
+      piece("$.path", { string_value: "a" }),
+      piece("$.path"),
+      piece("$.b", { null_value: "NULL_VALUE" }),
+    ];
+    const parts = [
+      { text: null, thought_signature: "s", function_call: { name: "write", args: null, will_continue: true } },
+      { text: null, function_call: { name: null, args: null, partial_args } },
+    ];
+    const dump = { candidates: [{ content: { parts }, finish_reason: "STOP" }], prompt_feedback: null };
+    const toolset = toolsetFor("gemini");
+    for (const response of [dump, await toolset.stream([dump]).response()]) {
+      const { items, outcomes } = await toolset.step(response, () => ({ content: [] }));
+      const functionCall = { name: "write", args: { path: "a", b: null } };
+      expect([outcomes[0].call.ok, items[0].parts]).toEqual([true, [{ functionCall, thoughtSignature: "s" }]]);
+    }
+  });
+
+  it.each([
+    [0, "cut-off"],
+    [1, "done"],
+    [2, "cut-off"],
+    [3, "blocked"],
+  ])("reads the finish reason %i of an older SDK", async (finishReason, status) => {
+    const source = [{ candidates: [{ content: { parts: [{ text: "a" }] }, finishReason }] }];
+    expect((await play(toolsetFor("gemini"), source)).status).toBe(status);
   });
 
   it("keeps the sources of every chunk", async () => {

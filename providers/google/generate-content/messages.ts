@@ -1,4 +1,4 @@
-import { asString, isEmpty, isObject, type JsonObject, setOwn } from "../../../src/base/json.js";
+import { asString, isEmpty, isObject, type JsonObject } from "../../../src/base/json.js";
 import { endingOf } from "../../../src/messages/ending.js";
 import type { CallShape, MessageFormat, OpenedResponse, WriteContext } from "../../../src/messages/format.js";
 import type { ContentPart, Entry, Message, Part, ResultPart } from "../../../src/messages/message.js";
@@ -17,6 +17,8 @@ import {
 } from "../../blocks.js";
 import { objectAt, objectsIn, without } from "../../envelope.js";
 import { SIGNATURE_STAND_IN } from "../dialects.js";
+import { finishReasonOf, inCamelCase } from "./spelling.js";
+import { joinCalls } from "./stream.js";
 
 const FUNCTION_CALL: CallShape = {
   within: "functionCall",
@@ -98,39 +100,8 @@ function open(given: JsonObject): OpenedResponse | undefined {
   const opened = { id: response.responseId, entries: [{ ...content, role: "model", parts }] };
   const blockReason = asString(inCamelCase(objectAt(response.promptFeedback)).blockReason);
   if (blockReason) return { ...opened, reason: blockReason, ending: "blocked" };
-  const reason = asString(candidate.finishReason);
+  const reason = finishReasonOf(candidate.finishReason);
   return { ...opened, ...endingOf(reason ?? "STOP", "cut-off"), lacksReason: !reason };
-}
-
-/** A part with no name continues the call before it. Where that has more than one reading, the call is left unfinished. */
-function joinCalls(parts: JsonObject[]): JsonObject[] {
-  let last: { part: JsonObject; call: JsonObject; args: JsonObject; isInDoubt?: boolean } | undefined;
-  return parts.filter((part) => {
-    if (!isObject(part.functionCall)) return true;
-    const call = inCamelCase(part.functionCall);
-    part.functionCall = call;
-    if (call.name || !last || (call.id && last.call.id && call.id !== last.call.id)) {
-      last = { part, call, args: { ...objectAt(call.args) } };
-      return true;
-    }
-    const [before, more] = [last.args, objectAt(call.args)];
-    const clashes = Object.keys(more).some((key) => Object.hasOwn(before, key) && before[key] !== more[key]);
-    last.isInDoubt ||= clashes || typeof call.args === "string" || "partialArgs" in call || "partialArgs" in last.call;
-    for (const key of Object.keys(more)) setOwn(last.args, key, more[key]);
-    if (call.args) last.call.args = last.args;
-    if (last.isInDoubt || call.willContinue) last.call.willContinue = true;
-    else delete last.call.willContinue;
-    if (part.thoughtSignature) last.part.thoughtSignature ??= part.thoughtSignature;
-    return false;
-  });
-}
-
-/** The API takes both spellings, and its Python SDK stores a history in snake case, with null for what is not set. */
-function inCamelCase(object: JsonObject): JsonObject {
-  const entries = Object.entries(object).filter(([, value]) => value !== null && value !== undefined);
-  return Object.fromEntries(
-    entries.map(([key, value]) => [key.replace(/_(.)/g, (_, next) => next.toUpperCase()), value]),
-  );
 }
 
 function readPart(part: JsonObject): Part | undefined {

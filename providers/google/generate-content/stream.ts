@@ -3,21 +3,23 @@ import { MAX_DEPTH } from "../../../src/base/limits.js";
 import type { Joiner, Report } from "../../../src/messages/joiner.js";
 import { ABORTED, extend, merge, reportText, StreamedCall } from "../../../src/messages/stream.js";
 import { objectAt, objectsIn } from "../../envelope.js";
+import { finishReasonOf, inCamelCase } from "./spelling.js";
 
 /** Joins the chunks of `generateContentStream`. */
 export function joinChunks(report: Report): Joiner {
   const response: JsonObject = {};
   const candidates = new Map<unknown, Candidate>();
   return {
-    add(chunk) {
+    add(event) {
+      const chunk = inCamelCase(event);
       const { candidates: given, ...fields } = chunk;
       // The SDK's class has getters, such as `text`.
-      Object.setPrototypeOf(merge(response, fields), Object.getPrototypeOf(chunk));
+      Object.setPrototypeOf(merge(response, fields), Object.getPrototypeOf(event));
       for (const piece of objectsIn(given)) {
         const index = piece.index ?? 0;
         const candidate = candidates.get(index) ?? new Candidate(index === 0 ? report : () => {});
         candidates.set(index, candidate);
-        candidate.add(piece);
+        candidate.add(inCamelCase(piece));
       }
       return ["candidates", "promptFeedback", "usageMetadata", "error"].some((key) => key in chunk);
     },
@@ -25,7 +27,7 @@ export function joinChunks(report: Report): Joiner {
       !response.error &&
       (candidates.size > 0
         ? [...candidates.values()].every(({ reason }) => reason)
-        : Boolean(objectAt(response.promptFeedback).blockReason)),
+        : Boolean(inCamelCase(objectAt(response.promptFeedback)).blockReason)),
     response(isBroken) {
       const all = candidates.size === 0 && isBroken ? [new Candidate(report)] : [...candidates.values()];
       const joined = all.map((candidate) => candidate.joined(isBroken));
@@ -35,11 +37,21 @@ export function joinChunks(report: Report): Joiner {
   };
 }
 
+/** The parts of a whole response, in which a call may be in pieces too. */
+export function joinCalls(parts: JsonObject[]): JsonObject[] {
+  const candidate = new Candidate(() => {});
+  for (const part of parts) {
+    if (isObject(part.functionCall)) candidate.addCall(part);
+    else candidate.parts.push(part);
+  }
+  return candidate.parts;
+}
+
 class Candidate {
   reason: string | undefined;
+  readonly parts: JsonObject[] = [];
   readonly #report: Report;
   readonly #fields: JsonObject = {};
-  readonly #parts: JsonObject[] = [];
   #call: PartialCall | undefined;
 
   constructor(report: Report) {
@@ -49,35 +61,36 @@ class Candidate {
   add({ content, finishReason, citationMetadata, groundingMetadata, ...fields }: JsonObject): void {
     // Each chunk lists only the sources that are new.
     merge(merge(this.#fields, fields), { citationMetadata, groundingMetadata }, []);
-    for (const part of objectsIn(objectAt(content).parts)) {
+    for (const part of objectsIn(objectAt(content).parts).map(inCamelCase)) {
       // After CONTINUATION, the SDK asks for the rest.
       if (this.reason === "CONTINUATION") this.reason = undefined;
-      if (isObject(part.functionCall)) this.#addCall(part);
-      else if (!isPlainText(part)) this.#parts.push({ ...part });
+      if (isObject(part.functionCall)) this.addCall(part);
+      else if (!isPlainText(part)) this.parts.push({ ...part });
       else if (part.text)
-        extend(this.#parts, part, ["text"], (last) => isPlainText(last) && !last.thought === !part.thought);
+        extend(this.parts, part, ["text"], (last) => isPlainText(last) && !last.thought === !part.thought);
       reportText(this.#report, part.thought ? "reasoning" : "text", part.text);
     }
-    if (!asString(finishReason) || finishReason === "FINISH_REASON_UNSPECIFIED") return;
-    this.reason = finishReason as string;
+    const reason = finishReasonOf(finishReason);
+    if (!reason) return;
+    this.reason = reason;
     this.#call?.close();
   }
 
-  /** A part with no name continues the call before it. */
-  #addCall(part: JsonObject): void {
-    const { id, name } = objectAt(part.functionCall);
-    if (!this.#call || (name && !this.#call.goesOnAs(id, name))) {
-      if (!name && isEmpty(objectAt(part.functionCall))) return;
+  addCall({ functionCall, ...fields }: JsonObject): void {
+    const called = inCamelCase(objectAt(functionCall));
+    const { id, name } = called;
+    if (!this.#call?.goesOnAs(id, name)) {
+      if (isEmpty(called)) return;
       this.#call?.close();
       this.#call = new PartialCall(new StreamedCall(this.#report, id, name));
-      this.#parts.push(this.#call.part);
+      this.parts.push(this.#call.part);
     }
-    this.#call.add(part);
+    this.#call.add(called, fields);
   }
 
   joined(isBroken: boolean): JsonObject {
     const finishReason = isBroken ? ABORTED.toUpperCase() : this.reason;
-    return { ...this.#fields, content: { role: "model", parts: this.#parts }, finishReason };
+    return { ...this.#fields, content: { role: "model", parts: this.parts }, finishReason };
   }
 }
 
@@ -101,29 +114,39 @@ class PartialCall {
   #path: Path = [];
   #isInString = false;
   #isDamaged = false;
+  #hasArguments = false;
 
   constructor(call: StreamedCall) {
     this.#call = call;
   }
 
+  /** A part with no name continues the call before it, unless it has another's id. */
   goesOnAs(id: unknown, name: unknown): boolean {
+    if (!name) return !id || !this.#call.id || id === this.#call.id;
     return this.#called.willContinue === true && name === this.#call.name && Boolean(id) && id === this.#call.id;
   }
 
-  add({ functionCall, ...fields }: JsonObject): void {
-    const { args, partialArgs, willContinue, ...called } = objectAt(functionCall);
+  add({ args, partialArgs, willContinue, ...called }: JsonObject, fields: JsonObject): void {
     merge(this.part, fields);
     merge(this.#called, called);
     const pieces = objectsIn(partialArgs);
     for (const piece of pieces) this.#isDamaged ||= !this.#set(piece);
-    if (isObject(args)) for (const key of Object.keys(args)) setOwn(this.#args, key, args[key]);
+    for (const [key, value] of Object.entries(objectAt(args))) {
+      // With two values for one key, the call has more than one reading.
+      this.#isDamaged ||= Object.hasOwn(this.#args, key) && this.#args[key] !== value;
+      setOwn(this.#args, key, value);
+    }
+    // Text in place of an object cannot be joined.
+    this.#isDamaged ||= !!args && !!this.#called.args && !(isObject(args) && isObject(this.#called.args));
+    this.#hasArguments ||= pieces.length > 0 || !isEmpty(objectAt(args));
     if (args !== undefined || pieces.length > 0) this.#called.args = isObject(args ?? {}) ? this.#args : args;
     // A call that keeps this mark does not run.
-    if (willContinue || pieces.at(-1)?.willContinue || this.#isDamaged) this.#called.willContinue = true;
+    if (willContinue || inCamelCase(pieces.at(-1) ?? {}).willContinue || this.#isDamaged)
+      this.#called.willContinue = true;
     else delete this.#called.willContinue;
     // The arguments of a call that has none may yet follow.
     if (args !== undefined) this.#call.isClosed = false;
-    if (!this.#called.willContinue && !isEmpty(this.#args)) this.close();
+    if (!this.#called.willContinue && this.#hasArguments) this.close();
   }
 
   close(): void {
@@ -131,8 +154,11 @@ class PartialCall {
   }
 
   /** Gives `false` for a path that leads nowhere. */
-  #set({ jsonPath, stringValue, numberValue, boolValue, nullValue }: JsonObject): boolean {
-    const value = stringValue ?? numberValue ?? boolValue ?? (nullValue === undefined ? undefined : null);
+  #set(piece: JsonObject): boolean {
+    const { jsonPath, stringValue, numberValue, boolValue, nullValue } = inCamelCase(piece);
+    // REST spells a null as `nullValue: null`. In a dump from Python, `null_value: null` is not set.
+    const isNull = nullValue !== undefined || piece.nullValue === null;
+    const value = stringValue ?? numberValue ?? boolValue ?? (isNull ? null : undefined);
     if (value === undefined) return true;
     const path = stepsOf(asString(jsonPath) ?? "");
     let holder: unknown = this.#args;

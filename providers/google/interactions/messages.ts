@@ -14,8 +14,8 @@ export const INTERACTIONS_MESSAGES: MessageFormat = {
   response: "a Gemini interaction, with steps",
   open(response) {
     const { id, status } = response;
-    // One that failed or still runs may have no steps.
-    if (!Array.isArray(response.steps) && (!asString(status) || "output" in response)) return undefined;
+    // One that failed or still runs may have no steps. Responses has `output`, and this API's beta had `outputs`.
+    if (!Array.isArray(response.steps) && (!asString(status) || response.output || response.outputs)) return undefined;
     const all = objectsIn(response.steps);
     // A stored interaction opens with its input, whose calls were answered long ago.
     const steps = all.slice(all.findLastIndex(({ type }) => type === "user_input" || type === "function_result") + 1);

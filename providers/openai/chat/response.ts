@@ -38,7 +38,12 @@ export function openCompletion(given: JsonObject): OpenedResponse | undefined {
 function reasonOf({ finish_reason, native_finish_reason, error }: JsonObject, outerError: unknown): string | undefined {
   if (error || outerError) return "error";
   // OpenRouter says `tool_calls` of a call that the model's limit cut off.
-  return /^(?:length|max_\w*tokens)$/i.test(String(native_finish_reason)) ? "length" : asString(finish_reason);
+  return /^(?:length|max_\w*tokens)$/i.test(String(native_finish_reason)) ? "length" : finishReasonOf(finish_reason);
+}
+
+/** Alibaba writes "null" as text while there is no reason yet. */
+export function finishReasonOf(given: unknown): string | undefined {
+  return given === "null" ? undefined : asString(given);
 }
 
 function asInput(call: JsonObject): JsonObject {

@@ -3,6 +3,7 @@ import type { Joiner, Report } from "../../../src/messages/joiner.js";
 import { ABORTED, extend, merge, reportText, StreamedCall } from "../../../src/messages/stream.js";
 import { asText } from "../../../src/results/json-text.js";
 import { type Field, objectAt, objectsIn, textOfBlocks, without } from "../../envelope.js";
+import { finishReasonOf } from "./response.js";
 
 /** The completion that chunks of this type add up to. */
 export type JoinedCompletion<Chunk> = Omit<Chunk, "object" | "choices" | "usage"> & {
@@ -29,6 +30,9 @@ const TEXTS = [
 
 /** These describe one delta. No whole message has them, and a strict host would refuse them in a history. */
 const OF_THE_DELTA = ["index", "channel", "token_id"];
+
+/** Far longer than any tool's. Each piece of a name starts the call's preview over. */
+const MAX_NAME_LENGTH = 256;
 
 /** Joins the chunks of Chat Completions. */
 export function joinChunks(report: Report): Joiner {
@@ -81,6 +85,7 @@ class Choice {
   /** Mistral's reasoning models give `content` as a list of parts, and then as text again. */
   readonly #parts: JsonObject[] = [];
   readonly #details: JsonObject[] = [];
+  readonly #thinking: JsonObject[] = [];
   readonly #entries: Entry[] = [];
   readonly #byIndex = new Map<unknown, Entry>();
   readonly #byId = new Map<unknown, Entry>();
@@ -97,11 +102,14 @@ class Choice {
   /** Gives whether the model wrote anything more. */
   add({ delta: given, finish_reason, message, ...fields }: JsonObject): boolean {
     // A host that cannot stream sends its whole message in one chunk. Perplexity repeats it beside each delta.
-    const { content, tool_calls, reasoning_details, ...delta } = objectAt(given ?? (this.#hasWritten ? {} : message));
+    const { content, tool_calls, reasoning_details, thinking_blocks, ...delta } = objectAt(
+      given ?? (this.#hasWritten ? {} : message),
+    );
     merge(this.#fields, fields, TEXTS);
     merge(this.#message, delta, TEXTS);
     const details = objectsIn(reasoning_details);
     for (const detail of details) extend(this.#details, detail, ["text", "summary"], (last) => goesOn(last, detail));
+    for (const block of objectsIn(thinking_blocks)) addThinking(this.#thinking, block);
     // Some hosts send the same reasoning in several fields.
     const thought = delta.reasoning_content || delta.reasoning || delta.reasoning_text;
     reportText(this.#report, "reasoning", thought || details.map(({ text, summary }) => text ?? summary).join(""));
@@ -109,13 +117,13 @@ class Choice {
     reportText(this.#report, "text", delta.refusal);
 
     const entries = objectsIn(tool_calls);
-    for (const entry of entries) this.#addEntry(entry);
+    for (const [at, entry] of entries.entries()) this.#addEntry(entry, at > 0);
     const isCalling =
       (entries.length > 0 && this.#entries.at(-1)?.call.isClosed === false) ||
       this.#addFunctionCall(delta.function_call);
     // Some hosts give a reason after each call, or repeat "stop" after the real one.
     if (isCalling && isOrdinary(this.reason)) this.reason = undefined;
-    const reason = asString(finish_reason);
+    const reason = finishReasonOf(finish_reason);
     if (reason && !(this.reason && isOrdinary(reason))) this.reason = reason;
     if (reason) this.closeCalls(isOrdinary(this.reason));
     const hasWritten = isCalling || Boolean(content || thought);
@@ -149,7 +157,7 @@ class Choice {
     }
   }
 
-  #addEntry({ index, id, function: called, ...fields }: JsonObject): void {
+  #addEntry({ index, id, function: called, ...fields }: JsonObject, followsInDelta: boolean): void {
     const { name: givenName, arguments: args, ...more } = objectAt(called);
     const name = asString(givenName) ?? "";
     const piece = isObject(args) ? asText(args) : (asString(args) ?? "");
@@ -158,7 +166,7 @@ class Choice {
     const known = id && atIndex?.call.id !== id ? this.#byId.get(id) : undefined;
     let entry = known ?? atIndex ?? this.#entries.at(-1);
 
-    if (!entry || opensCall(entry.call, { id, name, piece, hasNewIndex })) {
+    if (!entry || opensCall(entry.call, { id, name, piece, hasNewIndex, followsInDelta })) {
       if (!name && !id && !piece && !fields.custom) return;
       if (entry?.call.hasWholeObject) entry.call.close();
       entry = { call: new StreamedCall(fields.custom ? undefined : this.#report), fields: {}, called: {} };
@@ -167,7 +175,10 @@ class Choice {
     const { call } = entry;
     // Before the arguments start, a name may come in pieces too.
     const isNamePiece = !call.hasText && !name.startsWith(call.name);
-    call.identify(id, isNamePiece ? call.name + name : call.hasText ? call.name || name : name);
+    call.identify(
+      id,
+      isNamePiece ? (call.name + name).slice(0, MAX_NAME_LENGTH) : call.hasText ? call.name || name : name,
+    );
     call.write(piece);
     merge(entry.fields, fields, TEXTS);
     merge(entry.called, more, TEXTS);
@@ -186,6 +197,7 @@ class Choice {
     const message: JsonObject = { ...without(this.#message, ...OF_THE_DELTA), role: "assistant" };
     if (this.#parts.length > 0) message.content = this.#parts.map(withJoinedThinking);
     if (this.#details.length > 0) message.reasoning_details = this.#details;
+    if (this.#thinking.length > 0) message.thinking_blocks = this.#thinking;
     const entries = this.#entries.filter(({ call, fields }) => call.name || call.hasText || fields.custom);
     if (entries.length > 0) message.tool_calls = entries.map(toToolCall);
     return {
@@ -200,17 +212,25 @@ class Choice {
 
 const isOrdinary = (reason: string | undefined): boolean => /^(?:stop|tool_calls|function_call)$/.test(reason ?? "");
 
+/** What tells whether an entry of a delta opens a call. */
+interface Signs {
+  id: unknown;
+  name: string;
+  piece: string;
+  hasNewIndex: boolean;
+  /** The same delta has an entry before it, which it therefore does not repeat. */
+  followsInDelta: boolean;
+}
+
 /** Hosts omit the index, give all calls the same one, or put a new id or the name in each delta. */
-function opensCall(
-  current: StreamedCall,
-  { id, name, piece, hasNewIndex }: { id: unknown; name: string; piece: string; hasNewIndex: boolean },
-): boolean {
+function opensCall(current: StreamedCall, { id, name, piece, hasNewIndex, followsInDelta }: Signs): boolean {
   const hasNewId = Boolean(id) && id !== current.id;
   if (hasNewIndex) return name !== "" || (piece === "" ? hasNewId : piece.startsWith("{") && current.hasWholeObject);
   if (name === "" || current.name === "") return false;
   if (hasNewId && current.id) return true;
   if (name !== current.name) return current.hasText;
-  return piece.startsWith("{") && current.hasWholeObject && ![piece, "{}"].includes(current.text);
+  if (!piece.startsWith("{") || !current.hasWholeObject) return false;
+  return (followsInDelta && !id) || ![piece, "{}"].includes(current.text);
 }
 
 function toToolCall({ call, fields, called: more }: Entry): JsonObject {
@@ -224,6 +244,12 @@ function goesOn(last: JsonObject, detail: JsonObject): boolean {
   const isText = detail.type === "reasoning.text" || detail.type === "reasoning.summary";
   const isSame = (key: string): boolean => (last[key] ?? detail[key]) === (detail[key] ?? last[key]);
   return isText && last.type === detail.type && isSame("index") && !(last.signature && detail.text);
+}
+
+/** LiteLLM gives a block for each piece of Claude's thinking. The last has the signature, and may repeat all the text. */
+function addThinking(blocks: JsonObject[], block: JsonObject): void {
+  const texts = block.signature && block.thinking === blocks.at(-1)?.thinking ? [] : ["thinking"];
+  extend(blocks, block, texts, (last) => last.type === "thinking" && block.type === "thinking" && !last.signature);
 }
 
 function withJoinedThinking(part: JsonObject): JsonObject {

@@ -21,7 +21,8 @@ const TEXT_DELTAS = new Map<unknown, readonly ["text" | "reasoning", string, str
   ["response.reasoning_summary_text.delta", ["reasoning", "summary", "summary_text", "text"]],
 ]);
 
-const END = /^response\.(?:completed|incomplete|failed)$/;
+/** Some gateways end as Realtime does, with `done`, where only the response says how it went. */
+const END = /^response\.(?:completed|incomplete|failed|done)$/;
 
 /** Joins the events of the Responses API. */
 export function joinEvents(report: Report): Joiner {
@@ -109,7 +110,7 @@ export function joinEvents(report: Report): Joiner {
       else addText(event);
 
       if (END.test(type)) {
-        ending = type.slice("response.".length);
+        ending = type === "response.done" ? asString(response.status) : type.slice("response.".length);
         end();
       }
       return type.startsWith("response.") || type === "error";
