@@ -22,6 +22,8 @@ export const ANTHROPIC_MEDIA: MediaLimits = {
   // "image dimensions exceed max allowed size"
   side: 8000,
   manyImages: { above: 20, side: 2000 },
+  // "Image does not match the provided media type"
+  checksType: true,
   images: 100,
   totalPages: 100, // 600 with a context of a million tokens
   totalBytes: 24_000_000, // a request of 32 MB
@@ -44,5 +46,5 @@ export const BEDROCK_MEDIA: MediaLimits = {
   files: 5,
 };
 
-/** Claude keeps its own limit on pages there. */
-export const BEDROCK_CLAUDE_MEDIA: MediaLimits = { ...BEDROCK_MEDIA, totalPages: 100 };
+/** Claude keeps its own rules on pages and types there. */
+export const BEDROCK_CLAUDE_MEDIA: MediaLimits = { ...BEDROCK_MEDIA, totalPages: 100, checksType: true };

@@ -23,7 +23,9 @@ export function answersTo({ model, after }: Exchange, move: Move): Message[] {
   );
   const all = callsIn(model).flatMap(({ result }) => result ?? []);
   const lifted = move.isRepair && areInPlace(all, after, move) ? invented : all;
-  const rest = withoutResults(after, new Set(lifted), move);
+  const keepsOrphans =
+    move.isRepair && model.some(({ parts }) => partsOf(parts, "other").some((part) => part.mayBeCall));
+  const rest = withoutResults(after, new Set(lifted), keepsOrphans, move);
   if (lifted.length === 0) return rest;
 
   const index = after.findLast((message) => has(message, "result"))?.index ?? model.at(-1)?.index ?? 0;
@@ -61,7 +63,12 @@ function areInPlace(results: readonly ResultPart[], after: readonly Message[], m
 }
 
 /** The messages without the results that are `lifted` out of them, and with each orphan as text. */
-function withoutResults(messages: readonly Message[], lifted: ReadonlySet<Part>, move: Move): Message[] {
+function withoutResults(
+  messages: readonly Message[],
+  lifted: ReadonlySet<Part>,
+  keepsOrphans: boolean,
+  move: Move,
+): Message[] {
   let isLate = false;
   return messages.flatMap((message): Message[] => {
     const { role, index } = message;
@@ -72,7 +79,7 @@ function withoutResults(messages: readonly Message[], lifted: ReadonlySet<Part>,
       }
       if (part.type === "result" && part.call && part.call.result !== part && !move.isRepair) return [];
       isLate = true;
-      return part.type === "result" && !part.call ? orphanAsText(part, index, move) : [part];
+      return part.type === "result" && !part.call && !keepsOrphans ? orphanAsText(part, index, move) : [part];
     });
     if (parts.length === 0) return [];
     const isSame = parts.length === message.parts.length && parts.every((part, at) => part === message.parts[at]);
@@ -83,8 +90,8 @@ function withoutResults(messages: readonly Message[], lifted: ReadonlySet<Part>,
 }
 
 function isOutOfDate({ source, id, call }: ResultPart, index: number, { report }: Move): boolean {
-  const lacksId = id !== call?.id && !call?.needsNoId;
-  if (lacksId) report(index, "changed", `A result now has its call's id, ${quote(call?.id ?? "")}.`);
+  const lacksId = !!call && id !== call.id && !call.needsNoId;
+  if (lacksId) report(index, "changed", `A result now has its call's id, ${quote(call.id ?? "")}.`);
   return lacksId || !source || call?.isChanged === true;
 }
 

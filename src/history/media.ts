@@ -1,7 +1,7 @@
 import { asString } from "../base/json.js";
-import type { ContentPart, Message, Part } from "../messages/message.js";
+import type { ContentPart, MediaPart, Message, Part } from "../messages/message.js";
 import { type Content, leftOut, NOT_SHOWN } from "../results/content.js";
-import { measureMedia } from "../results/media.js";
+import { measureMedia, readMedia } from "../results/media.js";
 import { mediaFilter, mediaLimitsOf } from "../results/media-limits.js";
 import { inPlaceOfMedia } from "./content.js";
 import type { Move } from "./context.js";
@@ -10,13 +10,21 @@ import type { Move } from "./context.js";
 export function limitMedia(messages: readonly Message[], move: Move): void {
   const { to, isRepair } = move;
   const withinLimits = filterFor(move);
+  const checksType = isRepair && mediaLimitsOf(to.provider).checksType;
   for (const message of messages.toReversed()) {
     replaceMedia(message, move, (part, isInResult) => {
       if (to.provider.refusesMedia?.(part, isInResult)) return leftOut(labelOf(part), NOT_SHOWN);
+      if (part.type !== "media") return undefined;
       // A move has read the bytes already.
-      return part.type === "media" && asString(withinLimits(isRepair ? measureMedia(part) : part));
+      return asString(withinLimits(isRepair ? measureMedia(part) : part)) ?? (checksType && retyped(part));
     });
   }
+}
+
+/** The image under the type that its bytes have, if it was declared as another. */
+function retyped({ label, mimeType, data }: MediaPart): MediaPart | undefined {
+  const read = readMedia(label, mimeType, data);
+  return typeof read !== "string" && read.image && read.mimeType !== mimeType ? { type: "media", ...read } : undefined;
 }
 
 /** Passes media for as long as one request has room for them. */
@@ -29,11 +37,11 @@ function labelOf(part: ContentPart): string {
   return part.type === "media" ? part.label : part.type === "text" ? part.type : part.kind;
 }
 
-/** Asks `lineFor` about each piece of a message, from the last, and puts the lines that it gives in their place. */
+/** Asks about each piece of a message, from the last, and puts the line or the image that is given in its place. */
 export function replaceMedia(
   message: Message,
   { report }: Move,
-  lineFor: (part: ContentPart, isInResult: boolean) => string | false | undefined,
+  standInFor: (part: ContentPart, isInResult: boolean) => string | MediaPart | false | undefined,
 ): void {
   const replace = (parts: Part[], isInResult: boolean): boolean => {
     let isChanged = false;
@@ -41,9 +49,12 @@ export function replaceMedia(
       const part = parts[at] as Part;
       // It is then written anew.
       if (part.type === "result" && replace(part.content, true) && part.source) part.isRefused = true;
-      const line = part.type !== "result" && part.type !== "call" && part.type !== "text" && lineFor(part, isInResult);
-      if (!line) continue;
-      parts[at] = inPlaceOfMedia(line, message.index, report);
+      const standIn =
+        part.type !== "result" && part.type !== "call" && part.type !== "text" && standInFor(part, isInResult);
+      if (!standIn) continue;
+      if (typeof standIn !== "string")
+        report(message.index, "changed", `An image now has its real type, ${standIn.mimeType}.`);
+      parts[at] = typeof standIn === "string" ? inPlaceOfMedia(standIn, message.index, report) : standIn;
       isChanged = true;
     }
     return isChanged;

@@ -45,10 +45,12 @@ export function repair(given: Message[], move: Move, toolsChanged = false, edit 
 function repairHosted(messages: readonly Message[], { report }: Move): void {
   const unanswered = new Set<Part>(unansweredIn(messages));
   const opened = new Set<unknown>();
+  let hasUnseenCalls = false;
   for (const message of messages) {
     for (const part of partsOf(message.parts, "other")) {
       if (!part.isRefused) opened.add(part.opens);
-      if (part.closes && !opened.has(part.closes)) part.isRefused = true;
+      hasUnseenCalls ||= !!part.mayBeCall;
+      if (part.closes && !opened.has(part.closes) && !hasUnseenCalls) part.isRefused = true;
       if (!unanswered.has(part)) continue;
       report(message.index, "as-text", `The ${quote(part.kind)} item had no result, so it is now a line of text.`);
       Object.assign(message, { source: undefined, parts: [textPart(`[${part.kind}: ${NO_RESULT}]`)] });

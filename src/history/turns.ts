@@ -64,9 +64,9 @@ export function turnsOf(messages: readonly Message[], move: Move): Turns {
   };
 }
 
-/** Whether a result must not be shortened: it defines tools, or it is one of several of a running call. */
+/** Whether a result must not be shortened: it defines tools, is one of several of a running call, or answers a call of unknown kind. */
 export function staysWhole(result: ResultPart, move: Move): boolean {
-  return definedBy(result, move).length > 0 || !!result.call?.result?.isPartial;
+  return definedBy(result, move).length > 0 || !result.call || !!result.call.result?.isPartial;
 }
 
 function definedBy(part: Part, { to }: Move): string[] {

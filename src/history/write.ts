@@ -19,10 +19,10 @@ export function writeHistory(messages: readonly Message[], move: Move): MovedHis
   return { history, notes: notes.sort((first, second) => first.index - second.index) };
 }
 
-function toAnswer({ call, isError, content, found = [] }: ResultPart, to: Side): Answer {
+function toAnswer({ id, call, isError, content, found = [] }: ResultPart, to: Side): Answer {
   const definitions = found.flatMap((name) => to.unlisted(name) ?? []);
   return {
-    id: call?.id,
+    id: call ? call.id : id,
     echo: call?.echo,
     wireName: call?.name ?? "",
     isError,

@@ -51,8 +51,10 @@ export interface OtherPart extends Origin {
   isForApplication?: boolean | undefined;
   /** It is a file that the provider keeps. The model is told that there was one. */
   isUpload?: boolean | undefined;
-  /** The base64 of an image that cannot be taken out of it, such as a screenshot. */
-  image?: string | undefined;
+  /** An image or a file that cannot be taken out of it, such as a screenshot. */
+  media?: MediaPart | undefined;
+  /** It refers to an entry that the provider keeps, so a result after it may have its call there. */
+  mayBeCall?: boolean | undefined;
   /** The names of the tools that it loaded. */
   found?: string[] | undefined;
 }

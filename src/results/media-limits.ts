@@ -10,6 +10,8 @@ export interface MediaLimits {
   /** How many squares of `side` pixels may cover an image. */
   patches?: { side: number; count: number };
   stillGifsOnly?: boolean;
+  /** An image that is declared as another type than it has is refused. */
+  checksType?: boolean;
   /** Of one piece that is no image. */
   fileBytes?: number;
   /** Of one PDF. */

@@ -167,6 +167,12 @@ it.each([
   ["whitespace between citations", "anthropic", [asks("Go."), said(text("One."), text("\n"), text("Two."))]],
   ["calls in two messages", "anthropic", [asks("Go."), said(use("a")), said(use("b")), answer("a"), answer("b")]],
   ["another server's ids", "responses", [asks("Go."), reasoning("tco_1"), call("a", { id: "c83" }), output("a")]],
+  ["the result of a stored call", "responses", [asks("Go."), { type: "item_reference", id: "fc_1" }, output("a")]],
+  [
+    "the answer to a stored request for approval",
+    "responses",
+    [{ id: "mcpr_1" }, { type: "mcp_approval_response", approval_request_id: "mcpr_1", approve: true }],
+  ],
   [
     "an answered shell call",
     "responses",
@@ -176,6 +182,44 @@ it.each([
     ],
   ],
 ])("%s stays", (_, api, given) => expect(repairHistory(given, toolsetOn(api))).toEqual({ history: given, notes: [] }));
+
+it("the result of a stored call keeps its id when it is written anew", () => {
+  const given = [
+    { type: "item_reference", id: "fc_1" },
+    { ...output("a"), output: 5 },
+  ];
+  expect(repairHistory(given, toolsetOn("responses")).history).toEqual([given[0], output("a", "5")]);
+});
+
+it("fields that OpenAI's SDKs add to an item go", () => {
+  const given = [{ ...reasoning("rs_1"), status: null }, call("a", { parsed_arguments: {} }), output("a")];
+  expect(repairHistory(given, toolsetOn("responses")).history).toEqual([reasoning("rs_1"), call("a"), output("a")]);
+});
+
+it("an image gets its real type for Claude, and keeps the declared one elsewhere", () => {
+  const data = png(1, 1);
+  const historyWith = (media_type) => {
+    const image = { type: "image", source: { type: "base64", media_type, data } };
+    return [asks([image]), said(use("a")), answer("a", { content: [image] })];
+  };
+  expect(repairHistory(historyWith("image/jpeg"), toolsetOn("anthropic")).history).toEqual(historyWith("image/png"));
+  const onChat = (type) => [asks([{ type: "image_url", image_url: { url: `data:image/${type};base64,${data}` } }])];
+  expect(repairHistory(onChat("jpeg"), toolsetOn("chat", CLAUDE)).history).toEqual(onChat("png"));
+  expect(repairHistory(onChat("jpeg"), toolsetOn("chat")).history).toEqual(onChat("jpeg"));
+});
+
+it("a result with both of Anthropic's error flags keeps one", () => {
+  const given = [said(use("a")), answer("a", { is_error: true, status: "failed" })];
+  const mended = answer("a", { is_error: true, content: [text("Warm.")] });
+  expect(repairHistory(given, toolsetOn("anthropic")).history.at(-1)).toEqual(mended);
+});
+
+it("JSON that is no object becomes text in a result on Converse", () => {
+  const result = (block) => asks([{ toolResult: { toolUseId: "a", content: [block] } }]);
+  const turn = said({ toolUse: { toolUseId: "a", name: "get_weather", input: {} } });
+  const mended = (json) => repairHistory([turn, result({ json })], toolsetOn("converse", CLAUDE)).history.at(-1);
+  expect([[1], { a: 1 }].map(mended)).toEqual([result({ text: "[1]" }), result({ json: { a: 1 } })]);
+});
 
 it("the results of a program that never ended become those of direct calls, also one that is written anew", () => {
   const given = [said(hosted, use("a", fromProgram)), answer("a", { content: " " }), asks("Stop.")];

@@ -108,6 +108,36 @@ it("counts a screenshot and a generated image as pixels too", () => {
   expect([3000, 4000].map(fits)).toEqual([false, true]);
 });
 
+it("counts a fetched PDF as a file, and redacted reasoning as its base64", () => {
+  const source = { type: "base64", media_type: "application/pdf", data: "A".repeat(400_000) };
+  const fetched = {
+    type: "web_fetch_tool_result",
+    tool_use_id: "s",
+    content: { content: { type: "document", source } },
+  };
+  const redacted = (Bytes) => ({ reasoningContent: { redactedContent: Bytes.from(new Uint8Array(12_000)) } });
+  const converse = createToolset(TOOLS, bedrockConverse({ family: "claude" }));
+  for (const [block, toolset] of [
+    [fetched, claude()],
+    [redacted(Uint8Array), converse],
+    [redacted(Buffer), converse],
+  ]) {
+    const fits = (maxTokens) =>
+      trimHistory([{ role: "assistant", content: [block] }], toolset, { maxTokens }).notes.length === 0;
+    expect([3900, 4200].map(fits)).toEqual([false, true]);
+  }
+});
+
+it("drops a stored call's result only together with the reference to that call", () => {
+  const turn = (call_id) => [
+    { type: "item_reference", id: `ctc_${call_id}` },
+    { type: "custom_tool_call_output", call_id, output: ".".repeat(1000) },
+  ];
+  const asks = { role: "user", content: "Go." };
+  const { history } = trimTo(2000, [asks, ...turn("a"), ...turn("b")], createToolset(TOOLS, openaiResponses()));
+  expect(history).toEqual([asks, ...turn("b")]);
+});
+
 it("leaves a history within the budget alone, though one of its images is too large", () => {
   const image = (data) => ({ type: "image", source: { type: "base64", media_type: "image/png", data } });
   const given = [PNG, PNG, PNG, png(9000)].flatMap((data) => [

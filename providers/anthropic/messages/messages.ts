@@ -133,6 +133,7 @@ function readResult(block: JsonObject): ResultPart | undefined {
   const isReference = (part: ContentPart): boolean => part.type === "other" && part.kind === "tool_reference";
   const found = partsOf(parts.filter(isReference), "other").flatMap((part) => part.found ?? []);
   const isError = block.is_error === true || block.status === "failed";
+  const isFlaggedTwice = block.is_error === true && block.status === "failed";
   return {
     type: "result",
     id: asString(block.tool_use_id),
@@ -140,7 +141,7 @@ function readResult(block: JsonObject): ResultPart | undefined {
     isPartial: block.status === "running",
     content: parts.filter((part) => !isReference(part)),
     found: found.length > 0 ? found : undefined,
-    isRefused: isMisshapen || isRefusedResult(parts, block.is_error === true),
+    isRefused: isMisshapen || isFlaggedTwice || isRefusedResult(parts, block.is_error === true),
     ...originOf(block, "type", "tool_use_id", "content", "is_error", "status", "toolset_name"),
   };
 }
@@ -176,8 +177,12 @@ function readContentBlock(block: JsonObject): ContentPart | undefined {
     case "server_tool_use":
     case "mcp_tool_use":
       return other({ opens: asString(block.id) });
-    default:
-      return other({ closes: asString(block.tool_use_id), found: namesIn(objectAt(content).tool_references) });
+    default: {
+      const { tool_references, content: fetched } = objectAt(content);
+      const { type, media_type, data } = objectAt(objectAt(fetched).source);
+      const media = type === "base64" ? mediaPart({}, media_type, data) : undefined;
+      return other({ closes: asString(block.tool_use_id), found: namesIn(tool_references), media });
+    }
   }
 }
 

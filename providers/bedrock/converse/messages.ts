@@ -102,7 +102,9 @@ function readResult(source: JsonObject, flagsErrors = false): ResultPart | undef
     part.type === "text" && /^\[.* attached\]$/.test(part.text) && parts[at + 1]?.type === "media";
   const said = parts.filter((part, at) => !isCaption(part, at));
   const read = status === "success" ? { isError: false, content: said } : readFailure(said);
-  const isRefused = status === "error" && isRefusedResult(parts, true);
+  // "Provide a json object for the field and try again."
+  const hasBareJson = objectsIn(content).some(({ json }) => json !== undefined && !isObject(json));
+  const isRefused = hasBareJson || (status === "error" && isRefusedResult(parts, true));
   return {
     type: "result",
     id: asString(toolUseId),

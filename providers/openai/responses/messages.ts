@@ -113,7 +113,9 @@ function readHosted(item: JsonObject, part: OtherPart): Entry {
   else if (FOR_APPLICATION.test(kind))
     Object.assign(part, { opens: id, isForApplication: true, isRefused: item.status === "incomplete" });
   if (kind === "additional_tools" || kind === "tool_search_output") part.found = namesIn(item);
-  part.image = asString(kind === "image_generation_call" ? item.result : objectAt(item.output).image_url);
+  const image = asString(kind === "image_generation_call" ? item.result : objectAt(item.output).image_url);
+  if (image) part.media = mediaPart({}, "image/*", image);
+  part.mayBeCall = kind === "item_reference" && !/^(?:msg|rs)_/.test(String(id));
   part.isCompaction = kind === "compaction";
   return { role: isAnswer || kind === "additional_tools" ? "user" : "assistant", parts: [part] };
 }
@@ -168,7 +170,7 @@ function readPart(part: JsonObject): ContentPart | undefined {
 function writeItem(part: Part, { reply }: WriteContext): unknown[] {
   if (part.type === "call") return [writeCallItem(part)];
   if (part.type !== "result") return [{ role: "assistant", content: textIn([part]) }];
-  if (part.source) return [{ ...part.source, call_id: part.call?.id }];
+  if (part.source) return [{ ...part.source, call_id: (part.call ?? part).id }];
   return reply([part]).map((item) =>
     part.call?.isCustom ? { ...(item as object), type: "custom_tool_call_output" } : item,
   );

@@ -9,6 +9,9 @@ import { without } from "../../envelope.js";
 /** "Expected an ID that begins with 'fc'" */
 const ID_PREFIXES = { message: "msg", function_call: "fc", reasoning: "rs" };
 
+/** The API adds the first, and the SDK the second. */
+const OUTPUT_ONLY = ["created_by", "parsed_arguments"];
+
 /** Drops the ids, the fields and the reasoning that a request would be refused for. */
 export function mendItems(messages: readonly Message[], { isThirdParty }: MessageRules, report: OnHistoryNote): void {
   const drop = (message: Message, field: string): void => {
@@ -17,7 +20,11 @@ export function mendItems(messages: readonly Message[], { isThirdParty }: Messag
     message.source = without(source, field);
     for (const part of parts) if (part.source === source) part.source = message.source;
   };
-  for (const message of messages) if (message.source?.created_by !== undefined) drop(message, "created_by");
+  for (const message of messages) {
+    for (const field of OUTPUT_ONLY) if (message.source?.[field] !== undefined) drop(message, field);
+    // "Unknown parameter: 'input[1].status'", of the null that Python's SDK writes.
+    if (isReasoningItem(message) && message.source?.status === null) drop(message, "status");
+  }
   // No application makes up reasoning, so an id of another form there shows that another server gave all the ids.
   if (isThirdParty || messages.some((message) => isReasoningItem(message) && !hasOwnForm(message))) return;
 
