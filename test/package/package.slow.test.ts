@@ -111,7 +111,7 @@ describe("the package", () => {
     ollamaChat: "done_reason",
     openaiChat: "failed_generation",
     openaiRealtime: "status_details",
-    openaiResponses: "incomplete_details",
+    openaiResponses: "programmatic_tool_calling",
   };
   const MARKS = { ...ENVELOPES, moveHistory: "next-request" };
   const partsIn = (code) => Object.keys(MARKS).filter((part) => code.includes(MARKS[part]));
@@ -161,8 +161,9 @@ describe("the package", () => {
         .flatMap((file) => [...readFileSync(dist(file), "utf8").matchAll(/\/\*! Bundled: (\S+)(.*?)\*\//gs)])
         .filter(([, , text]) => /copyright/i.test(text))
         .map(([, name]) => name);
-    expect(noticesIn(/^chunk.*\.js$/).sort()).toEqual(["image-meta", "stemmer"]);
-    expect(noticesIn(/\.cjs$/).sort()).toEqual(["image-meta", "stemmer"]);
+    const inLibrary = ["@noble/hashes", "@streamparser/json", "image-meta", "stemmer", "strip-json-comments"];
+    expect(noticesIn(/(?<!^cli)\.js$/).sort()).toEqual(inLibrary);
+    expect(noticesIn(/\.cjs$/).sort()).toEqual(inLibrary);
     expect(noticesIn(/^cli\.js$/)).toEqual(
       expect.arrayContaining(["@modelcontextprotocol/client", "@modelcontextprotocol/core", "cross-spawn", "zod"]),
     );

@@ -36,7 +36,8 @@ function thrownBy(mistake) {
 
 function convert() {
   return [...eightProfiles, ...furtherApis].map(({ profile, target }) => {
-    const toolset = createToolset({ linear: [listIssues] }, profile, { search: { pinned: ["list_issues"] } });
+    const search = { pinned: ["list_issues"], native: false };
+    const toolset = createToolset({ linear: [listIssues] }, profile, { search });
     same(definitionsIn(toolset.tools).length, 2);
     // Only the stemmer finds "Lists" by "listing".
     same(toolset.search("listing").length, 1);
@@ -83,6 +84,26 @@ async function move() {
   same([moved.includes('"input":{"team":"ENG"}'), moved.includes('"media_type":"image/gif"')], [true, true]);
 }
 
+/** A streamed turn that waits for approval, and whose long result is cut and stored. */
+async function stream() {
+  const toolset = createToolset([listIssues], openaiChat(), { needsApproval: ["list_issues"], readResult: true });
+  const chunk = (call, finish_reason) => ({
+    choices: [{ index: 0, delta: { tool_calls: [{ index: 0, ...call }] }, finish_reason }],
+  });
+  const events = toolset.stream([
+    chunk({ id: "a", function: { name: "list_issues", arguments: '{"assignee":"Zoë' } }, null),
+    chunk({ function: { arguments: '","team":"ENG"}' } }, "tool_calls"),
+  ]);
+  const previews = [];
+  for await (const event of events) previews.push({ ...event.arguments });
+  same([previews[0], previews.at(-1)], [{ assignee: "Zoë" }, { assignee: "Zoë", team: "ENG" }]);
+
+  const execute = () => ({ content: [{ type: "text", text: "x".repeat(100_000) }] });
+  const { pending } = await toolset.step(await events.response(), execute);
+  const { items } = await toolset.resume(JSON.parse(JSON.stringify(pending)), [true], execute);
+  same([items[1].content.length <= 50_000, items[1].content.includes("read_result")], [true, true]);
+}
+
 function canGenerateCode() {
   try {
     return new Function("return true")();
@@ -95,5 +116,6 @@ function canGenerateCode() {
 export async function mainJob() {
   await decode(convert());
   await move();
+  await stream();
   return canGenerateCode() ? "converted and decoded" : "converted and decoded, with code generation banned";
 }

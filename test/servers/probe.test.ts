@@ -82,7 +82,8 @@ describe.skipIf(!servers)("toolwire probe", () => {
   });
 
   it("speaks Anthropic's API", async () => {
-    const { verdicts } = await probe(servers["llama.cpp"], "anthropic", "--strict", "--rule", "refusedPatterns");
+    const flags = ["--family", "claude", "--strict", "--rule", "refusedPatterns"];
+    const { verdicts } = await probe(servers["llama.cpp"], "anthropic", ...flags);
     expect(verdicts).toMatchObject({
       "pattern ^\\p{L}$": "refused, accepted",
       "pattern ^(?=a)a$": "accepted, accepted",
