@@ -98,8 +98,7 @@ async function readLaunch(entry: JsonObject, scope: Scope): Promise<Launch> {
     // A bridge such as mcp-remote fills in its own headers, which keeps the key off its command line.
     const isLeftToBridge =
       words[at - 1] === "--header" && Object.keys(own).some((name) => word.includes(`\${${name}}`));
-    // To an unknown host, a bare `$NAME` here is more likely a shell's.
-    return isLeftToBridge || (host === ANY_HOST && !word.includes("{")) ? word : expand(word, scope, own);
+    return isLeftToBridge ? word : expand(word, scope, own);
   });
   if (!command[0]) throw new Error('"command" is empty.');
   for (const key of keysInArguments(command)) scope.secrets.add(key);

@@ -49,8 +49,12 @@ export function requireSwitchedOn(key: string, entry: JsonObject, settings: Json
     throw new Error("the host runs it in a sandbox, which the gateway cannot. Keep it in the host's own file.");
 }
 
-/** Whether the host offers a tool of this server, by the server's own name for it. */
+/** Whether the host offers a tool of this server, by the server's own name for it. Throws where that is in doubt. */
 export function toolFilter(key: string, entry: JsonObject, settings: JsonObject[]): (tool: string) => boolean {
+  const isUnknownFilter = ([field, list]: [string, unknown]): boolean =>
+    /tools$/i.test(field) && !SWITCH_KEYS.includes(field) && Array.isArray(list) && list.some((name) => name !== "*");
+  const [unknown] = Object.entries(entry).find(isUnknownFilter) ?? [];
+  if (unknown) throw new Error(`${quote(unknown)} is no known filter. Write "includeTools" or "excludeTools".`);
   const plain = (name: string): string => name.replace(/[^\w-]/g, "_");
   const server = plain(key);
   // Gemini CLI lets a name be followed by arguments in brackets.

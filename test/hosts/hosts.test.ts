@@ -89,6 +89,7 @@ describe("a variable", () => {
     ["opencode.json", opencode({ environment: { K: "{file:none.txt}" } }), "none.txt"],
     [".vscode/mcp.json", one({ args: ["${config:a.b}"] }), "only the editor"],
     ["servers.json", one({ env: { K: "$NONE" } }), "$NONE is not set"],
+    ["servers.json", one({ args: ["--token", "$NONE"] }), "$NONE is not set"],
     [".codex/config.toml", '[mcp_servers.db]\nurl = "http://127.0.0.1/"\nbearer_token_env_var = "NONE"', "not set"],
   ])("with no value skips its server in %s", async (file, content, cause) => {
     expect((await read(scratchHome().put(file, content))).db.skipped).toContain(cause);
@@ -206,6 +207,14 @@ it.each([
   { context_servers: { db: { command: { path: "x", args: ["a"] } } } },
 ])("reads the nested form %j", async (content) => {
   expect((await read(scratchHome().put("s.json", content))).db.entry.command).toEqual(["x", "a"]);
+});
+
+it.each([
+  [{ tools: ["get"] }, expect.stringContaining('"tools" is no known filter')],
+  [{ exclude_tools: ["drop"] }, expect.stringContaining('"exclude_tools" is no known filter')],
+  [{ tools: ["*"], autoApprove: ["get"] }, undefined],
+])("skips a server only if %j may be meant to hide a tool", async (entry, cause) => {
+  expect((await read(scratchHome().put("s.json", one(entry)))).db.skipped).toEqual(cause);
 });
 
 it("says that it ignores a timeout that is no number", async () => {
