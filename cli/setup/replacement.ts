@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from "../../src/base/json.js";
+import { quote } from "../../src/base/text.js";
 import { HEADER_KEYS, URL_KEYS } from "../config/entry.js";
 import type { HostFile } from "../config/hosts.js";
 import { faultOfUrl, keysIn } from "../remote/http.js";
@@ -6,6 +7,7 @@ import { proxyWords } from "./wrapper.js";
 
 /** An entry's other keys that would still mean something. Any that is not known may hold a secret. */
 const KEPT = /^(?:disabled|enabled|trust|required|autoApprove|alwaysAllow)$|(?:_t|T)ools$|timeout/;
+const REPLACED = [...URL_KEYS, ...HEADER_KEYS];
 
 /**
  * The lines of a stdio entry that would reach this remote one through the proxy. Whatever may be a secret goes through
@@ -46,10 +48,14 @@ export function replacementFor({ host, document }: HostFile, key: string, entry:
     ...(passed.size > 0 && { env_vars: [...passed] }),
     ...Object.fromEntries(Object.entries(entry).filter(([field]) => KEPT.test(field))),
   };
-  if (!document.isToml) return [`${JSON.stringify(key)}: ${JSON.stringify(replacement)}`];
+  const lost = Object.keys(entry).filter((field) => !(field in replacement || REPLACED.includes(field)));
+  const warning =
+    lost.length > 0 ? [`# It lacks ${lost.map((field) => quote(field)).join(", ")}, which the old entry has.`] : [];
+  if (!document.isToml) return [`${JSON.stringify(key)}: ${JSON.stringify(replacement)}`, ...warning];
   return [
     `[mcp_servers.${JSON.stringify(key)}]`,
     ...Object.entries(replacement).map(([field, value]) => `${field} = ${toToml(value)}`),
+    ...warning,
   ];
 }
 

@@ -194,6 +194,7 @@ describe("setup", () => {
     };
     const { out } = await setup(scratchHome().put(".vscode/mcp.json", one(entry)));
     expect(out).not.toContain("hunter2");
+    expect(out).toContain('It lacks "oauth", which');
     const flags = "--url-env MCP_URL --header-env Authorization=MCP_AUTHORIZATION --header-env X-Key=MCP_X_KEY";
     expect(JSON.parse(`{${out.split("\n")[1]}}`).a).toEqual({
       type: "stdio",
