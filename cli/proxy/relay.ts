@@ -5,6 +5,7 @@ import { clip, messageOf, oneLine } from "../../src/base/text.js";
 import { Guard, type GuardSettings } from "../../src/mcp/guard/guard.js";
 import { count, type Terminal } from "../command/terminal.js";
 import type { Secrets } from "../config/secrets.js";
+import { partsOf } from "../input/json-text.js";
 import { LAST_ANSWER_MILLISECONDS, MAX_REQUEST_BYTES, messagesOn, type PendingMessage, sendTo } from "../relay/line.js";
 import { Link, type Server } from "../relay/link.js";
 import { LIST_CHANGED, Pace } from "../relay/pace.js";
@@ -26,6 +27,8 @@ export async function relay(
   /** The ids of the guard's own requests. */
   const own = new Set<unknown>();
   let hasSpoken = false;
+  /** Most hosts drop a batch, and go on waiting. One that sends them can read them. */
+  let takesBatches = false;
 
   const guard = new Guard<PendingMessage>(
     {
@@ -44,7 +47,10 @@ export async function relay(
   );
   const link: Link = new Link(server, {
     host: stdout,
-    onward: toHost,
+    onward(line) {
+      if (takesBatches || !isBatch(line)) return toHost(line);
+      for (const part of partsOf(line.toString()).values()) if (part.startsWith("{")) toHost(part);
+    },
     secrets,
     log: (line) => warnOf("server", line),
     take(pending, request) {
@@ -64,6 +70,7 @@ export async function relay(
     for await (const line of readStreamLines(stdin, () => MAX_REQUEST_BYTES)) {
       const backlog = stdout.writableLength;
       const messages = messagesOn(line, toServer, toHost);
+      takesBatches ||= messages.length > 0 && isBatch(line);
       for (const pending of messages) {
         link.expect(pending);
         guard.fromClient(pending.message, pending);
@@ -101,6 +108,10 @@ export async function relay(
   const left = unanswered.length > 0 ? `, with ${count(unanswered.length, "request")} unanswered` : "";
   terminal.error(`toolwire: the server ${name} ${ending}${left}.`);
   return 1;
+}
+
+function isBatch(line: Buffer | string): boolean {
+  return /^\s*\[/.test(line.slice(0, 100).toString());
 }
 
 /** The server cannot answer while the host is slow to read, so the time starts again whenever that has held it up. */

@@ -1,5 +1,6 @@
 // Hosts compile each `outputSchema`, and refuse a whole list for one that fails. They throw away a result that breaks it.
 
+import { createContext, Script } from "node:vm";
 import { addFormats } from "@modelcontextprotocol/client/validators/ajv";
 import { Ajv, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
@@ -20,7 +21,16 @@ const UNIQUE_ITEMS = {
   validate: (isOn: boolean, items: unknown[]) => !isOn || new Set(items.map(canonicalJson)).size === items.length,
 } as const;
 
-const OPTIONS = { meta: false, strict: false, validateSchema: false, logger: false } as const;
+/** To inline references would compile a large definition once for each use. */
+const OPTIONS = { meta: false, strict: false, validateSchema: false, logger: false, inlineRefs: false } as const;
+
+const CHECK_MILLISECONDS = 1_000;
+const [script, context] = [new Script("check()"), createContext()];
+
+/** References can make a check exponential, and only `vm` can interrupt one. */
+function inTime<Result>(check: () => Result): Result {
+  return script.runInContext(Object.assign(context, { check }), { timeout: CHECK_MILLISECONDS });
+}
 
 /** By a schema's text, since each list brings new objects. */
 const compiled = new Map<string, ValidateFunction[]>();
@@ -57,9 +67,11 @@ export function outputSchemaForHost(schema: unknown): JsonObject | undefined {
 export function breachOf({ structuredContent, isError }: JsonObject, schema: JsonObject): string | undefined {
   if (structuredContent === undefined) return isError ? undefined : "it has no structuredContent";
   try {
-    const [error] = validatorsOf(schema).find((validate) => !validate(structuredContent))?.errors ?? [];
+    const validators = validatorsOf(schema);
+    const check = () => validators.find((validate) => !validate(structuredContent));
+    const [error] = (/ref":/i.test(JSON.stringify(schema)) ? inTime(check) : check())?.errors ?? [];
     return error && `${error.instancePath || "it"} ${error.message}`;
   } catch {
-    return "it is nested too deep to be checked";
+    return "it is nested too deep, or takes too long, to be checked";
   }
 }

@@ -30,7 +30,8 @@ export function answerIn(text: string): Answer | undefined {
   const json = rest.slice(0, rest.lastIndexOf("}") + 1);
   const value = parseOrUndefined(json);
   if (isObject(value)) return "jsonrpc" in value && !value.method ? { id: String(value.id), json } : undefined;
-  const isAnswer = rest.includes("jsonrpc") && KIND.exec(rest)?.[1] !== "method";
+  const kind = KIND.exec(rest)?.[1];
+  const isAnswer = kind !== "method" && (rest.includes("jsonrpc") || (kind && text.startsWith('{"')));
   const [, first, last] = (isAnswer && ID_AT_AN_END.exec(rest)) || [];
   const id = first ?? last;
   return id === undefined ? undefined : { id };

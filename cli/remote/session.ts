@@ -4,6 +4,7 @@ import { parseOrUndefined } from "../../src/base/json-text.js";
 import type { Message } from "../../src/mcp/guard/message.js";
 import { partsOf } from "../input/json-text.js";
 import { MALFORMED_ANSWER } from "../relay/line.js";
+import { answerIn } from "../relay/salvage.js";
 import type { Authorizer } from "./authorizer.js";
 import { HttpError, isEventStream, readBody, readEvents } from "./http.js";
 
@@ -196,12 +197,9 @@ export class Session {
       if ("result" in value || isObject(value.error)) waiting?.resolve({ message: value as unknown as Message, text });
       else if (waiting?.id === id) waiting.reject(new Error(MALFORMED_ANSWER));
     } else {
-      // Such as an answer with NaN in it. Its id is at one end.
-      const id =
-        /^\s*\{[^{[]*?"id"\s*:\s*"?([^",}\s]+)/.exec(json) ??
-        /"id"\s*:\s*"?([^",}\s]+)[^{}[\]]*\}\s*$/.exec(json.slice(-200));
-      if (id && !/^[^{]*\{[^{]*"method"/.test(json))
-        this.#waiting.get(id[1] ?? "")?.reject(new Error(MALFORMED_ANSWER));
+      // Such as an answer with NaN in it. On a request's own stream, a broken object that asks nothing is its answer.
+      const isOwn = json.startsWith("{") && !json.includes('"method"');
+      (isOwn && own ? own : this.#waiting.get(answerIn(json)?.id ?? ""))?.reject(new Error(MALFORMED_ANSWER));
     }
   }
 }

@@ -13,7 +13,7 @@ import type { Tools } from "./tools.js";
 import type { Upstream } from "./upstream.js";
 
 const LEVELS: unknown[] = ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"];
-/** How long the host waits for servers to take note of something that needs no answer. */
+/** How long the host waits for servers where it can do without their answer. */
 const BRIEF_MILLISECONDS = 2_000;
 
 /** How many milliseconds the slowest server gets. One that comes later is announced. */
@@ -58,7 +58,7 @@ export class Router implements PeerHandlers {
     if (method === "logging/setLevel") return this.#setLevel(params.level);
     if (method === "subscriptions/listen") return this.#listen(request);
     if (Object.hasOwn(LISTS, method)) return this.#started.connected.then(() => this.#list(request));
-    if (method === "prompts/get") return this.#toPrompt(request, params.name, (name) => ({ name }));
+    if (method === "prompts/get") return this.#toPrompt(request, String(params.name), (name) => ({ name }));
     if (/^resources\/(?:un)?subscribe$/.test(method)) return this.#subscribe(request, method.includes("/un") ? -1 : 1);
     if (method === "resources/read") return this.#forward(await this.#ownerOf(params.uri), request);
     if (typeof params.taskId === "string") return this.#forward(await this.#ownerOf(params.taskId), request);
@@ -76,14 +76,15 @@ export class Router implements PeerHandlers {
   }
 
   #start(): { greeted: Promise<unknown>; connected: Promise<unknown> } {
-    const connecting = (upstreams: readonly Upstream[]): Promise<unknown> =>
-      Promise.allSettled(upstreams.map((upstream) => upstream.connect()));
+    // A server may first want a sign-in when it is asked for its tools, and the instructions are to say so.
+    const meet = (upstream: Upstream): Promise<unknown> =>
+      upstream.connect().then(() => within(BRIEF_MILLISECONDS, upstream.refresh()));
     const { handshake, list } = this.#patience;
     this.#tools.start(list);
     return {
       // The host can be asked for its root only after the handshake.
-      greeted: within(handshake, connecting(this.#upstreams.filter(({ needsRoot }) => !needsRoot))),
-      connected: within(list, connecting(this.#upstreams)),
+      greeted: within(handshake, Promise.allSettled(this.#upstreams.filter(({ needsRoot }) => !needsRoot).map(meet))),
+      connected: within(list, Promise.allSettled(this.#upstreams.map((upstream) => upstream.connect()))),
     };
   }
 
@@ -120,18 +121,21 @@ export class Router implements PeerHandlers {
   }
 
   /** `withName` gives the params that hold the server's own name for the prompt. */
-  #toPrompt(request: Request, prefixed: unknown, withName: (name: string) => JsonObject): Promise<JsonObject> {
-    const owners = this.#upstreams.filter(({ name }) => String(prefixed).startsWith(`${name}__`));
-    const [owner] = owners.sort((first, second) => second.name.length - first.name.length);
-    if (!owner) throw invalidParams(`There is no prompt named ${quote(String(prefixed))}.`);
-    const params = { ...request.params, ...withName(String(prefixed).slice(owner.name.length + 2)) };
-    return this.#forward(owner, { ...request, params });
+  async #toPrompt(request: Request, prefixed: string, withName: (name: string) => JsonObject): Promise<JsonObject> {
+    const nameAt = (upstream: Upstream): string => prefixed.slice(upstream.name.length + 2);
+    const owners = this.#upstreams.filter(({ name }) => prefixed.startsWith(`${name}__`));
+    // With servers `a` and `a__b`, only their lists tell whose `a__b__c` is.
+    const lists = owners.length > 1 ? await Promise.all(owners.map((each) => listOf(each, "prompts/list"))) : [];
+    const list = lists.find(({ upstream, entries }) => entries.some(({ name }) => name === nameAt(upstream)));
+    const owner = list?.upstream ?? owners.sort((first, second) => second.name.length - first.name.length)[0];
+    if (!owner) throw invalidParams(`There is no prompt named ${quote(prefixed)}.`);
+    return this.#forward(owner, { ...request, params: { ...request.params, ...withName(nameAt(owner)) } });
   }
 
   async #complete(request: Request): Promise<JsonObject> {
     const ref = isObject(request.params.ref) ? request.params.ref : {};
     if (ref.type !== "ref/prompt") return this.#forward(await this.#ownerOf(ref.uri), request);
-    return this.#toPrompt(request, ref.name, (name) => ({ ref: { ...ref, name } }));
+    return this.#toPrompt(request, String(ref.name), (name) => ({ ref: { ...ref, name } }));
   }
 
   async #forward(upstream: Upstream, request: Request): Promise<JsonObject> {

@@ -31,6 +31,8 @@ describe.each(Object.keys(ROADS))("toolwire %s", (road) => {
     const { act } = await raw();
     const untidy = [
       `Working...${OK}`,
+      `[${OK}]`,
+      `[7,${CHANGED},${OK}]`,
       `\ufeff${OK}`,
       OK.replace("$ID", '"$ID"'),
       OK.replace('"jsonrpc":"2.0",', ""),
@@ -55,6 +57,7 @@ describe.each(Object.keys(ROADS))("toolwire %s", (road) => {
       answer('{"content":[],"structuredContent":{"mean":NaN}}'),
       '{"result":{"content":[{"type":"text","text":"one\ntwo"}]},"jsonrpc":"2.0","id":$ID}',
       OK.slice(0, -4),
+      '{"id":$ID,"result":{"mean":NaN}}',
       answer("null"),
       answer('{"method":"GET","mean":NaN}'),
       answer("{'content': [], 'isError': False}").replaceAll('"', "'"),
@@ -214,6 +217,21 @@ describe.each(Object.keys(ROADS))("toolwire %s", (road) => {
         expect.stringContaining("The tool ran"),
       ]);
     expect(textOf(await give(""))).toMatch(/^Done\.\nThe tool ran.*no structuredContent/);
+  });
+
+  it("is not held up by an outputSchema whose references multiply", async () => {
+    const many = (count, make) => Object.fromEntries(Array.from({ length: count }, (_, at) => [`d${at}`, make(at)]));
+    const to = (name) => ({ $ref: `#/$defs/${name}` });
+    const $defs = {
+      ...many(60, (at) => (at < 59 ? { allOf: [to(`d${at + 1}`), to(`d${at + 1}`)] } : { type: "integer" })),
+      wide: { properties: many(300, () => ({ type: "string" })) },
+    };
+    const outputSchema = { type: "object", properties: { ...many(300, () => to("wide")), n: to("d0") }, $defs };
+    const { ask, act } = await raw({ answers: { "tools/list": { tools: [{ ...tool("act"), outputSchema }] } } });
+    await ask("tools/list");
+    const give = async (value) => (await act({ write: answer(`{"content":[],"structuredContent":${value}}`) })).result;
+    expect(textOf(await give('{"n":1}'))).toMatch(/^\{"n":1\}\nThe tool ran.*takes too long/);
+    expect(await give('{"d1":{}}')).toEqual({ content: [], structuredContent: { d1: {} } });
   });
 
   it("fails only the call that a remote server refuses", async () => {

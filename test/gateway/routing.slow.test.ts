@@ -310,12 +310,24 @@ describe("the gateway", () => {
     expect(await names()).toEqual(["locked__get"]);
   });
 
-  it("tells the model which command signs in", async () => {
+  it("gives a prompt to its owner where one server's name starts with another's", async () => {
+    const having = (name) =>
+      puppet({
+        answers: {
+          initialize: hello({ prompts: {} }),
+          "prompts/list": { prompts: [{ name }] },
+          "prompts/get": { description: name, messages: [] },
+        },
+      }).entry;
+    const { client } = await gateway({ a: having("b__c"), a__b: having("d") });
+    const prompts = await Promise.all(["a__b__c", "a__b__d"].map((name) => client.getPrompt({ name })));
+    expect(prompts.map(({ description }) => description)).toEqual(["b__c", "d"]);
+  });
+
+  it.each(["initialize", "tools/list"])("tells the model which command signs in, if %s needs it", async (first) => {
     scratchHome();
-    const { client, call } = await gateway(
-      { locked: await plainServer([], () => new Response(null, { status: 401 })) },
-      ["--search-pair"],
-    );
+    const refuse = ({ method }) => method === first && new Response(null, { status: 401 });
+    const { client, call } = await gateway({ locked: await plainServer([], refuse) }, ["--search-pair"]);
     const texts = [
       client.getInstructions(),
       textOf(await call("tool_search", { query: "any" })),

@@ -40,7 +40,8 @@ describe("over Streamable HTTP", () => {
     ["not valid MCP", (_, response) => response.writeHead(200, JSON_TYPE).end("[]")],
     ["not valid MCP", ({ id }, response) => response.writeHead(200, JSON_TYPE).end(answerTo(id + 100, {}))],
     ["not valid MCP", ({ id }, response) => response.writeHead(200, EVENTS).write(`data: ${nan(id)}\n\n`)],
-    ["ended before the answer", (_, response) => response.writeHead(200, EVENTS).end("data: {nope\n\n")],
+    ["not valid MCP", (_, response) => response.writeHead(200, EVENTS).write("data: {nope\n\n")],
+    ["ended before the answer", (_, response) => response.writeHead(200, EVENTS).end("data: ping\n\n")],
     [
       "ended before the answer",
       (_, response) => response.writeHead(200, EVENTS).write("data: {", () => response.destroy()),
