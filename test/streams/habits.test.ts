@@ -433,6 +433,12 @@ describe("Gemini", () => {
     expect(events.filter(({ done }) => done)).toMatchObject([wipe("x")]);
   });
 
+  it("takes whole arguments that follow their own pieces", async () => {
+    const args = { a: { x: "1", y: [] } };
+    const { ran } = await join(opening, partial("$.a.x", "1"), { functionCall: { args } });
+    expect(ran).toEqual([{ name: "write", arguments: args }]);
+  });
+
   it("sets paths that come in any order", async () => {
     const { ran } = await join(
       opening,

@@ -132,8 +132,8 @@ class PartialCall {
     const pieces = objectsIn(partialArgs);
     for (const piece of pieces) this.#isDamaged ||= !this.#set(piece);
     for (const [key, value] of Object.entries(objectAt(args))) {
-      // With two values for one key, the call has more than one reading.
-      this.#isDamaged ||= Object.hasOwn(this.#args, key) && this.#args[key] !== value;
+      // With two values for one key, the call has more than one reading, unless `args` sum up what came at paths.
+      this.#isDamaged ||= this.#path.length === 0 && Object.hasOwn(this.#args, key) && this.#args[key] !== value;
       setOwn(this.#args, key, value);
     }
     // Text in place of an object cannot be joined.
