@@ -96,7 +96,7 @@ async function stream() {
   ]);
   const previews = [];
   for await (const event of events) previews.push({ ...event.arguments });
-  same([previews[0], previews.at(-1)], [{ assignee: "Zoë" }, { assignee: "Zoë", team: "ENG" }]);
+  same([previews[1], previews.at(-1)], [{ assignee: "Zoë" }, { assignee: "Zoë", team: "ENG" }]);
 
   const execute = () => ({ content: [{ type: "text", text: "x".repeat(100_000) }] });
   const { pending } = await toolset.step(await events.response(), execute);
