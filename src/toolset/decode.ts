@@ -156,5 +156,9 @@ export function requireTool(offer: Offer, { server, name }: NamedTool): Converte
   const tool = offer.find(server, String(name));
   if (tool) return tool.shown;
   const where = server === undefined ? "" : ` on server ${quote(server)}`;
-  throw new ToolwireError("unknown-tool", `This toolset has no tool named ${quote(String(name))}${where}.`);
+  const meant = offer.allowed().find((tool) => tool.name === name || tool.wireName === name);
+  const remedy = meant
+    ? `Did you mean ${JSON.stringify({ server: meant.server, name: meant.name })}?`
+    : "list() gives those that it allows.";
+  throw new ToolwireError("unknown-tool", `This toolset has no tool named ${quote(String(name))}${where}. ${remedy}`);
 }

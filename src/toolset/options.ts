@@ -86,6 +86,7 @@ export function validateOptions(options: ToolsetOptions, further: readonly strin
     requireKnownKeys(readResult, ["store"], "readResult");
   }
   if (search === undefined) return;
+  requireOption(typeof search === "object", "search must be an object. Pass {} for the defaults, or leave it out.");
   requireKnownKeys(search, ["pinned", "loaded", "native", "pair", "embed", "embedWeight"], "search");
   const { embed, embedWeight = 1 } = search;
   requireType(embed, "function", "search.embed");

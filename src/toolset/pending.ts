@@ -44,7 +44,7 @@ export function fromPending(offer: Offer, pending: unknown, decisions: unknown):
   const awaited = turn.tasks.filter(({ decision }) => decision === "awaited");
   requireOption(
     Array.isArray(decisions) && decisions.length === awaited.length,
-    `resume takes an array with one decision for each of pending.calls, which are ${awaited.length}.`,
+    `resume takes an array with one decision for each of pending.calls, so its length must be ${awaited.length}.`,
   );
   for (const [index, task] of awaited.entries()) task.decision = requireDecision(decisions[index], index) ?? "awaited";
   // A search before the pause has told the model that these are loaded.

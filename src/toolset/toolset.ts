@@ -103,17 +103,17 @@ export function openToolset(source: Source, settings: Settings, loaded?: readonl
   /** Reads `(execute, options)`, or on a connected toolset `(options)`. */
   function prepare(rest: unknown[], known: readonly string[]): Run {
     const [given, options = {}, misplaced] = source.execute ? [undefined, ...rest] : rest;
-    // Where a plain toolset has its options. Ignored, an `around` there would approve every call.
+    // `misplaced` is where a plain toolset has its options. Ignored, an `around` there would approve every call.
     requireOption(
-      !source.execute || !isObject(misplaced),
-      "A connected toolset takes no execute, so its options come one place earlier.",
+      !source.execute || !(typeof options === "function" || isObject(misplaced)),
+      "A connected toolset routes its own calls, so it takes no execute. Leave that argument out.",
     );
     validateRunOptions(options, source.execute ? [...known, "onProgress"] : known);
     const execute = (source.execute?.(options) ?? given) as Run["execute"];
     const isLocal = ({ source }: ParsedTool): boolean => implementationOf(source) !== undefined;
     requireOption(
       typeof execute === "function" || (execute === undefined && offer().allowed().every(isLocal)),
-      "execute must be a function that sends a call to its server.",
+      "execute must be a function that sends a call to its server, or undefined if all the tools are from defineTool. Options come after it.",
     );
     const { concurrency, signal, around, other, onOutcome } = options;
     return { offer, execute, concurrency, signal, around, other, onOutcome };

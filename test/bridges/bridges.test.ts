@@ -88,6 +88,9 @@ it("an around in the wrong place throws, and is never skipped", async () => {
   await expect(connected.run(connected.decode({ name: "app__ping" }), undefined, options)).rejects.toThrow(
     "no execute",
   );
+  await expect(connected.run(connected.decode({ name: "app__ping" }), () => ({}))).rejects.toThrow("no execute");
+  const local = createToolset([defineTool({ name: "ping", execute() {} })], openaiResponses());
+  await expect(local.run(local.decode({ name: "ping" }), options)).rejects.toThrow("Options come after");
 });
 
 it("the LangChain bridge throws for approvals, and runs no tool that has changed since it was bound", async () => {

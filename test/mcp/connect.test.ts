@@ -173,7 +173,7 @@ describe.each(SDKS)("connectToolset, with $sdk clients", (sdk) => {
     await expect(connectToolset({ s: client }, anthropic(), { serch: {} })).rejects.toThrow('no field "serch"');
     await expect(connectToolset({ s: client }, anthropic(), { timeout: 0 })).rejects.toThrow("above 0, or Infinity");
     const toolset = await connectToolset({ s: client }, anthropic());
-    await expect(toolset.dispatch(asking("s__one"), () => echo(1))).rejects.toThrow("must be an object");
-    await expect(toolset.run(toolset.decode({ name: "s__one" }), () => echo(1))).rejects.toThrow("must be an object");
+    await expect(toolset.dispatch(asking("s__one"), () => echo(1))).rejects.toThrow("takes no execute");
+    await expect(toolset.run(toolset.decode({ name: "s__one" }), () => echo(1))).rejects.toThrow("takes no execute");
   });
 });

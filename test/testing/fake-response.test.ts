@@ -41,6 +41,14 @@ it("writes what a strict model would, and gives a repeated call another id", () 
   expect(first.id).not.toBe(second.id);
 });
 
+it("says how to name a tool whose server was left out, unless the toolset does not allow it", () => {
+  const toolset = createToolset({ tracker: TOOLS }, openaiChat(), { allow: ["save_issue"] });
+  const calling = (name) => () => fakeResponse(toolset, { calls: [{ name }] });
+  for (const name of ["save_issue", "tracker__save_issue"])
+    expect(calling(name)).toThrow('Did you mean {"server":"tracker","name":"save_issue"}?');
+  expect(calling("list_issues")).toThrow("list() gives those that it allows");
+});
+
 it("can make a call that is refused, but none to a tool that is not there", async () => {
   const toolset = createToolset(TOOLS, openaiChat());
   const wrong = fakeResponse(toolset, { calls: [{ id: "mine", name: "save_issue", arguments: { id: "seven" } }] });

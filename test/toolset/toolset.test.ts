@@ -192,6 +192,7 @@ it.each([
   ["invalid-option", /profile/, () => createToolset([], anthropic)],
   ["invalid-option", /must be an array/, () => createToolset({ tracker: { tools: [] } }, anthropic())],
   ["invalid-option", /no field "overides"/, () => createToolset([], anthropic(), { overides: {} })],
+  ["invalid-option", /Pass {} for the defaults/, () => createToolset([], anthropic(), { search: true })],
   ["invalid-option", /kind must be/, () => createToolset([], anthropic(), { overrides: { a: { kind: "delete" } } })],
   [
     "invalid-option",
