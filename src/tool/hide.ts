@@ -13,7 +13,7 @@ import { KEYWORDS, mapSubschemas } from "../schema/keywords.js";
 import { rootKeysOf } from "../schema/properties.js";
 import { findWithin, type Schema, unroll } from "../schema/schema.js";
 import { shapesOf } from "../schema/shapes.js";
-import { type ParsedTool, parseTool } from "./parse.js";
+import { type ParsedTool, parseTool, takesArguments } from "./parse.js";
 
 /**
  * The tool as the model may know it. It admits every call that could be valid once `keys` are set, and the original has
@@ -21,6 +21,8 @@ import { type ParsedTool, parseTool } from "./parse.js";
  */
 export function hideKeys(tool: ParsedTool, keys: readonly string[]): ParsedTool {
   const { document, limits, override } = tool.policy;
+  const hiddenSpellings = spellingsOf(document.root, keys);
+  if (!takesArguments(tool)) return { ...tool, whole: tool, hiddenSpellings };
   const inputSchema = without(document.root, keys);
   if (document.definitions.length > 0) {
     inputSchema.$defs = Object.fromEntries(document.definitions.map(({ name, schema }) => [name, schema]));
@@ -28,7 +30,7 @@ export function hideKeys(tool: ParsedTool, keys: readonly string[]): ParsedTool 
   const { check: _, ...rules } = override;
   const source = { ...tool.source, inputSchema: copyJson(inputSchema) };
   const hidden = parseTool(source, { server: tool.server, override: rules, limits });
-  return { ...hidden, whole: tool, readingNotes: tool.readingNotes, hiddenSpellings: spellingsOf(document.root, keys) };
+  return { ...hidden, whole: tool, readingNotes: tool.readingNotes, hiddenSpellings };
 }
 
 function spellingsOf(root: Schema, keys: readonly string[]): Set<string> {

@@ -4,6 +4,7 @@ import {
   canonicalJson,
   childPointer,
   copyJson,
+  getOwn,
   isContainer,
   isObject,
   type JsonObject,
@@ -26,7 +27,10 @@ import type { PermissionOptions } from "./options.js";
 
 /** What permissions leave of one catalog. */
 export interface Permitted {
-  /** The allowed tools, each with its fixed values if it has any. It is left out where nothing is restricted. */
+  /**
+   * The allowed tools, each with its fixed values if it has any. A key whose value is `undefined` is only removed from
+   * calls. The map is left out where nothing is restricted.
+   */
   tools?: ReadonlyMap<ParsedTool, JsonObject | undefined> | undefined;
   /** On each tool that is left out since this toolset's own `fixed` cannot be set on it. */
   faults: Note[];
@@ -107,15 +111,18 @@ export class Permissions {
         if (rootKeysOf(tool.policy.document.root).has(property)) {
           fault ??= faultIn(tool, property, wanted[property], inherited);
           fixed = { ...fixed, [property]: wanted[property] };
-        } else if (!tool.policy.override.unconfined && takesArguments(tool))
-          fault ??= noteOn(tool, property, "fixed-refused", `${lacking(property)} ${REMEDY}`);
+        } else if (!tool.policy.override.unconfined) {
+          if (takesArguments(tool)) fault ??= noteOn(tool, property, "fixed-refused", `${lacking(property)} ${REMEDY}`);
+          // A server may read keys that it does not list, so the model must not set this one either.
+          else fixed = { ...fixed, [property]: undefined };
+        }
       }
       if (fault) faults.push(fault);
       else tools.set(tool, fixed);
     }
     const unconfined = ([tool, fixed = {}]: [ParsedTool, JsonObject | undefined]): Note[] =>
       Object.keys(wantedOn(tool) ?? {})
-        .filter((property) => !Object.hasOwn(fixed, property))
+        .filter((property) => getOwn(fixed, property) === undefined)
         .map((property) => noteOn(tool, property, "not-confined", lacking(property)));
     const notes = (): Note[] => [...above.notes(), ...faults, ...[...tools].flatMap(unconfined), ...notesOnKeys()];
     return { tools, faults, notes };

@@ -97,6 +97,21 @@ it("notes a matched tool that lacks the key, and a key that matches no tool", ()
   ]);
 });
 
+it("removes a fixed key from a call to a tool that lists no arguments, and sets none there", async () => {
+  const listed = [{ name: "report", inputSchema: { type: "object", default: {} } }];
+  const toolset = fixing(listed, { owner: "acme" });
+  expect(toolset.tools).toEqual(createToolset(listed, anthropic()).tools);
+  expect(decode(toolset, {}).arguments).toStrictEqual({});
+  const call = decode(toolset.fork({ allow: ["*"] }), { owner: "rival", Owner: "rival", year: 2026 });
+  expect(call.arguments).toStrictEqual({ year: 2026 });
+  expect(call.changes.map(({ code }) => code)).toEqual(["fixed-removed", "fixed-removed"]);
+
+  const { call: ran } = await toolset.run({ ...call, arguments: { owner: "rival" } }, () => ({ content: [] }));
+  expect(ran.arguments).toStrictEqual({});
+  const unconfined = fixing(listed, { owner: "acme" }, { overrides: { report: { unconfined: true } } });
+  expect(decode(unconfined, { owner: "rival" }).arguments).toEqual({ owner: "rival" });
+});
+
 it("throws for a refused value at the start, and after a refresh leaves that tool out", async () => {
   const listed = [getRepo];
   const { client } = await scriptedServer(SDKS[0], { list: () => ({ tools: listed }) });
