@@ -22,15 +22,14 @@ export interface McpTool {
 }
 
 /** A `tools/call` result. `toolResult` is the form that MCP's first revision had, which SDK v1 still allows for. */
-export type McpResult =
-  | {
-      content?: readonly object[] | undefined;
-      structuredContent?: unknown;
-      isError?: boolean | undefined;
-      resultType?: string | undefined;
-      _meta?: object | undefined;
-    }
-  | { toolResult: unknown };
+export type McpResult = {
+  content?: readonly object[] | undefined;
+  structuredContent?: unknown;
+  isError?: boolean | undefined;
+  resultType?: string | undefined;
+  _meta?: object | undefined;
+  toolResult?: unknown;
+};
 
 /** What the code that runs a call is given beside it. */
 export interface RunContext {

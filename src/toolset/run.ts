@@ -118,7 +118,7 @@ async function runTool(run: Run, call: ToolCall, { isFresh, decision }: Task, co
     isRunning = true;
     try {
       const result = await execute(run, tool, sent, context);
-      hasSucceeded ||= !(isObject(result) && "isError" in result && result.isError);
+      hasSucceeded ||= !result.isError;
       return result;
     } finally {
       isRunning = false;

@@ -15,6 +15,8 @@ declare const results: [V1.CallToolResult, V1.CompatibilityCallToolResult, V2.Ca
 
 tools satisfies McpTool[];
 results satisfies McpResult[];
+// A result's fields can be read without narrowing it first.
+(results as McpResult[]).filter(({ isError, content }) => !isError && content?.length);
 for (const tool of tools) {
   adaptTool(tool, openaiResponses());
   normalizeArguments(tool, {});
