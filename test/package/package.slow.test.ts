@@ -105,7 +105,7 @@ describe("the package", () => {
   const ENVELOPES = {
     anthropic: "tool_use_id",
     bedrockConverse: "toolSpec",
-    gemini: "promptFeedback",
+    gemini: "functionCallingConfig",
     geminiInteractions: "function_result",
     geminiLive: "toolCallCancellation",
     ollamaChat: "done_reason",
