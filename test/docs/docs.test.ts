@@ -31,7 +31,7 @@ describe("the docs", () => {
     ["src/base/diagnostics.ts", "ChangeCode"],
     ["src/base/errors.ts", "ToolwireErrorCode"],
     ["src/arguments/refusal.ts", "ErrorCode"],
-    ["src/messages/notes.ts", "HistoryNoteCode"],
+    ["src/messages/message.ts", "HistoryNoteCode"],
   ])("name every code in %s", (file, type) => {
     const [union] = new RegExp(`type ${type} =[^;]+`).exec(readFileSync(inProject(file), "utf8"));
     const reference = pages.filter(({ path }) => path.startsWith("docs/reference/"));
