@@ -1,5 +1,3 @@
-import { jsonTokens } from "../../src/base/json-text.js";
-
 /** A shorter value, such as `1` or `on`, stands inside other words and numbers by chance. */
 const MIN_LENGTH = 4;
 
@@ -34,18 +32,6 @@ export class Secrets {
     // One may be a part of another.
     found.sort((first, second) => second.length - first.length);
     return found.reduce((hidden, spelling) => hidden.replaceAll(spelling, "***"), text);
-  }
-
-  /** As `hideLong`, for each string value of a JSON text, however it is escaped. Keys and numbers stay as they are. */
-  hideInJson(json: string): string {
-    let [hidden, at] = ["", 0];
-    for (const { text, start } of jsonTokens(json)) {
-      const end = start + text.length;
-      if (text[0] !== '"' || /^\s*:/.test(json.slice(end, end + 100))) continue;
-      hidden += json.slice(at, start) + JSON.stringify(this.hideLong(JSON.parse(text)));
-      at = end;
-    }
-    return hidden + json.slice(at);
   }
 }
 

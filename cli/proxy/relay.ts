@@ -1,6 +1,7 @@
 import type { Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
-import { isBlank } from "../../src/base/json.js";
+import { SUBSCRIPTION_ID_META_KEY } from "@modelcontextprotocol/client";
+import { isBlank, valueAt } from "../../src/base/json.js";
 import { clip, messageOf, oneLine } from "../../src/base/text.js";
 import { Guard, type GuardSettings } from "../../src/mcp/guard/guard.js";
 import { count, type Terminal } from "../command/terminal.js";
@@ -62,7 +63,8 @@ export async function relay(
       if (!LIST_CHANGED.test(message.method ?? "")) return view.pass(onward, pending, request);
       pending.drop();
       // Each subscription has notifications of its own.
-      void pace.run(text, () => toHost(text));
+      const subscription = valueAt(message, ["params", "_meta", SUBSCRIPTION_ID_META_KEY]);
+      void pace.run(`${message.method} ${JSON.stringify(subscription)}`, () => toHost(text));
     },
   });
 

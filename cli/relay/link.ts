@@ -25,7 +25,7 @@ import { answerIn, splitObjects } from "./salvage.js";
 export type Server = Pick<Child, "stdin" | "stdout" | "stop" | "ending" | "hasFailed">;
 
 /** Rejects if a program cannot be run. `log` takes its stderr. */
-export async function startServer(target: Launch | Remote, log: Log, secrets?: Secrets): Promise<Server> {
+export async function startServer(target: Launch | Remote, log: Log, secrets: Secrets): Promise<Server> {
   return "url" in target ? new RemoteServer(target, secrets) : Child.start(target, log);
 }
 
@@ -40,7 +40,7 @@ interface LinkHandlers {
   /** Takes a line that is no message, since servers do print their logs among them. */
   log(line: string): unknown;
   /** They are hidden in the server's errors and log messages. */
-  secrets?: Secrets;
+  secrets: Secrets;
 }
 
 type Sent = Pick<PendingMessage, "message" | "text">;
@@ -199,9 +199,8 @@ export class Link {
   }
 }
 
-function withoutSecrets(message: Message, secrets: Secrets | undefined): Message {
+function withoutSecrets(message: Message, secrets: Secrets): Message {
   const { method, params, error } = message;
-  if (!secrets) return message;
   const hide = (text: string, key: string): string => (key === "level" ? text : secrets.hideLong(text));
   if (method === "notifications/message") return { ...message, params: mapStrings(params, hide) };
   const isKept = !error || isOwnError(error) || NEEDED_WHOLE.includes(error.code);

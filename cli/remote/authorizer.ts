@@ -1,14 +1,16 @@
 import { auth, computeScopeUnion, extractWWWAuthenticateParams } from "@modelcontextprotocol/client";
+import type { Secrets } from "../config/secrets.js";
 import { changeCredentials, fetchBriefly, providerOf, readCredentials, serverOf } from "./credentials.js";
-import { fetchWithinOrigin, HttpError, keysIn, type Remote, readBody } from "./http.js";
+import { fetchWithinOrigin, HttpError, type Remote, readBody } from "./http.js";
 
 /** A refusal that a sign-in may mend. */
 export class SignInNeeded extends HttpError {}
 
 /** What to do about one. The model reads this, and a person pastes it into a shell. */
-export function signInAdvice(url: string): string {
+export function signInAdvice(url: string, secrets: Secrets): string {
   const server = serverOf(url);
-  const isPlain = keysIn(server).length === 0 && /^[\w:/.@%+-]+$/.test(server);
+  const { pathname } = new URL(url);
+  const isPlain = secrets.hideLong(pathname) === pathname && /^[\w:/.@%+-]+$/.test(server);
   return `The server needs a sign-in. Ask the user to run: npx toolwire login ${isPlain ? server : "URL (its address)"}`;
 }
 

@@ -1,11 +1,10 @@
 import { PassThrough } from "node:stream";
-import { ProtocolErrorCode } from "@modelcontextprotocol/client";
 import { isObject, valueAt } from "../../src/base/json.js";
 import { parseOrUndefined } from "../../src/base/json-text.js";
 import { clip, oneLine } from "../../src/base/text.js";
 import type { Message } from "../../src/mcp/guard/message.js";
 import { faultInHeaderMarks } from "../../src/mcp/header-marks.js";
-import { Secrets } from "../config/secrets.js";
+import type { Secrets } from "../config/secrets.js";
 import { partsOf } from "../input/json-text.js";
 import { NO_ANSWER, SIGN_IN_NEEDED } from "../relay/line.js";
 import { drained, readStreamLines, within } from "../stdio/streams.js";
@@ -32,7 +31,7 @@ export class RemoteServer {
   readonly #ended: Promise<void>;
   readonly #remote: Remote;
   readonly #http: Authorizer;
-  readonly #secrets = new Secrets();
+  readonly #secrets: Secrets;
   readonly #calls = new Map<AbortController, Message>();
   readonly #inputSchemas = new Map<unknown, unknown>();
   /** What a new session must be told again: the handshake, the log level and the subscriptions. */
@@ -42,14 +41,12 @@ export class RemoteServer {
   /** Over HTTP a message could overtake the handshake. */
   #greeted: Promise<unknown> = Promise.resolve();
 
-  /** `shared` learns of the tokens. */
-  constructor(remote: Remote, shared?: Pick<Secrets, "add">) {
+  /** `secrets` learns of the headers, keys and tokens. */
+  constructor(remote: Remote, secrets: Secrets) {
     this.#remote = remote;
-    const addSecret = (value: string): void => {
-      for (const secrets of [this.#secrets, shared]) secrets?.add(value);
-    };
-    [...remote.headers.map(([, value]) => value), ...keysIn(remote.url)].forEach(addSecret);
-    this.#http = new Authorizer(remote, addSecret);
+    this.#secrets = secrets;
+    for (const key of [...remote.headers.map(([, value]) => value), ...keysIn(remote.url)]) secrets.add(key);
+    this.#http = new Authorizer(remote, (token) => secrets.add(token));
     this.#session = this.#newSession();
     this.#ended = this.#run();
   }
@@ -188,7 +185,7 @@ export class RemoteServer {
   /** Notes what later requests depend on, and gives the answer's text. */
   #learn(request: Line, { message, text }: Line): string {
     const { id, method = "", params } = request.message;
-    if (message.error) return this.#passError(request, text);
+    if (message.error) return passError(request, text);
     if (message.id !== id) return answerTo(request, "result", partsOf(text).get("result"));
     if (["initialize", "logging/setLevel"].includes(method)) this.#standing.set(method, request);
     if (method === "resources/subscribe") this.#standing.set(`uri ${params?.uri}`, request);
@@ -206,20 +203,13 @@ export class RemoteServer {
     const fail = (code: number, message: string): string =>
       answerTo(request, "error", JSON.stringify({ code, message }));
     const cause = clip(oneLine(this.#secrets.hide(describeError(error))), 500);
-    if (error instanceof SignInNeeded) return fail(SIGN_IN_NEEDED, `${signInAdvice(this.#remote.url)} (${cause})`);
+    if (error instanceof SignInNeeded)
+      return fail(SIGN_IN_NEEDED, `${signInAdvice(this.#remote.url, this.#secrets)} (${cause})`);
     // A server may send a JSON-RPC error under any status, and its code and data are for the client.
     const body = error instanceof HttpError ? error.body : "";
     const own = valueAt(parseOrUndefined(body), ["error"]);
     const isOwn = isObject(own) && Number.isInteger(own.code) && typeof own.message === "string";
-    return isOwn ? this.#passError(request, body.replace(/[\r\n]/g, " ")) : fail(NO_ANSWER, cause);
-  }
-
-  /** A server's own error as it came, but for any key or token that it repeats. */
-  #passError(request: Line, answer: string): string {
-    const text = partsOf(answer).get("error") as string;
-    // A link for a sign-in is of no use with a part of it hidden.
-    const isLink = JSON.parse(text).code === ProtocolErrorCode.UrlElicitationRequired;
-    return answerTo(request, "error", isLink ? text : this.#secrets.hideInJson(text));
+    return isOwn ? passError(request, body.replace(/[\r\n]/g, " ")) : fail(NO_ANSWER, cause);
   }
 }
 
@@ -231,6 +221,11 @@ async function hasForgotten(session: Session, error: unknown): Promise<boolean> 
   const message: Message = { jsonrpc: "2.0", id: `toolwire-${crypto.randomUUID()}`, method: "ping" };
   const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS / 10);
   return session.request({ message, text: JSON.stringify(message) }, signal).then(() => false, isRefusal);
+}
+
+/** An error may have come with no id. */
+function passError(request: Line, answer: string): string {
+  return answerTo(request, "error", partsOf(answer).get("error"));
 }
 
 function answerTo({ text }: Line, outcome: "result" | "error", json = "null"): string {

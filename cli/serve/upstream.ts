@@ -229,7 +229,8 @@ export class Upstream {
   }
 
   #failed(what: string, error: unknown): RpcError {
-    const cause = `${what}: ${this.log.quote(messageOf(error))}`;
+    // The command that signs in holds no secret, and is of no use with a part of it hidden.
+    const cause = `${what}: ${isSignIn(error) ? error.message : this.log.quote(messageOf(error))}`;
     this.#say(cause);
     return new RpcError({ code: isSignIn(error) ? SIGN_IN_NEEDED : NO_ANSWER, message: `${this.name}: ${cause}` });
   }

@@ -12,6 +12,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { clip, messageOf, oneLine } from "../../src/base/text.js";
 import { errorReply, INTERNAL_ERROR, type Message } from "../../src/mcp/guard/message.js";
 import type { Terminal } from "../command/terminal.js";
+import { Secrets } from "../config/secrets.js";
 import { MALFORMED_ANSWER } from "../relay/line.js";
 import { Link, type Server, startServer } from "../relay/link.js";
 import type { Remote } from "../remote/http.js";
@@ -68,9 +69,11 @@ export class Connection {
 
   async #start(): Promise<Transport> {
     const log = logTo(this.#terminal);
-    const server = await startServer(this.#target, log);
+    const secrets = new Secrets();
+    const server = await startServer(this.#target, log, secrets);
     const link = new Link(server, {
       host: this.#terminal.streams.stderr,
+      secrets,
       onward() {},
       take({ message, drop }, request) {
         drop();

@@ -97,15 +97,22 @@ describe.each(Object.keys(ROADS))("toolwire %s", (road) => {
     expect(linesOf(out)).toContain(OK.replace("$ID", "2"));
   });
 
-  it("hides the token that a remote server repeats in an error", async () => {
+  it.each([200, 400])("hides the token that a remote server repeats in an error, under status %d", async (status) => {
     vi.stubEnv("TOKEN", "hunter2");
-    const refuse = ({ id, method }, { headers }) =>
-      method === "tools/call" &&
-      Response.json({ jsonrpc: "2.0", id, error: { code: 7, message: `Not ${headers.get("authorization")}` } });
+    const refuse = ({ id, method }, { headers }) => {
+      const error = { code: 7, message: `Not ${headers.get("authorization")}`, data: { sent: ["hunter2", 1] } };
+      const body = JSON.stringify({ jsonrpc: "2.0", id, error }).replace("hunter", "\\u0068unter");
+      return method === "tools/call" && new Response(body, { status, headers: { "content-type": "application/json" } });
+    };
     const { url } = await plainServer([tool("get")], refuse);
     const { argv, prefix } = ROADS[road]({ url, headers: { authorization: "Bearer $".concat("{TOKEN}") } });
     const client = await commandClient(road === "proxy" ? [...argv, "--bearer-env", "TOKEN"] : argv);
-    await expect(client.callTool({ name: `${prefix}get` })).rejects.toThrow(/Not \*\*\*$/);
+    await expect(client.callTool({ name: `${prefix}get` })).rejects.toMatchObject({
+      message: expect.stringMatching(/Not \*\*\*$/),
+      data: { sent: ["***", 1] },
+    });
+    const called = await toolwire(["call", "--url", url, "--bearer-env", "TOKEN", "get"]);
+    expect(called.out + called.err).toContain("Not ***");
   });
 
   it("keeps every digit, any depth, and an error's code and data", async () => {
@@ -161,6 +168,19 @@ describe.each(Object.keys(ROADS))("toolwire %s", (road) => {
       for (; seen < heard.length; seen++) await ask("tools/list");
     // Each pause is twice as long as the last, from a tenth of a second.
     expect(got("tools/list").length).toBeLessThan(5 + (Date.now() - began) / 100);
+  });
+
+  it("slows changes to a list that each have a trace of their own", async () => {
+    const { act, heard } = await raw();
+    const traced = (traceparent) =>
+      JSON.stringify({
+        jsonrpc: "2.0",
+        method: "notifications/prompts/list_changed",
+        params: { _meta: { traceparent } },
+      });
+    await act({ write: Array.from({ length: 200 }, (_, at) => traced(at)).join("\n"), next: "answers" });
+    await vi.waitFor(() => expect(heard.at(-1).params._meta.traceparent).toBe(199), PATIENCE);
+    expect(heard.length).toBeLessThan(10);
   });
 
   it.each(["v1", "v2"])("cuts a result that would end the connection of a %s host", async (sdk) => {

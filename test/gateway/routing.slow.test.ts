@@ -310,6 +310,19 @@ describe("the gateway", () => {
     expect(await names()).toEqual(["locked__get"]);
   });
 
+  it("hides no part of the command that signs in, unless a variable has filled in its path", async () => {
+    scratchHome();
+    const { url } = await plainServer([], () => new Response(null, { status: 401 }));
+    vi.stubEnv("ADDRESS", url);
+    vi.stubEnv("KEY", "hunter");
+    const { client } = await gateway({
+      whole: { url: "$".concat("{ADDRESS}") },
+      keyed: { url: new URL("/", url).href.concat("$", "{KEY}/mcp") },
+      other: { ...puppet().entry, env: { TRANSPORT: "http" } },
+    });
+    expect(client.getInstructions().match(/(?<=toolwire login )\S+/g)).toEqual([url, "URL"]);
+  });
+
   it("gives a prompt to its owner where one server's name starts with another's", async () => {
     const having = (name) =>
       puppet({

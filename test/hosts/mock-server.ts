@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
+import { Secrets } from "../../cli/config/secrets.js";
 import { RemoteServer } from "../../cli/remote/remote.js";
 
 export const JSON_TYPE = { "content-type": "application/json" };
@@ -29,7 +30,7 @@ export async function listen(handle) {
 
 /** A client that speaks in lines. An answer has its `line`, and `heard` has all else. */
 export function clientOf(url: string, rest = {}) {
-  const server = new RemoteServer({ url, headers: [], ...rest });
+  const server = new RemoteServer({ url, headers: [], ...rest }, new Secrets());
   const stop = () => server.stop();
   onTestFinished(stop);
   const [waiting, heard] = [new Map(), []];

@@ -68,16 +68,6 @@ describe("over Streamable HTTP", () => {
     expect((await (await streamable({ bad })).call("bad")).error).toEqual(error);
   });
 
-  it.each([200, 400])("a key that its error repeats under status %d is hidden, and the rest stays", async (status) => {
-    const bad = ({ id }, response) => {
-      const error = { code: -32602, message: "Not hunter2", data: { sent: ["hunter2", 1] } };
-      const answer = JSON.stringify({ jsonrpc: "2.0", id, error });
-      response.writeHead(status, JSON_TYPE).end(answer.replace("hunter", "\\u0068unter"));
-    };
-    const { error } = await (await streamable({ bad })).call("bad");
-    expect(error).toEqual({ code: -32602, message: "Not ***", data: { sent: ["***", 1] } });
-  });
-
   it.each([404, 400])(
     "a session that is forgotten with %d is renewed once for all its calls, as it was",
     async (status) => {
