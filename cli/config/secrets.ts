@@ -1,5 +1,7 @@
 /** A shorter value, such as `1` or `on`, stands inside other words and numbers by chance. */
 const MIN_LENGTH = 4;
+/** These are no one's secret. To hide them would garble every server's errors and logs. */
+const SETTING = /^(?:true|false|none|debug|info|warn(?:ing)?|error|https?|stdio|localhost|production|development)$/i;
 
 /** The values of `env`, of `headers` and of variables. A server may repeat one in its log, or in an error. */
 export class Secrets {
@@ -8,6 +10,7 @@ export class Secrets {
 
   /** Also covers each line of it, the token after a scheme such as `Bearer`, and their spelling in JSON and in a URL. */
   add(value: string): void {
+    if (SETTING.test(value)) return;
     for (const line of value.toWellFormed().split(/[\r\n]+/)) {
       for (const part of [line.trim(), line.trim().replace(/^\w+ +(?=\S+$)/, "")].filter(Boolean)) {
         for (const spelling of [part, JSON.stringify(part).slice(1, -1), encodeURIComponent(part)]) {

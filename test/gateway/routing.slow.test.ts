@@ -318,7 +318,7 @@ describe("the gateway", () => {
     const { client } = await gateway({
       whole: { url: "$".concat("{ADDRESS}") },
       keyed: { url: new URL("/", url).href.concat("$", "{KEY}/mcp") },
-      other: { ...puppet().entry, env: { TRANSPORT: "http" } },
+      other: { ...puppet().entry, env: { HOST: "127.0.0.1" } },
     });
     expect(client.getInstructions().match(/(?<=toolwire login )\S+/g)).toEqual([url, "URL"]);
   });

@@ -217,6 +217,15 @@ it.each([
   expect((await read(scratchHome().put("s.json", one(entry)))).db.skipped).toEqual(cause);
 });
 
+it("takes a common setting for no secret", async () => {
+  const secrets = new Secrets();
+  const env = { LEVEL: "info", TRANSPORT: "http", DEBUG: "True", PASSWORD: "hunter" };
+  await readConfig(scratchHome().put("s.json", one({ env })), secrets);
+  expect(secrets.hide("True: no information for hunter at https://x")).toBe(
+    "True: no information for *** at https://x",
+  );
+});
+
 it("says that it ignores a timeout that is no number", async () => {
   const { db } = await read(scratchHome().put("s.toml", codex('tool_timeout_sec = "30"\nstartup_timeout_sec = 2')));
   expect([db.entry.timeout, db.entry.startTimeout, db.remarks]).toEqual([
