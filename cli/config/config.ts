@@ -51,7 +51,8 @@ export function readConfig(path: string, secrets: Secrets, root?: string): Promi
     async function read(server: WrittenServer): Promise<ConfiguredServer> {
       const { key, written } = server;
       const span = document.spanAt(server.path) ?? document.spanAt([...server.path, "command"]);
-      const where = span ? `${path}, line ${lineAt(document.text, span.key)}` : path;
+      // Claude Code's file can hold thousands of other projects, and to count lines for each would take minutes.
+      const where = span && !isForeign(server) ? `${path}, line ${lineAt(document.text, span.key)}` : path;
       const name = nameFor(key, [...servers.keys()]);
       const remarks = span?.isRepeated ? ["it replaces an earlier entry of that name."] : [];
       try {

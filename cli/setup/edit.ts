@@ -1,4 +1,3 @@
-import type { Edit } from "jsonc-parser";
 import { isObject, type JsonObject } from "../../src/base/json.js";
 import type { Document, Path, Span } from "../config/document.js";
 
@@ -7,6 +6,9 @@ export interface Place {
   program: Path | undefined;
   list: Path;
 }
+
+/** What takes the place of a range of the text. */
+export type Edit = Pick<Span, "start" | "end"> & { content: string };
 
 /** Finds it, in each of the hosts' forms. */
 export function placeOf(path: Path, { command, transport }: JsonObject): Place {
@@ -63,9 +65,15 @@ export function dropFirst(document: Document, place: Place, count: number): Edit
   ];
 }
 
-/** All around the range stays as it is, byte for byte. */
+/** All around the edits stays as it is, byte for byte. jsonc-parser's would copy the whole text for each edit. */
+export function applyEdits(text: string, edits: readonly Edit[]): string {
+  const sorted = edits.toSorted((first, second) => first.start - second.start);
+  const parts = sorted.map(({ start, content }, at) => text.slice(sorted[at - 1]?.end ?? 0, start) + content);
+  return parts.join("") + text.slice(sorted.at(-1)?.end ?? 0);
+}
+
 function replace({ start, end }: Pick<Span, "start" | "end">, content = ""): Edit {
-  return { offset: start, length: end - start, content };
+  return { start, end, content };
 }
 
 function matchAt(sticky: RegExp, text: string, at: number): string {

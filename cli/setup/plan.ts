@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, type Edit } from "jsonc-parser";
 import { isContainer, isObject, type JsonObject, valueAt } from "../../src/base/json.js";
 import { runsToolwire } from "../config/config.js";
 import { Document, type Path } from "../config/document.js";
 import { COMMAND_LINE, flatten, URL_KEYS } from "../config/entry.js";
 import type { HostFile, WrittenServer } from "../config/hosts.js";
-import { dropFirst, type Place, placeOf, prepend } from "./edit.js";
+import { applyEdits, dropFirst, type Edit, type Place, placeOf, prepend } from "./edit.js";
 import { replacementFor } from "./replacement.js";
 import { proxyWords, wrapperLength } from "./wrapper.js";
 

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { readConfig } from "../../cli/config/config.js";
 import { Secrets } from "../../cli/config/secrets.js";
@@ -28,4 +29,15 @@ it.each([
 it.skipIf(!hasData).each(hasData ? SAMPLES : [""])("and so does that in the sample %s", (name) => {
   const server = `process.argv.splice(2, Infinity, ${JSON.stringify(args[1])}); await import(${JSON.stringify(args[0])});`;
   return expectGuardedServer(placeSample(name, scratchFile(server, "server.mjs")).path);
+});
+
+it("sets up, and gives back, a file of ten megabytes with a server in each of 1,500 projects", () => {
+  const project = { history: Array(20).fill("x".repeat(300)), mcpServers: { a: { command: "x" } } };
+  const projects = Object.fromEntries(Array.from({ length: 1_500 }, (_, at) => [`/projects/${at}`, project]));
+  const path = scratchHome().put("~/.claude.json", { mcpServers: {}, projects });
+  const before = readFileSync(path);
+  const setup = (...flags) => String(execFileSync(TOOLWIRE[0], [TOOLWIRE[1], "setup", path, ...flags]));
+  expect(setup()).toContain("Changed 1500 servers");
+  setup("--undo");
+  expect(readFileSync(path).equals(before)).toBe(true);
 });
