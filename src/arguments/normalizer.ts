@@ -65,13 +65,13 @@ export class Normalizer {
   }
 
   #value(schema: Schema, value: unknown, site: Site, report: Report): unknown {
+    const { path, room, isElement } = site;
     const mayNeedRepair = !isContainer(value) || isItemObject(value);
     const repaired =
       mayNeedRepair && !this.#accepts(schema, value)
-        ? repairValue(value, { ...site, schema }, this.#context)
+        ? repairValue(value, { schema, path, room, isElement }, this.#context)
         : undefined;
     if (!repaired) return this.#read(schema, value, site, report);
-    const { path } = site;
     const change = { path, code: repaired.code, from: value };
     if (isItemObject(value)) {
       recordMend(report, { change, replaced: [[`${path}/item`, value.item]], value: repaired.value, of: "structure" });
