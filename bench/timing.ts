@@ -5,6 +5,11 @@ export function median(values: number[]): number {
   return values.toSorted((first, second) => first - second)[values.length >> 1] as number;
 }
 
+function shuffled<Item>(items: Item[]): Item[] {
+  const drawn = items.map((item) => ({ item, lot: Math.random() }));
+  return drawn.sort((first, second) => first.lot - second.lot).map(({ item }) => item);
+}
+
 function collectGarbage(): void {
   if (!globalThis.gc) throw new Error("Run node with --expose-gc.");
   globalThis.gc();
@@ -21,7 +26,8 @@ export function sideBySide<Name extends string>(contenders: Record<Name, () => (
     times: [] as number[],
   }));
   for (let round = 0; round < WARM_UP + ROUNDS; round++) {
-    for (const { prepare, times } of entries) {
+    // In a fixed order, the garbage collector can fall into step with the rounds, and always stop the same contender.
+    for (const { prepare, times } of shuffled(entries)) {
       const work = prepare();
       const start = performance.now();
       work();
