@@ -89,11 +89,7 @@ export class Connection {
     });
     const transport: Transport = {
       async start() {},
-      async send(message) {
-        const text = JSON.stringify(message);
-        link.expect({ message: message as Message, text });
-        server.stdin.write(`${text}\n`);
-      },
+      send: async (message) => link.send(message as Message),
       close: () => server.stop(),
     };
     this.#server = server;

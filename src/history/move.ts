@@ -17,15 +17,19 @@ import { writeHistory } from "./write.js";
 
 /** Moves a history from one side to the other. */
 export function moveBetween(history: unknown, from: Side, to: Side): MovedHistory {
-  const isSameKind = (["name", "author"] as const).every((key) => from.provider[key] === to.provider[key]);
   // Each mode of search has a form of its own, which only a full rewrite can give. A toolset with none has made no search.
-  const isRepair = isSameKind && (from.search === undefined || from.search === (to.search ?? "append"));
+  const isRepair = areSameKind(from, to) && (from.search === undefined || from.search === (to.search ?? "append"));
   for (const { rules, provider } of isRepair ? [] : [from, to]) {
     requireOption(!rules.cannotMove, `A history of ${provider.name} cannot be moved, only repaired or trimmed.`);
   }
   const move = startMove(from, to, isRepair);
   const given = readHistory(history, from.provider, move.report);
   return isRepair ? repair(given, move, toolsDiffer(from, to), () => moveCalls(given, move)) : rewrite(given, move);
+}
+
+/** Whether both are for one family of models, on one API. */
+export function areSameKind({ provider: from }: Side, { provider: to }: Side): boolean {
+  return from.name === to.name && from.author === to.author;
 }
 
 /** What `allow` leaves out or a search has loaded does not count, since a fork's history may be moved from its parent. */

@@ -58,6 +58,13 @@ export function dataUrl({ mimeType, data }: Media): string {
   return `data:${mimeType};base64,${data}`;
 }
 
+/** In pieces, since a function takes only so many arguments. */
+export function base64Of(bytes: Uint8Array): string {
+  let binary = "";
+  for (let at = 0; at < bytes.length; at += 8192) binary += String.fromCharCode(...bytes.subarray(at, at + 8192));
+  return btoa(binary);
+}
+
 /** The bytes of what `atob` gives. `Uint8Array.from` is much slower. */
 export function toBytes(binary: string): Uint8Array {
   const bytes = new Uint8Array(binary.length);

@@ -5,7 +5,7 @@ import { sha256 } from "../base/hash.js";
 import { canonicalJson, isObject, type JsonObject } from "../base/json.js";
 import { nestsDeeperThan } from "../base/json-text.js";
 import { forcedToJson } from "../catalog/tool-info.js";
-import { toBytes } from "../results/content.js";
+import { base64Of, toBytes } from "../results/content.js";
 import { readResult } from "../results/read.js";
 import type { Decision, Outcome, Pending } from "./call.js";
 import type { OpenTurn, Task } from "./decode.js";
@@ -98,7 +98,7 @@ function asJson<Value>(value: Value): Value | undefined {
 /** It asks the holder, since a `Buffer` has become its own JSON by now. */
 function writeBytes(this: JsonObject, key: string, value: unknown): unknown {
   const given = this[key];
-  if (given instanceof Uint8Array) return BYTES + btoa(Array.from(given, (byte) => String.fromCharCode(byte)).join(""));
+  if (given instanceof Uint8Array) return BYTES + base64Of(given);
   return typeof value === "string" && value.startsWith(BYTES) ? BYTES + value : value;
 }
 

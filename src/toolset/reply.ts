@@ -1,6 +1,6 @@
 // From the outcomes of a turn to what the model is shown of them.
 
-import { asString, isObject } from "../base/json.js";
+import { asString, valueAt } from "../base/json.js";
 import type { McpResult } from "../base/mcp.js";
 import { wellFormed } from "../base/text.js";
 import type { Answer } from "../profile/profile.js";
@@ -73,6 +73,6 @@ function foundBy(offer: Offer, outcome: Outcome): unknown[] {
 
 /** The wire names that a search gave. No other tool's result can claim any. */
 export function namesFoundBy({ call, result }: Outcome): string[] {
-  const names = isObject(result) && "_meta" in result && isObject(result._meta) ? result._meta[FOUND] : undefined;
+  const names = valueAt(result, ["_meta", FOUND]);
   return call.search && Array.isArray(names) ? names : [];
 }

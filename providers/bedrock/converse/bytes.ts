@@ -2,6 +2,7 @@
 
 import { isObject, type JsonObject } from "../../../src/base/json.js";
 import type { Message, OnHistoryNote } from "../../../src/messages/message.js";
+import { base64Of } from "../../../src/results/content.js";
 import { objectAt } from "../../envelope.js";
 
 /** Where a block holds bytes. */
@@ -13,11 +14,7 @@ const PATHS = [
 
 /** Bytes in any of their stored forms. */
 export function toBase64(stored: unknown): string {
-  if (typeof stored === "string") return stored;
-  const bytes = bytesIn(stored as object);
-  let binary = "";
-  for (let at = 0; at < bytes.length; at += 8192) binary += String.fromCharCode(...bytes.subarray(at, at + 8192));
-  return btoa(binary);
+  return typeof stored === "string" ? stored : base64Of(bytesIn(stored as object));
 }
 
 function bytesIn(stored: object): Uint8Array {

@@ -7,6 +7,7 @@ import { quote } from "../../base/text.js";
 import { moveCalls } from "../../history/calls.js";
 import { type Move, type MovedHistory, type Side, sideOf, startMove } from "../../history/context.js";
 import type { Exchange } from "../../history/exchange.js";
+import { areSameKind } from "../../history/move.js";
 import { loadTools, moveSearches } from "../../history/search.js";
 import { makeCallsLegal } from "../../messages/calls.js";
 import { type CallPart, callsIn, type Message, type ResultPart, textIn, textPart } from "../../messages/message.js";
@@ -34,7 +35,7 @@ export function moveMessages(
 ): MovedHistory<ModelMessage> {
   requireKnownKeys(toolsets, ["from", "to"], "moveMessages' second argument");
   const [from, to] = [bridgedSide(toolsets.from), bridgedSide(toolsets.to)];
-  const isSameKind = from.provider.name === to.provider.name && from.provider.author === to.provider.author;
+  const isSameKind = areSameKind(from, to);
   const move = startMove(from, to, isSameKind && from.search === to.search);
   const offer = conversationOf(toolsets.to).offer();
   const { exchanges, callOf } = read(messages, from);
