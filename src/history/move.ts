@@ -33,7 +33,7 @@ export function areSameKind({ provider: from }: Side, { provider: to }: Side): b
 }
 
 /** What `allow` leaves out or a search has loaded does not count, since a fork's history may be moved from its parent. */
-function toolsDiffer(from: Side, to: Side): boolean {
+export function toolsDiffer(from: Side, to: Side): boolean {
   const isRespelled = (old: ConvertedTool): boolean => {
     const { definition = old.definition } = to.counterpartOf(old) ?? {};
     return definition !== old.definition && canonicalJson(definition) !== canonicalJson(old.definition);

@@ -97,6 +97,18 @@ it("drops the stored items and the reasoning that a respelled call would contrad
   expect(JSON.stringify(requests[0])).not.toContain("item_reference");
 });
 
+it.each([
+  ["claude-sonnet-5-5", TOOLS, 1],
+  ["claude-sonnet-5-5", [...TOOLS, updateNote], 0],
+  ["claude-sonnet-4-5", [...TOOLS, updateNote], 1],
+])("drops reasoning only where it is bound to tools that differ: %s, case %#", (model, tools, kept) => {
+  const [from, to] = [TOOLS, tools].map((list) => createToolset(list, anthropic({ model })));
+  const thought = { type: "reasoning", text: "Hm.", providerOptions: { anthropic: { signature: "c2ln" } } };
+  const answer = { type: "text", text: "Done." };
+  const { history } = moveMessages([start, { role: "assistant", content: [thought, answer] }, start], { from, to });
+  expect(history[1].content).toEqual(kept ? [thought, answer] : [answer]);
+});
+
 it("throws for what is no list of messages", () => {
   const toolset = createToolset(TOOLS, anthropic());
   expect(() => moveMessages([{ role: "user", parts: [] }], { from: toolset, to: toolset })).toThrow("UI messages");

@@ -7,7 +7,7 @@ import { quote } from "../../base/text.js";
 import { moveCalls } from "../../history/calls.js";
 import { type Move, type MovedHistory, type Side, sideOf, startMove } from "../../history/context.js";
 import type { Exchange } from "../../history/exchange.js";
-import { areSameKind } from "../../history/move.js";
+import { areSameKind, toolsDiffer } from "../../history/move.js";
 import { loadTools, moveSearches } from "../../history/search.js";
 import { makeCallsLegal } from "../../messages/calls.js";
 import { type CallPart, callsIn, type Message, type ResultPart, textIn, textPart } from "../../messages/message.js";
@@ -48,7 +48,8 @@ export function moveMessages(
   for (const exchange of loadTools(exchanges, [], move))
     if (!known.has(exchange)) invented.set(exchange.model[0]?.index, callsIn(exchange.model));
 
-  if (move.isRepair && !turns.some(({ isChanged }) => isChanged)) return { history: [...messages], notes: move.notes };
+  const isEdited = turns.some(({ isChanged }) => isChanged) || (to.provider.bindsReasoning && toolsDiffer(from, to));
+  if (move.isRepair && !isEdited) return { history: [...messages], notes: move.notes };
 
   function movePart(given: SdkPart, role: string, index: number): SdkPart[] {
     const call = callOf.get(given);
